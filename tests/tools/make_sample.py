@@ -1,0 +1,111 @@
+"""Simulate the sample river and write it to resources/simulated-river.xlsx.
+
+python -m tests.tools.make_sample
+"""
+
+from datetime import date, datetime
+from pathlib import Path
+
+import numpy as np
+from openpyxl import Workbook
+from openpyxl.styles import Font
+
+SEED = 2008
+YEARS = range(2008, 2024)
+# Station, the next one downstream, kilometres to it, and how much town and farm drains to it.
+RIVER = [
+    ("Headwater", "Mill Bridge", 14.2, 0.1),
+    ("Mill Bridge", "Confluence", 9.6, 0.3),
+    ("North Brook", "Farm Weir", 11.8, 0.2),
+    ("Farm Weir", "Confluence", 6.1, 0.6),
+    ("Confluence", "Town Bridge", 4.4, None),
+    ("Town Bridge", "Works Outfall", 7.9, 0.7),
+    ("Works Outfall", "Lower Ford", 12.5, 1.3),
+    ("Lower Ford", "Tidal Quay", 18.3, 1.0),
+    ("Tidal Quay", None, None, 0.9),
+]
+# Header, decimals and detection limit.
+COLUMNS = [
+    ("Temperature (°C)", 1, None),
+    ("pH", 2, None),
+    ("Dissolved oxygen (mg/L)", 1, None),
+    ("Conductivity (µS/cm)", 0, None),
+    ("Suspended solids (mg/L)", 1, 1.0),
+    ("BOD5 (mg/L)", 1, 0.5),
+    ("Permanganate index (mg/L)", 1, None),
+    ("Ammonia (mg/L as N)", 2, 0.05),
+    ("Total phosphorus (mg/L)", 3, 0.01),
+]
+
+
+def wandering(rng, count, memory):
+    """A series of unit variance that remembers its past."""
+    values = rng.standard_normal(count)
+    for index in range(1, count):
+        values[index] = memory * values[index - 1] + np.sqrt(1 - memory**2) * values[index]
+    return values
+
+
+def simulate(rng):
+    count = 12 * len(YEARS)
+    summer = -np.cos(2 * np.pi * (np.arange(count) % 12 - 0.3) / 12)
+    weather, storms = wandering(rng, count, 0.3), wandering(rng, count, 0.4)
+    flow = 0.5 * wandering(rng, count, 0.6) - 0.4 * summer
+    regional = [wandering(rng, count, 0.5) for _ in COLUMNS]
+    cleaner = np.linspace(0.2, -0.2, count)
+    for name, _, _, load in RIVER:
+        if load is None:
+            continue
+        tidal = name == "Tidal Quay"
+        local = [
+            (1 if tidal else 0.25) * wandering(rng, count, 0.2) + (0.1 if tidal else 1) * shared for shared in regional
+        ]
+        waste = load * np.exp(cleaner - 0.6 * flow + 0.35 * local[5])
+        temperature = 12 + 2 * load + 8 * summer + 1.4 * weather + (2.2 if tidal else 0.7) * local[0]
+        values = [
+            temperature,
+            7.6 + 0.1 * summer - 0.15 * waste + (0.35 if tidal else 0.16) * local[1],
+            np.maximum(
+                14.2 - 0.36 * temperature + 0.004 * temperature**2 - 1.3 * waste + (1.4 if tidal else 0.5) * local[2], 1
+            ),
+            7000 * np.exp(0.5 * local[3]) if tidal else (170 + 260 * load) * np.exp(-0.3 * flow + 0.09 * local[3]),
+            (7 + 12 * load) * np.exp(0.5 * flow + 0.45 * storms + 0.5 * local[4]),
+            (0.8 + 1.9 * waste) * np.exp(0.12 * rng.standard_normal(count)),
+            (1.6 + 2.0 * waste) * np.exp(0.1 * storms + 0.14 * local[6]),
+            0.5 * waste * np.exp(0.4 * local[7] - 0.2 * summer),
+            (0.01 + 0.11 * waste) * np.exp(0.12 * storms + 0.2 * local[8]),
+        ]
+        yield name, np.column_stack(values)
+
+
+def cell(value, decimals, limit):
+    return f"<{limit:g}" if limit and value < limit else round(float(value), decimals)
+
+
+def main():
+    rng, book = np.random.default_rng(SEED), Workbook()
+    book.properties.creator, book.properties.created = "wqdesk", datetime(2024, 1, 1)
+    sheet = book.active
+    sheet.title = "Simulated results"
+    sheet.append(["Simulated data: an imaginary river, made by a seeded script to demonstrate wqdesk."])
+    sheet.append([])
+    sheet.append(["Station", "Date", *(header for header, _, _ in COLUMNS)])
+    for name, values in simulate(rng):
+        for month, row in enumerate(values):
+            flooded_out = name == "North Brook" and 62 <= month < 70
+            if not flooded_out and rng.random() > 0.03:
+                day = date(YEARS[month // 12], month % 12 + 1, int(rng.integers(3, 26)))
+                cells = [cell(value, *column[1:]) for value, column in zip(row, COLUMNS, strict=True)]
+                sheet.append([name, day, *(None if rng.random() < 0.01 else value for value in cells)])
+    network = book.create_sheet("Simulated network")
+    for row in [("station", "downstream", "distance_km"), *(reach[:3] for reach in RIVER)]:
+        network.append(row)
+    for page, header in ((sheet, 3), (network, 1)):
+        for title in page[header]:
+            title.font = Font(bold=True)
+            page.column_dimensions[title.column_letter].width = max(len(title.value) + 2, 15)
+    book.save(Path(__file__).parents[2] / "resources" / "simulated-river.xlsx")
+
+
+if __name__ == "__main__":
+    main()

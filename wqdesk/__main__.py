@@ -1,0 +1,7 @@
+import multiprocessing
+
+from wqdesk.cli.main import main
+
+if __name__ == "__main__":
+    multiprocessing.freeze_support()
+    raise SystemExit(main())

@@ -1,0 +1,160 @@
+"""Is this water polluted? Compare classifiers on held-out samples, and train the best on them all."""
+
+import logging
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from msgspec import Struct
+
+from wqdesk.analysis.labels import FOLDS, ClassifySettings, label_samples, make_splits
+from wqdesk.analysis.screen import TrainedClassifier, calibrated
+from wqdesk.analysis.workers import run_all
+from wqdesk.data.names import find_name
+from wqdesk.data.visits import Visits
+from wqdesk.engine.calls import Confusion
+from wqdesk.engine.folds import thinned
+from wqdesk.engine.indicators import Scaling
+from wqdesk.engine.pca import Components, principal_components
+from wqdesk.errors import Cancelled, InputError, Progress, unwatched
+from wqdesk.models.classifiers import CLASSIFIERS, FittedClassifier, NetClassifier, Training, network_inputs, node_trial
+from wqdesk.models.contract import ModelSettings
+
+_SHUFFLES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class ClassifierResult:
+    model: str
+    scores: np.ndarray
+    """For each held-out sample, the mean over the trials. Above 0.5 is a call of polluted."""
+    confusion: Confusion
+    trial_accuracy: np.ndarray
+    """Each single trial's balanced accuracy."""
+    chosen: str
+    generations: np.ndarray | None
+
+
+class Classification(Struct, frozen=True, eq=False, tag="classification"):
+    settings: ClassifySettings
+    samples: pd.DataFrame
+    positive: np.ndarray
+    pca: Components
+    pca_scores: np.ndarray
+    """Samples × the first two components."""
+    held_out: np.ndarray
+    """The sample behind each score. The paper's split holds a sample out several times, or never."""
+    folds: np.ndarray
+    training_sizes: tuple[int, ...]
+    models: tuple[ClassifierResult, ...]
+    """From the best balanced accuracy down; the first is recommended."""
+    failures: dict[str, str]
+    node_trial: np.ndarray | None
+    importance: np.ndarray
+    """The balanced accuracy lost when each indicator is shuffled."""
+    trained: TrainedClassifier
+    notes: tuple[str, ...]
+
+    @property
+    def truth(self) -> np.ndarray:
+        return self.positive[self.held_out]
+
+
+def classify(visits: Visits, settings: ClassifySettings, progress: Progress = unwatched) -> Classification:
+    wanted = {find_name(name, list(CLASSIFIERS), "classifier") for name in settings.models}
+    names = [name for index, name in enumerate(CLASSIFIERS) if index in wanted or not wanted]
+    labelled, tuning = label_samples(visits, settings), settings.tuning
+    masks, groups = make_splits(visits, labelled, settings.split, tuning.seed)
+    x, inner_folds = visits.values[np.ix_(labelled.rows, labelled.inputs)], FOLDS if settings.split == "paper" else 3
+    data = Training(x, labelled.positive, groups, settings.recipe, settings.extra_nodes, inner_folds)
+    held_out = [np.flatnonzero(~mask) for mask in masks]
+    truth = labelled.positive[np.concatenate(held_out)]
+
+    pairs = [(name, mask) for name in reversed(names) for mask in masks]  # the slowest first, to share the cores evenly
+    jobs = [partial(_fit, name, data.rows(mask), tuning) for name, mask in pairs]
+    fits = run_all(jobs, lambda done: progress(0.8 * done), [CLASSIFIERS[name].cost for name, _ in pairs])
+    by_model = {name: [fit for (of, _), fit in zip(pairs, fits, strict=True) if of == name] for name in names}
+    failures = {name: fit for name, folds in by_model.items() for fit in folds if isinstance(fit, str)}
+    fitted = {
+        name: [f for f in folds if not isinstance(f, str)] for name, folds in by_model.items() if name not in failures
+    }
+    if not fitted:
+        raise InputError(f"No classifier could be trained: {next(iter(failures.values()))}.")
+    results = [_score(name, folds, [x[rows] for rows in held_out], truth) for name, folds in fitted.items()]
+    results.sort(key=lambda result: -result.confusion.balanced_accuracy)
+
+    best = results[0]
+    final, trial, importance = run_all(
+        [
+            partial(CLASSIFIERS[best.model].fit, data, tuning),
+            partial(_try_nodes, data, tuning) if {"bpnn", "ga-bpnn"} & fitted.keys() else lambda step: None,
+            partial(_importance, fitted[best.model], data, held_out, tuning.seed),
+        ],
+        lambda done: progress(0.8 + 0.2 * done),
+    )
+    inputs = tuple(visits.parameters[index] for index in labelled.inputs)
+    z = Scaling.learn(x, straighten=False).apply(x)
+    pca = principal_components(z)
+    return Classification(
+        settings,
+        visits.samples.iloc[labelled.rows].reset_index(drop=True),
+        labelled.positive,
+        pca,
+        z @ pca.vectors[:, :2],
+        np.concatenate(held_out),
+        np.repeat(range(len(masks)), list(map(len, held_out))),
+        tuple(int(mask.sum()) for mask in masks),
+        tuple(results),
+        failures,
+        trial,
+        importance,
+        calibrated(best.model, final, inputs, x, best.scores, truth, float(labelled.positive.mean())),
+        tuple(labelled.notes),
+    )
+
+
+def _fit(name: str, data: Training, tuning: ModelSettings, progress: Progress) -> FittedClassifier | str:
+    try:
+        return CLASSIFIERS[name].fit(data, tuning, progress)
+    except Cancelled:
+        raise
+    except Exception as error:  # one failed model is one failed row
+        logging.getLogger(__name__).exception("%s failed", name)
+        return f"it failed unexpectedly ({type(error).__name__}: {error})"
+
+
+def _score(name: str, folds: list[FittedClassifier], inputs: list[np.ndarray], truth: np.ndarray) -> ClassifierResult:
+    trials = np.concatenate([fit.trial_scores(x) for fit, x in zip(folds, inputs, strict=True)], axis=1)
+    scores, chosen = trials.mean(axis=0), [fit.chosen for fit in folds]
+    histories = [fit.generations for fit in folds if isinstance(fit, NetClassifier) and fit.generations is not None]
+    return ClassifierResult(
+        name,
+        scores,
+        Confusion.of(truth, scores > 0.5),
+        np.array([Confusion.of(truth, trial > 0.5).balanced_accuracy for trial in trials]),
+        max(chosen, key=chosen.count),
+        np.array(histories) if histories else None,
+    )
+
+
+def _try_nodes(data: Training, tuning: ModelSettings, progress: Progress) -> np.ndarray:
+    scaling, projection = network_inputs(data, tuning.seed, lambda done: progress(0.0))
+    return node_trial(data, scaling.apply(data.x) @ projection, tuning.seed, progress)
+
+
+def _importance(
+    folds: list[FittedClassifier], data: Training, held_out: list[np.ndarray], seed: int, progress: Progress
+) -> np.ndarray:
+    rng, count = np.random.default_rng(seed), data.x.shape[1]
+    truth, calls = [], []
+    for fold, (fit, rows) in enumerate(zip(folds, held_out, strict=True)):
+        progress(fold / len(folds))
+        rows = np.tile(rows[thinned(len(rows), 1000)], _SHUFFLES)
+        variants = np.tile(data.x[rows], (count + 1, 1, 1))  # the last stays as measured
+        for column in range(count):
+            variants[column, :, column] = rng.choice(data.x[:, column], len(rows))
+        truth.append(data.positive[rows])
+        calls.append(fit.trial_scores(variants.reshape(-1, count)).mean(axis=0).reshape(count + 1, -1) > 0.5)
+    accuracy = [Confusion.of(np.concatenate(truth), row).balanced_accuracy for row in np.concatenate(calls, axis=1)]
+    return accuracy[-1] - np.array(accuracy[:-1])

@@ -1,0 +1,62 @@
+"""What an estimate leans on, and how its error behaves."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from wqdesk.analysis.comparison import Explanation
+from wqdesk.analysis.virtual_station import Study, VirtualStation
+from wqdesk.data.panel import Panel, Series
+from wqdesk.engine.correlation import monthly_means
+from wqdesk.engine.scores import block_resamples, rmse
+
+_ROWS = 60
+_MOST_PARAMETERS = 8
+
+
+def explain(
+    station: VirtualStation, study: Study, observed: np.ndarray, predicted: np.ndarray, seed: int
+) -> Explanation:
+    errors = predicted - observed
+    high = np.zeros(len(observed), bool)
+    high[np.argsort(observed, kind="stable")[-max(2, len(observed) // 5) :]] = True
+    early, late = np.array_split(errors, 2)
+    shifts = block_resamples(late[:, None], seed)[:, 0] - block_resamples(early[:, None], seed + 1)[:, 0]
+    lower, upper = np.quantile(shifts, [0.025, 0.975])
+    return Explanation(
+        _leanings(station, study),
+        float(observed[high].min()),
+        float(errors[high].mean()),
+        rmse(errors[high]),
+        rmse(errors[~high]),
+        (float(late.mean() - early.mean()), float(lower), float(upper)),
+    )
+
+
+def _groups(station: VirtualStation, panel: Panel) -> dict[str, list[Series]]:
+    parameter, groups = station.references.parameter, dict[str, list[Series]]()
+    for series in station.fitted.details.inputs:
+        name = panel.parameters[series[1]].name
+        if series[1] != parameter:
+            groups.setdefault(f"{name} at the open stations", []).append(series)
+        else:
+            where = panel.stations[series[0]] if series[0] in station.references.stations else "the other stations"
+            groups.setdefault(f"{name} at {where}", []).append(series)
+    return dict(list(groups.items())[: len(station.references.stations) + 1 + _MOST_PARAMETERS])
+
+
+def _leanings(station: VirtualStation, study: Study) -> tuple[tuple[str, float], ...]:
+    """How far the estimates of the last training periods move when an input is replaced by its seasonal mean."""
+    training = study.open_data.rows(slice(study.start))
+    recent = training.rows(slice(-_ROWS, None))
+    usual = station.fitted.predict(recent).mean(axis=0)
+    moves = {}
+    for name, group in _groups(station, training).items():
+        at = (slice(None), *zip(*group, strict=True))
+        values = recent.values.copy()
+        means = monthly_means(training.values[at], training.months)[recent.months]
+        values[at] = np.where(np.isnan(values[at]), np.nan, means)
+        moved = station.fitted.predict(replace(recent, values=values)).mean(axis=0) - usual
+        moves[name] = rmse(np.nan_to_num(moved))
+    total = sum(moves.values())
+    return tuple(sorted(((name, move / total) for name, move in moves.items() if move), key=lambda item: -item[1]))

@@ -1,0 +1,198 @@
+"""Which N stations can close with the least loss? Chosen within the training years, then judged on the test years."""
+
+import math
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+from msgspec import Struct
+
+from wqdesk.analysis.compare import chosen_models
+from wqdesk.analysis.plan import Plan, PlanSettings, Stop, criteria, plan
+from wqdesk.analysis.tolerances import parse_cost
+from wqdesk.analysis.virtual_station import Study
+from wqdesk.analysis.workers import Crew
+from wqdesk.data.basis import Basis
+from wqdesk.data.names import find_name
+from wqdesk.data.panel import TRAINING_SHARE, Panel, first_test_row
+from wqdesk.engine.scores import rmse
+from wqdesk.errors import InputError, Progress, part_of, unwatched
+from wqdesk.models.registry import DEFAULT
+
+SETS_PER_SIZE = 48
+_SETS_AT_ONCE = 4
+_SLACK = 0.95
+"""Closing a second station seldom helps the first, so a set loses at least about what its parts do."""
+_WORST = 10.0
+"""The loss, in tolerances, of a series that cannot be estimated at all."""
+
+Stations = frozenset[int]
+
+
+@dataclass(frozen=True)
+class SuggestSettings:
+    count: int
+    required: tuple[str, ...] = ()
+    costs: dict[str, str] = field(default_factory=dict)
+    """Each station's yearly cost, as typed."""
+    plan: PlanSettings = field(default_factory=PlanSettings)
+
+
+@dataclass(frozen=True)
+class Step:
+    stations: tuple[str, ...]
+    training_loss: float
+    """RMSE ÷ tolerance, averaged over each closed station's parameters and summed over the stations."""
+    test_loss: float
+    saving: float
+
+
+class Suggestion(Struct, frozen=True, eq=False, tag="suggestion"):
+    settings: SuggestSettings
+    model: str
+    steps: tuple[Step, ...]
+    """The best set of each size."""
+    sets_tried: int
+    plan: Plan
+
+
+class Losses:
+    """What closing a set of stations loses, on a panel split at one row."""
+
+    def __init__(self, basis: Basis, settings: PlanSettings, panel: Panel, split: int) -> None:
+        models = chosen_models(basis, settings.compare.models)[0]
+        self.model = DEFAULT if DEFAULT in models else models[0]
+        self.tuning = settings.compare.tuning.for_validation()
+        self.panel, self.split, self.tolerances = panel, split, criteria(panel, settings)[0]
+
+    def of_station(self, station: int, closed: Stations, progress: Progress) -> dict[int, float]:
+        """By parameter, leaving out those that cannot be judged."""
+        panel, losses = self.panel, {}
+        open_data = panel.without(series for other in closed for series in panel.whole_station(other))
+        for parameter, about in enumerate(panel.parameters):
+            step = part_of(progress, parameter, len(panel.parameters))
+            step(0.0)
+            observed = panel.values[:, station, parameter]
+            measured = np.flatnonzero(~np.isnan(observed))
+            rows = measured[measured >= self.split]
+            if not len(rows) or panel.non_detects[measured, station, parameter].mean() > 0.5:
+                continue
+            try:
+                study = Study(panel, open_data, (station, parameter), self.split)
+                errors = study.predict_from(self.model, study.target, rows, self.tuning, step) - observed[rows]
+            except InputError:
+                continue
+            tolerance = self.tolerances[about]
+            allowed = tolerance.amount * (np.abs(observed[rows]).mean() / 100 if tolerance.percent else 1)
+            if allowed and not np.isnan(errors).all():
+                losses[parameter] = min(rmse(errors[~np.isnan(errors)]) / allowed, _WORST)
+        return losses
+
+    def of_sets(
+        self, sets: list[Stations], alone: dict[int, dict[int, float]], crew: Crew, progress: Progress
+    ) -> list[float]:
+        pairs = [(station, closed) for closed in sets for station in sorted(closed)]
+        found = dict(zip(pairs, crew.run([partial(self.of_station, *pair) for pair in pairs], progress), strict=True))
+        return [
+            sum(
+                _mean([found[s, closed].get(p, _WORST) for p in alone.get(s) or found[s, closed]])
+                for s in sorted(closed)
+            )
+            for closed in sets
+        ]
+
+
+def _mean(losses: list[float]) -> float:
+    return sum(losses) / len(losses) if losses else math.nan
+
+
+def training_losses(basis: Basis, settings: PlanSettings) -> tuple[Losses, int]:
+    """Losses that see the training years only, and the row at which those years end."""
+    test_from = settings.compare.test_from
+    panel = basis.panel_tested_from(test_from)
+    start = first_test_row(np.ones(len(panel.steps))) if test_from is None else panel.row_of(test_from)
+    if start >= len(panel.steps):
+        raise InputError(f"There are no results from {test_from} on to test with. Choose an earlier date.")
+    panel = basis.panel_tested_from(test_from or panel.dates[start].item().date())
+    return Losses(basis, settings, panel.rows(slice(start)), int(TRAINING_SHARE * start)), start
+
+
+def suggest(basis: Basis, settings: SuggestSettings, progress: Progress = unwatched) -> Suggestion:
+    with Crew(processes=True) as crew:
+        losses, start = training_losses(basis, settings.plan)
+        steps, tried = _search(basis, settings, losses, start, crew, lambda done: progress(0.8 * done))
+    # The years that chose the set may not also judge it.
+    compare = replace(settings.plan.compare, test_from=basis.panel.dates[start].item().date())
+    stops = tuple(Stop(name) for name in steps[-1].stations)
+    judged = plan(basis, replace(settings.plan, stops=stops, compare=compare), lambda done: progress(0.8 + 0.2 * done))
+    return Suggestion(settings, losses.model, steps, tried, judged)
+
+
+def _search(
+    basis: Basis, settings: SuggestSettings, losses: Losses, start: int, crew: Crew, progress: Progress
+) -> tuple[tuple[Step, ...], int]:
+    panel = basis.panel_tested_from(settings.plan.compare.test_from)
+    required = {find_name(name, panel.stations, "station") for name in settings.required}
+    costs = {
+        find_name(name, panel.stations, "station"): parse_cost(text, name) for name, text in settings.costs.items()
+    }
+    # A station that has already stopped is no saving, and could not be judged on the test years.
+    free = [s for s in range(len(panel.stations)) if s not in required and not np.isnan(panel.values[start:, s]).all()]
+    if not 1 <= settings.count < len(panel.stations):
+        raise InputError(f"Close from 1 to {len(panel.stations) - 1} of the {len(panel.stations)} stations.")
+    stages = settings.count + 1
+    singles = crew.run([partial(losses.of_station, s, frozenset([s])) for s in free], part_of(progress, 0, stages))
+    alone = {station: found for station, found in zip(free, singles, strict=True) if found}
+    if len(alone) < settings.count:
+        raise InputError(
+            f"Only {len(alone)} stations are both free to close and long enough to judge. "
+            "Close fewer, or mark fewer as required."
+        )
+    known = {frozenset([station]): _mean(list(found.values())) for station, found in alone.items()}
+    best = [min(known, key=known.__getitem__)]
+    for size in range(2, settings.count + 1):
+        best.append(_best_of_size(size, losses, alone, known, crew, part_of(progress, size - 1, stages)))
+
+    tested = Losses(basis, settings.plan, panel, start).of_sets(best, {}, crew, part_of(progress, stages - 1, stages))
+    steps = tuple(
+        Step(
+            tuple(panel.stations[s] for s in sorted(closed)),
+            known[closed],
+            loss,
+            sum(costs.get(s, 0.0) for s in closed),
+        )
+        for closed, loss in zip(best, tested, strict=True)
+    )
+    return steps, len(known)
+
+
+def _best_of_size(
+    size: int,
+    losses: Losses,
+    alone: dict[int, dict[int, float]],
+    known: dict[Stations, float],
+    crew: Crew,
+    progress: Progress,
+) -> Stations:
+    """Try sets in the order of what their parts lose, until no untried one can win or the budget is spent."""
+
+    def floor(closed: Stations) -> float:
+        splits = [known[closed - {s}] + known[frozenset([s])] for s in closed if closed - {s} in known]
+        return max([*splits, sum(known[frozenset([s])] for s in sorted(closed))])
+
+    # The candidates: the most promising stations in every combination, and each smaller set tried with one more.
+    ranked = sorted(alone, key=lambda station: known[frozenset([station])])
+    pool = max(count for count in range(size, len(ranked) + 1) if math.comb(count, size) <= 5000)
+    candidates = {frozenset(closed) for closed in combinations(ranked[:pool], size)}
+    candidates |= {closed | {s} for closed in known if len(closed) == size - 1 for s in ranked if s not in closed}
+    queue = sorted(candidates, key=lambda closed: (floor(closed), sorted(closed)))[:SETS_PER_SIZE]
+    best = queue[0]
+    for start in range(0, len(queue), _SETS_AT_ONCE):
+        sets = [c for c in queue[start : start + _SETS_AT_ONCE] if _SLACK * floor(c) < known.get(best, math.inf)]
+        if not sets:
+            break
+        step = part_of(progress, start // _SETS_AT_ONCE, math.ceil(len(queue) / _SETS_AT_ONCE))
+        known.update(zip(sets, losses.of_sets(sets, alone, crew, step), strict=True))
+        best = min([best, *sets], key=known.__getitem__)
+    return best

@@ -1,0 +1,1 @@
+"""The nouns: measurements, period panels, river networks and standards."""

@@ -1,0 +1,64 @@
+"""Samples and their results: the tables that every file is read into."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from wqdesk.data.parameters import Parameter
+
+BELOW, DETECTED, ABOVE = -1, 0, 1
+CENSOR_SIGNS = np.array(["", ">", "<"], dtype=object)
+"""Indexed by a censor."""
+
+
+class Place(NamedTuple):
+    file: str
+    sheet: str
+
+
+@dataclass(frozen=True, eq=False)
+class Measurements:
+    samples: pd.DataFrame
+    """A row per visit: station (a category), time, timed (the file gave a time of day), depth in metres, replicate,
+    and the place and row it came from. Blanks are in the receipt, not here."""
+    labels: pd.DataFrame
+    """Text columns kept beside the samples, such as an agency's class."""
+    results: pd.DataFrame
+    """sample, parameter, value, censor, and the row and column it came from. A censored result's value is its limit,
+    or NaN where the file gives none. The index identifies a result for as long as its project lasts."""
+    parameters: tuple[Parameter, ...]
+    places: tuple[Place, ...]
+
+    @property
+    def stations(self) -> tuple[str, ...]:
+        return tuple(self.samples["station"].cat.categories)
+
+    def of_results(self, column: str) -> np.ndarray:
+        """A column of the samples, repeated for each of their results. Stations come as codes."""
+        values = self.samples[column].cat.codes if column == "station" else self.samples[column]
+        return values.to_numpy()[self.results["sample"].to_numpy()]
+
+
+def at_depth(measurements: Measurements, visit: np.ndarray, depth: float | None) -> np.ndarray:
+    """Mark the results to analyse: the shallowest of each visit and parameter, or those nearest to `depth`."""
+    depths = measurements.of_results("depth")
+    unknown = np.isnan(depths)
+    if depth is None and unknown.all():
+        return unknown
+    away = pd.Series(np.abs(depths - (depth or 0.0)))
+    keys = [measurements.of_results("station"), visit, measurements.results["parameter"].to_numpy()]
+    nearest = (away <= away.groupby(keys).transform("min") + 1e-6).to_numpy()
+    return nearest | unknown if depth is None else nearest & (away.to_numpy() <= max(0.5, 0.1 * depth))
+
+
+def values_for_fits(results: pd.DataFrame, series: np.ndarray, learn_from: np.ndarray | None = None) -> np.ndarray:
+    """Half the limit for a non-detect, or half its series' smallest value where it has no limit."""
+    value, below = results["value"].to_numpy(), results["censor"].to_numpy() == BELOW
+    unknown = below & np.isnan(value)
+    if unknown.any():
+        usable = value > 0 if learn_from is None else (value > 0) & learn_from
+        smallest = pd.Series(np.where(usable, value, np.nan)).groupby(series).transform("min").fillna(0.0)
+        value = np.where(unknown, smallest, value)
+    return np.where(below, value / 2, value)

@@ -1,0 +1,94 @@
+"""Where the stations lie, and how far apart they are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from wqdesk.data.names import name_key
+from wqdesk.errors import InputError
+
+EARTH_RADIUS_KM = 6371.0088
+
+
+class Link(NamedTuple):
+    upstream: int
+    downstream: int
+    km: float
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    stations: tuple[str, ...]
+    """Junctions included."""
+    km: np.ndarray
+    """NaN between stations that are not connected."""
+    kind: Literal["river", "straight-line"]
+    table: tuple[tuple[str, ...], ...]
+    """The header and rows it was made from, for editing."""
+    links: tuple[Link, ...] = ()
+    places: np.ndarray | None = None
+    """Longitude and latitude of each station."""
+    lines: np.ndarray | None = None
+    """The river's course as longitude and latitude, with NaN between lines."""
+    snap_metres: np.ndarray | None = None
+    warnings: tuple[str, ...] = ()
+    source: str = ""
+
+    def km_between(self, stations: Sequence[str]) -> np.ndarray:
+        """Distances in the order of `stations`; NaN for those that the network lacks."""
+        position = {name_key(name): index for index, name in enumerate(self.stations)}
+        order = [position.get(name_key(name), -1) for name in stations]
+        return np.pad(self.km, (0, 1), constant_values=np.nan)[np.ix_(order, order)]
+
+    def unmatched(self, stations: Sequence[str]) -> tuple[list[str], list[str]]:
+        """The stations that are only in the network, and those only in the data."""
+        mine, theirs = set(map(name_key, self.stations)), set(map(name_key, stations))
+        return (
+            [name for name in self.stations if name_key(name) not in theirs],
+            [name for name in stations if name_key(name) not in mine],
+        )
+
+
+def along_links(stations: Sequence[str], links: Sequence[Link]) -> np.ndarray:
+    """Distances through a tree in which each station has at most one link downstream."""
+    below = {link.upstream: link for link in links}
+    km = np.full((len(stations), len(stations)), np.nan)
+    placed: set[int] = set()
+    for start in range(len(stations)):
+        path = [start]
+        while path[-1] not in placed and path[-1] in below:
+            path.append(below[path[-1]].downstream)
+            if path[-1] in path[:-1]:
+                loop = " → ".join(stations[index] for index in path[path.index(path[-1]) :])
+                raise InputError(f"the river runs in a loop: {loop}. Correct one of these downstream names.")
+        for station in reversed(path):
+            if station not in placed:
+                if station in below:
+                    km[station] = km[:, station] = km[below[station].downstream] + below[station].km
+                km[station, station] = 0.0
+                placed.add(station)
+    return km
+
+
+def straight_lines(places: np.ndarray) -> np.ndarray:
+    """Great-circle distances, by the haversine formula."""
+    longitude, latitude = np.radians(places).T
+    across = np.cos(latitude) * np.cos(latitude)[:, None] * np.sin((longitude - longitude[:, None]) / 2) ** 2
+    return 2 * EARTH_RADIUS_KM * np.arcsin(np.sqrt(np.sin((latitude - latitude[:, None]) / 2) ** 2 + across))
+
+
+def shortest_links(km: np.ndarray) -> tuple[Link, ...]:
+    """The shortest links that join what is connected (Prim's algorithm), for drawing a table of distances."""
+    gaps = np.nan_to_num(km, nan=np.inf)
+    nearest, reach = np.zeros(len(km), int), np.full(len(km), np.inf)
+    waiting, links = np.ones(len(km), bool), []
+    while waiting.any():
+        station = int(np.flatnonzero(waiting)[reach[waiting].argmin()])
+        waiting[station] = False
+        if np.isfinite(reach[station]):
+            links.append(Link(station, int(nearest[station]), float(reach[station])))
+        closer = waiting & (gaps[station] < reach)
+        nearest[closer], reach[closer] = station, gaps[station, closer]
+    return tuple(links)

@@ -1,0 +1,62 @@
+"""Results side by side for each visit, as grading and classifying take them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from wqdesk.data.measurements import ABOVE, BELOW, Measurements, at_depth, values_for_fits
+from wqdesk.data.parameters import Parameter
+from wqdesk.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Visits:
+    samples: pd.DataFrame
+    """station, time, timed and source row, in the order of the files."""
+    labels: pd.DataFrame
+    parameters: tuple[Parameter, ...]
+    values: np.ndarray
+    """Visits × parameters as fits use them, replicates averaged."""
+    censors: np.ndarray
+    """BELOW where every result was a non-detect, ABOVE where any was over its range."""
+    limits: np.ndarray
+    """The highest detection limit behind a value; NaN where it is unknown or there was none."""
+
+
+def build_visits(measurements: Measurements, depth: float | None = None) -> Visits:
+    samples = measurements.samples
+    chosen = at_depth(measurements, measurements.of_results("time").astype(np.int64), depth)
+    if not chosen.any():
+        raise InputError("There are no results at that depth. Choose another depth.")
+    results = measurements.results[chosen]
+    # Two routine rows of one sheet are two visits, even with one date; a replicate joins the first.
+    alike = samples.groupby(["station", "time", "depth", "replicate", "place"], dropna=False, observed=True)
+    turn = alike.cumcount().where(~samples["replicate"], 0)
+    visit_of_sample = samples.assign(turn=turn).groupby(["station", "time", "turn"], observed=True, sort=False).ngroup()
+    visit, _ = pd.factorize(visit_of_sample.to_numpy()[results["sample"]], sort=True)
+    first = results["sample"].groupby(visit).min().to_numpy()
+
+    parameter, censor = results["parameter"].to_numpy(), results["censor"].to_numpy()
+    series = measurements.of_results("station")[chosen].astype(np.int64) * len(measurements.parameters) + parameter
+    cells = pd.DataFrame(
+        {
+            "value": values_for_fits(results, series),
+            "censor": censor,
+            "limit": results["value"].where(censor == BELOW).to_numpy(),
+        }
+    ).groupby(visit * len(measurements.parameters) + parameter)
+    cells = cells.agg({"value": "mean", "censor": "max", "limit": "max"})
+    assert BELOW < 0 < ABOVE  # so the greatest censor is the one that Visits.censors describes
+
+    shape = (len(first), len(measurements.parameters))
+    values, censors, limits = np.full(shape, np.nan), np.zeros(shape, np.int8), np.full(shape, np.nan)
+    values.flat[cells.index], censors.flat[cells.index], limits.flat[cells.index] = cells.to_numpy().T
+    return Visits(
+        samples.iloc[first][["station", "time", "timed", "row"]].reset_index(drop=True),
+        measurements.labels.iloc[first].reset_index(drop=True),
+        measurements.parameters,
+        values,
+        censors,
+        limits,
+    )

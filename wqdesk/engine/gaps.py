@@ -1,0 +1,52 @@
+"""Working around missing values."""
+
+import numpy as np
+
+
+def gap_patterns(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct patterns of present columns, and each row's pattern."""
+    present = ~np.isnan(values)
+    packed = np.ascontiguousarray(np.packbits(present, axis=1))
+    _, first, which = np.unique(packed.view(f"V{packed.shape[1]}")[:, 0], return_index=True, return_inverse=True)
+    return present[first], which
+
+
+def column_means(values: np.ndarray) -> np.ndarray:
+    """NaN for an empty column, without numpy's warning."""
+    count = (~np.isnan(values)).sum(axis=0)
+    return np.nansum(values, axis=0) / np.where(count > 0, count, np.nan)
+
+
+def column_medians(values: np.ndarray) -> np.ndarray:
+    """As numpy's nanmedian, several times faster."""
+    ordered, count = np.sort(values, axis=0), (~np.isnan(values)).sum(axis=0)
+    return np.take_along_axis(ordered, np.stack([(count - 1) // 2, count // 2]), axis=0).mean(axis=0)
+
+
+def correlation_for_filling(standardised: np.ndarray) -> np.ndarray:
+    """Pairwise correlations, mended into a matrix that can be inverted."""
+    present, z = (~np.isnan(standardised)).astype(float), np.nan_to_num(standardised)
+    squares = (z**2).T @ present
+    pairs = present.T @ present
+    matrix = z.T @ z / np.sqrt(squares * squares.T + 1e-12) * pairs / (pairs + 1)
+    values, vectors = np.linalg.eigh(matrix)
+    return (vectors * np.maximum(values, 0.02)) @ vectors.T
+
+
+def fill_gaps(standardised: np.ndarray, correlation: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Replace each gap by its expectation given the rest of its row, and give the variance that remains."""
+    filled, variance = np.nan_to_num(standardised), np.zeros(standardised.shape)
+    rows = np.flatnonzero(np.isnan(standardised).any(axis=1))
+    precision = np.linalg.inv(correlation)
+    pull = filled[rows] @ precision
+    gaps = np.isnan(standardised[rows])
+    # With P the precision, the gaps g have mean −P_gg⁻¹ P_go x_o and covariance P_gg⁻¹. Rows batch by their count.
+    for count in np.unique(gaps.sum(axis=1)):
+        same = np.flatnonzero(gaps.sum(axis=1) == count)
+        for alike in np.array_split(same, len(same) * count**2 // 1_000_000 + 1):
+            columns = np.nonzero(gaps[alike])[1].reshape(-1, count)
+            covariance = np.linalg.inv(precision[columns[:, :, None], columns[:, None, :]])
+            at = rows[alike][:, None], columns
+            filled[at] = -(covariance @ pull[alike[:, None], columns][..., None])[..., 0]
+            variance[at] = covariance.diagonal(axis1=1, axis2=2)
+    return filled, variance

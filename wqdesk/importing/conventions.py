@@ -1,0 +1,99 @@
+"""Settling a file's date order, year and decimal mark from its cells, or asking."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from wqdesk.importing.dates import NO_YEAR, ORDERS, Order, Readings
+from wqdesk.importing.grid import EMPTY, Grid, as_text
+from wqdesk.importing.layout import RESULT_ROLES, Answers, Layout, Question, Role
+from wqdesk.importing.parsed import dates_in, values_in
+
+
+def _is_read(layout: Layout) -> bool:
+    return not layout.skipped and bool(layout.all_with(*RESULT_ROLES))
+
+
+def _asking(layout: Layout, answer: str, text: str) -> Layout:
+    return replace(layout, questions=(*layout.questions, Question(answer, text)))
+
+
+def _dates_of(grid: Grid, layout: Layout) -> dict[int, Readings]:
+    date = layout.first_with(Role.DATE)
+    codes = grid.codes[layout.header[1] + 1 :, date] if date is not None else [c.date for c in layout.columns]
+    return dates_in(grid, np.asarray(codes, np.int32))
+
+
+def _orders(grid: Grid, dates: dict[int, Readings]) -> tuple[set[Order], list[str]]:
+    """The orders that the dates allow, and cells that show why more than one is left."""
+    open_dates = {code: found for code, found in dates.items() if found and None not in found}
+    misses = {order: [code for code, found in open_dates.items() if order not in found] for order in ORDERS}
+    # Year first is rare with two digits, and fits most dates by chance: it needs the other two to fail.
+    allowed = {order for order in ORDERS[:2] if not misses[order]} or ({ORDERS[2]} if not misses["ymd"] else set())
+    if not allowed:
+        return set(ORDERS[:2]), [as_text(grid.cells[misses[order][0]]) for order in ORDERS[:2]]
+    differing = [code for code, found in open_dates.items() if len({found[order] for order in allowed}) > 1]
+    return allowed, [as_text(grid.cells[code]) for code in differing[:1]]
+
+
+def settle_dates(grids: list[Grid], layouts: list[Layout], answers: Answers) -> list[Layout]:
+    dates = [_dates_of(grid, layout) if _is_read(layout) else {} for grid, layout in zip(grids, layouts, strict=True)]
+    orders = [_orders(grid, found) for grid, found in zip(grids, dates, strict=True)]
+    shared = set(ORDERS).intersection(*(allowed for allowed, _ in orders))
+    settled = []
+    for layout, found, (allowed, examples) in zip(layouts, dates, orders, strict=True):
+        if len(examples) == 1 and len(shared) == 1:  # another sheet of the file has settled it
+            allowed, examples = shared, []
+        order = answers.date_order or min(allowed)
+        layout = replace(layout, date_order=order, year=answers.year)
+        if len(examples) == 2 and not answers.date_order:
+            text = f"The dates mix two orders, as in {examples[0]} and {examples[1]}. Correct them, or choose one."
+            layout = _asking(layout, "date_order", text)
+        elif examples and not answers.date_order:
+            text = f"Is the day (dmy) or the month (mdy) first in dates such as {examples[0]}?"
+            layout = _asking(layout, "date_order", text)
+        days = [day for readings in found.values() if (day := readings.get(None) or readings.get(order))]
+        yearless = sum(day.year == NO_YEAR for day in days) > len(days) / 2 if days else layout.all_with(Role.MONTH)
+        if _is_read(layout) and yearless and not layout.all_with(Role.YEAR) and not answers.year:
+            layout = _asking(layout, "year", "The dates have no year. Which year are they in?")
+        settled.append(layout)
+    return settled
+
+
+def settle_decimal(grids: list[Grid], layouts: list[Layout], answers: Answers) -> list[Layout]:
+    marks: set[str] = set()
+    doubts = []
+    for grid, layout in zip(grids, layouts, strict=True):
+        columns = layout.all_with(*RESULT_ROLES, Role.LIMIT, Role.DEPTH) if _is_read(layout) else []
+        values = values_in(grid, grid.codes[layout.header[1] + 1 :, columns])
+        marks |= values.marks()
+        doubts.append([as_text(grid.cells[code]) for code in np.flatnonzero(values.ambiguous) if code != EMPTY])
+    settled = []
+    for grid, layout, doubtful in zip(grids, layouts, doubts, strict=True):
+        # With nothing to go by, 1.234 is what it seems, as is 1,234 typed among a workbook's real numbers.
+        if not marks:
+            doubtful = [text for text in doubtful if "," in text and grid.separator]
+        if doubtful and len(marks) != 1 and not answers.decimal and not _mostly_one_mark(grid, layout, marks):
+            text = f"Is the decimal mark a point or a comma? {doubtful[0]} could be read either way."
+            layout = _asking(layout, "decimal", text)
+        settled.append(replace(layout, decimal=answers.decimal or _commoner_mark(grid, layout, marks)))
+    return settled
+
+
+def _mark_counts(grid: Grid, layout: Layout) -> tuple[int, int]:
+    codes = grid.codes[layout.header[1] + 1 :, layout.all_with(*RESULT_ROLES)]
+    values = values_in(grid, codes)
+    return int(values.needs_point[codes].sum()), int(values.needs_comma[codes].sum())
+
+
+def _mostly_one_mark(grid: Grid, layout: Layout, marks: set[str]) -> bool:
+    """A slip of the finger in one cell in twenty does not put the whole sheet in doubt."""
+    counts = _mark_counts(grid, layout) if marks else (0, 0)
+    return min(counts) * 20 < max(counts)
+
+
+def _commoner_mark(grid: Grid, layout: Layout, marks: set[str]) -> str:
+    if len(marks) < 2:
+        return next(iter(marks), ".")
+    points, commas = _mark_counts(grid, layout)
+    return "," if commas > points else "."

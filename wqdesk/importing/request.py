@@ -1,0 +1,34 @@
+"""Opening what was named on the command line, for both fronts."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from wqdesk.data.network import Network
+from wqdesk.errors import InputError, Progress, unwatched
+from wqdesk.importing.layout import Answers, Role
+from wqdesk.importing.networks import read_network
+from wqdesk.importing.river_lines import along_river_lines
+
+
+def answers_from(options: Namespace) -> Answers:
+    return Answers(
+        encoding=options.encoding,
+        date_order=options.date_order,
+        decimal={"point": ".", "comma": ",", None: None}[options.decimal],
+        year=options.year,
+        as_station=options.as_station.strip(),
+        as_parameter=options.as_parameter.strip(),
+        sheets=options.sheet and tuple(options.sheet),
+        named_columns={role: name for role in Role if (name := getattr(options, f"{role}_column", None))},
+    )
+
+
+def network_from(options: Namespace, found: Network | None, progress: Progress = unwatched) -> Network | None:
+    """--network replaces a network that was `found` in the workbook or project; --river-lines applies to either."""
+    table: Path | None = getattr(options, "network", None)
+    lines: Path | None = getattr(options, "river_lines", None)
+    if table:
+        found = read_network(table, options.encoding, progress)
+    if lines and found is None:
+        raise InputError("River lines need the stations' coordinates too. Give them with --network.")
+    return along_river_lines(found, lines, progress) if lines and found else found

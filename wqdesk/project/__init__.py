@@ -1,0 +1,1 @@
+"""The analyst's work, and the file that holds it."""

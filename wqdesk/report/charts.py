@@ -1,0 +1,173 @@
+"""Charts as native Excel charts, tied to the cells of their table."""
+
+import math
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from openpyxl.chart import BarChart, Reference, ScatterChart, Series
+from openpyxl.chart.data_source import AxDataSource, StrRef
+from openpyxl.chart.label import DataLabelList
+from openpyxl.chart.legend import LegendEntry
+from openpyxl.chart.shapes import GraphicalProperties
+from openpyxl.chart.text import RichText, Text
+from openpyxl.chart.title import Title
+from openpyxl.drawing.line import LineProperties
+from openpyxl.drawing.text import CharacterProperties, Paragraph, ParagraphProperties, RegularTextRun
+from openpyxl.worksheet.pagebreak import Break
+
+from wqdesk.errors import Progress
+from wqdesk.report import cells
+from wqdesk.report.tables import HEADER_ROW, MOST_ROWS
+from wqdesk.views.table import Chart, Trace, View
+
+MOST_CHARTS = 400
+_MOST_LABELS = 120
+_WIDTH_CM, _HEIGHT_CM, _ROWS_EACH = 18.5, 8.0, 17
+_POINT = 12_700
+_AXIS_FORMATS = {"percent": "0%"}
+
+
+class Placed(NamedTuple):
+    chart: Chart
+    view: View
+    sheets: list[Any]
+    """The view's table, which takes more than one sheet if it is very long."""
+
+
+def write_charts(sheet: Any, title: str, charts: list[Placed], progress: Progress) -> None:
+    """One below the other, three to a page, after a linked list where there are many."""
+    shown = charts[:MOST_CHARTS]
+    cells.set_up_page(sheet, landscape=False)
+    sheet.column_dimensions["A"].width, sheet.sheet_format.defaultRowHeight = 98, 15
+    sheet.sheet_format.customHeight = True
+    sheet.row_dimensions[1].height = 22
+    sheet.append([cells.link_cell(sheet, title, "Contents", look=cells.TITLE)])
+    note = f"The first {MOST_CHARTS} of {len(charts):,} charts. The tables hold everything." * (
+        len(charts) > len(shown)
+    )
+    sheet.append([cells.text_cell(sheet, note, cells.NOTE)])
+    listed = len(shown) if len(shown) > 12 else 0
+    first = 3 + listed
+    for index, placed in enumerate(shown[:listed]):
+        sheet.append([cells.link_cell(sheet, placed.chart.title, sheet.title, first + index * _ROWS_EACH)])
+    for index, placed in enumerate(shown):
+        progress(index / len(shown))
+        row = first + index * _ROWS_EACH
+        if index % 3 == 0 and (index or listed):
+            sheet.row_breaks.append(Break(row - 1))
+        sheet.add_chart(_native(placed), f"A{row}")
+    sheet.print_area = f"A1:A{first + len(shown) * _ROWS_EACH - 1}"
+
+
+def _native(placed: Placed) -> Any:
+    chart, view = placed.chart, placed.view
+    bars = chart.traces[0].style == "bars"
+    native = BarChart() if bars else ScatterChart(scatterStyle="lineMarker")
+    native.title, native.width, native.height = _title(chart.title, 1100), _WIDTH_CM, _HEIGHT_CM
+    native.display_blanks, native.varyColors, native.roundedCorners = "gap", False, False
+    in_legend = []
+    for trace in chart.traces:
+        for part, named in _parts(trace, view):
+            native.series.append(_series(part, placed, labelled=bool(trace.labels) and not named))
+            in_legend.append(named and bool(part.name))
+    native.legend.position = "b"
+    native.legend.legendEntry = [LegendEntry(index, delete=True) for index, named in enumerate(in_legend) if not named]
+    if not any(in_legend):
+        native.legend = None
+    for axis, text, name in (
+        (native.x_axis, chart.x_title, chart.traces[0].x),
+        (native.y_axis, chart.y_title, chart.traces[0].y),
+    ):
+        axis.delete, axis.tickLblPos = chart.bare and not text, "low"
+        axis.title = _title(text, 900) if text else None
+        axis.number_format = _AXIS_FORMATS.get(view[name].kind, "General")
+        axis.txPr = RichText(p=[Paragraph(pPr=ParagraphProperties(defRPr=CharacterProperties(sz=900)))])
+    native.x_axis.majorGridlines = None
+    native.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill="E4E4E4"))
+    if chart.bare:
+        native.y_axis.majorGridlines = None
+    if not bars:
+        _fit_axes(native, chart, view)
+    return native
+
+
+def _title(text: str, size: int) -> Title:
+    font = CharacterProperties(sz=size, b=size > 1000)
+    paragraph = Paragraph(pPr=ParagraphProperties(defRPr=font), r=[RegularTextRun(font, cells.writable(text)[:250])])
+    return Title(tx=Text(rich=RichText(p=[paragraph])), overlay=False)
+
+
+def _parts(trace: Trace, view: View) -> list[tuple[Trace, bool]]:
+    """The Excel series that draw a trace, and whether each belongs in the legend."""
+    rows = range(*trace.rows.indices(len(view)))
+    if not rows:
+        return []
+    if trace.style == "band":
+        return [(trace, True), (replace(trace, y=trace.upper), False)]
+    if trace.labels and len(rows) <= _MOST_LABELS:  # a series can show its own name beside its one point
+        return [(replace(trace, name=view[trace.labels].text(row), rows=slice(row, row + 1)), False) for row in rows]
+    return [(replace(trace, labels=""), True)]
+
+
+def _series(trace: Trace, placed: Placed, labelled: bool) -> Any:
+    first, stop, _ = trace.rows.indices(len(placed.view))
+    sheet, offset = placed.sheets[first // MOST_ROWS], first // MOST_ROWS * MOST_ROWS
+    rows = {"min_row": first - offset + HEADER_ROW + 1, "max_row": min(stop - offset, MOST_ROWS) + HEADER_ROW}
+    x, y = (
+        Reference(sheet, min_col=placed.view.columns.index(placed.view[name]) + 1, **rows)
+        for name in (trace.x, trace.y)
+    )
+    colour, name = trace.colour.removeprefix("#") or "222222", cells.writable(trace.name or trace.y)[:250]
+    if trace.style == "bars":
+        series = Series(y, title=name)
+        series.cat, series.graphicalProperties.solidFill = AxDataSource(strRef=StrRef(str(x))), colour
+        series.invertIfNegative = False
+        return series
+    series = Series(y, x, title=name)
+    line, marker, series.smooth = series.graphicalProperties.line, series.marker, False
+    if trace.style in {"points", "hollow", "crosses"}:
+        line.noFill = True
+    else:
+        line.solidFill, line.width = colour, round(_POINT * (0.5 if trace.style == "band" else 1.25))
+        line.dashStyle = {"band": "sysDot", "dashed": "dash"}.get(trace.style)
+    marker.symbol = {"points": "circle", "hollow": "diamond", "crosses": "x", "estimate": "diamond"}.get(
+        trace.style, "none"
+    )
+    marker.size = {"points": 4, "estimate": 3}.get(trace.style, 5)
+    marker.graphicalProperties = GraphicalProperties(solidFill=colour, ln=LineProperties(solidFill=colour))
+    if labelled:
+        hidden = dict.fromkeys(("showVal", "showCatName", "showLegendKey", "showPercent"), False)
+        font = RichText(p=[Paragraph(pPr=ParagraphProperties(defRPr=CharacterProperties(sz=800)))])
+        series.dLbls = DataLabelList(
+            showSerName=True, dLblPos="t" if trace.style == "points" else "b", txPr=font, **hidden
+        )
+    return series
+
+
+def _fit_axes(native: Any, chart: Chart, view: View) -> None:
+    """Left alone, Excel often starts an axis at zero, which for dates is the year 1900."""
+    x = np.concatenate([view[trace.x].values[trace.rows] for trace in chart.traces])
+    if view[chart.traces[0].x].kind == "date":
+        first, last = x[~np.isnat(x)].min(), x[~np.isnat(x)].max()
+        days = (last - first) / np.timedelta64(1, "D")
+        unit, step, number_format = ("Y", 365.25, "yyyy") if days > 1100 else ("D", 1.0, "yyyy-mm-dd")
+        start, end = (
+            (moment - np.datetime64("1899-12-30")) / np.timedelta64(1, "D")
+            for moment in (first.astype(f"M8[{unit}]"), last)
+        )
+        native.x_axis.number_format, native.x_axis.majorUnit = number_format, step * max(math.ceil(days / step / 7), 1)
+        # A day into the year, so that steps of 365.25 days never fall back into the year before.
+        native.x_axis.scaling.min, native.x_axis.scaling.max = float(start + (unit == "Y")), float(end + days / 50 + 1)
+        return
+    if view[chart.traces[0].x].kind == "count" and np.ptp(x) < 12:
+        native.x_axis.majorUnit = 1
+    y = np.concatenate([view[trace.y].values[trace.rows] for trace in chart.traces])
+    for axis, values in ((native.x_axis, x), (native.y_axis, y)):
+        values = values[np.isfinite(values)]
+        if len(values) and np.ptp(values) and (chart.aspect or np.ptp(values) < np.abs(values).min()):
+            step = 10.0 ** math.floor(math.log10(np.ptp(values) / 2))
+            axis.scaling.min, axis.scaling.max = (
+                float(math.floor(values.min() / step) * step),
+                float(math.ceil(values.max() / step) * step),
+            )

@@ -1,0 +1,141 @@
+"""A view as a worksheet."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from openpyxl.utils import get_column_letter
+
+from wqdesk.errors import Progress
+from wqdesk.report import cells
+from wqdesk.report.cells import Look
+from wqdesk.views.table import Column, View, decimals
+
+HEADER_ROW = 3
+MOST_ROWS = 1_000_000
+MOST_COLUMNS = 16_000
+_WIDEST = 60
+_PAGE_WIDTH = 175
+_ROWS_AT_ONCE = 500
+_EXCEL_DAY_ZERO, _FIRST_SAFE_DAY = np.datetime64("1899-12-30", "s"), 61
+_KEYS = {"Parameter", "Unit", "Date", "Model"}
+_FORMATS = {"exact": "General", "count": "#,##0", "percent": "0.0%", "ratio": "0.000", "text": "General"}
+
+
+def write_table(sheet: Any, title: str, view: View, rows: range, progress: Progress) -> None:
+    columns = view.columns[:MOST_COLUMNS]
+    widths = [_width(column, rows) for column in columns]
+    for index, width in enumerate(widths, 1):
+        sheet.column_dimensions[get_column_letter(index)].width = width
+    pages = math.ceil(sum(widths) / _PAGE_WIDTH)
+    cells.set_up_page(sheet, landscape=sum(widths) > 95, pages_wide=pages)
+    sheet.sheet_view.showGridLines = sheet.print_options.gridLines = True
+    sheet.print_title_rows = f"{HEADER_ROW}:{HEADER_ROW}"
+    keys = _key_columns(columns, widths)
+    if pages > 1:
+        sheet.print_title_cols = f"A:{get_column_letter(keys)}"
+    sheet.freeze_panes = f"{get_column_letter(keys + 1) if sum(widths) > 130 else 'A'}{HEADER_ROW + 1}"
+    sheet.auto_filter.ref = f"A{HEADER_ROW}:{get_column_letter(len(columns))}{HEADER_ROW + len(rows)}"
+
+    # The title and the note run across about a page, in empty columns if the table is narrow.
+    across = np.cumsum([*widths, *[9.0] * 10])
+    span = max(int(np.searchsorted(across, min(max(sum(widths), 70), 120))), 0) + 1
+    for row in (1, 2):
+        sheet.merged_cells.add(f"A{row}:{get_column_letter(span)}{row}")
+    sheet.row_dimensions[1].height = 22
+    sheet.row_dimensions[2].height = cells.row_height(view.note, across[span - 1])
+    lines = max(cells.text_width(column.header) / (width - 3) for column, width in zip(columns, widths, strict=True))
+    sheet.row_dimensions[HEADER_ROW].height = 14 * min(math.ceil(lines + 0.3 * (lines > 1)), 6) + 3
+    sheet.append([cells.link_cell(sheet, title, "Contents", look=cells.TITLE)])
+    sheet.append([cells.text_cell(sheet, view.note, cells.NOTE)])
+    sheet.append(header_cells(sheet, columns))
+    writers = [ColumnCells(sheet, column, wrap=width >= _WIDEST) for column, width in zip(columns, widths, strict=True)]
+    for start in range(rows.start, rows.stop, _ROWS_AT_ONCE):
+        progress((start - rows.start) / len(rows))
+        some = range(start, min(start + _ROWS_AT_ONCE, rows.stop))
+        for row in zip(*(writer.cells(some) for writer in writers), strict=True):
+            sheet.append(row)
+
+
+def header_cells(sheet: Any, columns: Any) -> list[Any]:
+    look = Look(colour="FFFFFF", fill=cells.NAVY, bold=True, wrap=True)
+    return [
+        cells.text_cell(
+            sheet,
+            column.header,
+            replace(look, italic=column.estimate, align=None if column.kind == "text" else "center"),
+        )
+        for column in columns
+    ]
+
+
+def _key_columns(columns: Any, widths: list[float]) -> int:
+    """How many leading columns say what a row is about, and should stay in sight."""
+    count = 1
+    while count < len(columns) and columns[count].name in _KEYS and sum(widths[: count + 1]) < 70:
+        count += 1
+    return count
+
+
+def _width(column: Column, rows: range) -> float:
+    sample = rows[:: len(rows) // 300 + 1]
+    longest = max((cells.text_width(column.text(row)) for row in sample), default=0)
+    if column.kind == "date":
+        longest = 16 if _has_times(column.values) else 10
+    elif column.kind == "text" and len(rows) > len(sample):
+        texts = getattr(column.values, "categories", column.values if isinstance(column.values, np.ndarray) else [])
+        longest = max(longest, *(cells.text_width(text) for text in set(texts) if isinstance(text, str)), 0)
+    elif column.kind != "text" and np.isfinite(column.values).any():
+        longest = max(
+            longest, len(column.text(int(np.nanargmax(np.where(np.isfinite(column.values), np.abs(column.values), 0)))))
+        )
+    # A header may wrap, but not inside a word, and its filter button needs room.
+    header = max(max(map(cells.text_width, column.header.split()), default=0), cells.text_width(column.header) / 2.2)
+    return min(max(longest + 2, min(header, 28) + 4), _WIDEST)
+
+
+def _has_times(dates: np.ndarray) -> bool:
+    return bool((dates[~np.isnat(dates)].astype(np.int64) % 86400).any())
+
+
+class ColumnCells:
+    """Styling a cell is slow, and a write-only sheet is done with each as it is appended: one per look is reused."""
+
+    def __init__(self, sheet: Any, column: Column, wrap: bool = False) -> None:
+        self.sheet, self.column, self.made = sheet, column, dict[tuple[int, str], Any]()
+        self.look = Look(_FORMATS.get(column.kind, ""), italic=column.estimate, wrap=wrap and column.kind == "text")
+        if column.estimate:
+            self.look = replace(self.look, colour=cells.ESTIMATE)
+        if column.kind == "date":
+            self.look = replace(self.look, number_format="yyyy-mm-dd" + " hh:mm" * _has_times(column.values))
+
+    def cells(self, rows: range) -> Iterator[Any]:
+        column, some = self.column, slice(rows.start, rows.stop)
+        fills = [""] * len(rows) if column.fills is None else column.fills[some]
+        if column.kind == "text":
+            for row, fill in zip(rows, fills, strict=True):
+                text = column.values[row]
+                yield cells.set_text(self._cell(0, fill), text) if text and isinstance(text, str) else None
+            return
+        numbers = column.values[some]
+        if column.kind == "date":
+            numbers = (numbers - _EXCEL_DAY_ZERO) / np.timedelta64(1, "D")
+        for row, number, fill in zip(rows, numbers.tolist(), fills, strict=True):
+            if not math.isfinite(number):
+                yield None
+            elif column.kind == "date" and number < _FIRST_SAFE_DAY:  # Excel's calendar starts in 1900
+                yield cells.set_text(self._cell(0, fill), column.text(row))
+            else:
+                cell = self._cell(decimals(number) if column.kind == "number" else 0, fill)
+                cell.value = number
+                yield cell
+
+    def _cell(self, places: int, fill: str) -> Any:
+        if (places, fill) not in self.made:
+            number_format = self.look.number_format or f"#,##0.{'0' * places}".rstrip(".")
+            self.made[places, fill] = cells.blank_cell(
+                self.sheet, replace(self.look, number_format=number_format, fill=fill)
+            )
+        return self.made[places, fill]

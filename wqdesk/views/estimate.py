@@ -1,0 +1,96 @@
+"""Estimates for the closed stations."""
+
+import numpy as np
+
+from wqdesk.analysis.estimate import EstimatedSeries, Estimation
+from wqdesk.data.names import counted, listed
+from wqdesk.data.panel import period_dates
+from wqdesk.models.registry import MODELS
+from wqdesk.views.table import (
+    WARNING,
+    Chart,
+    Section,
+    Trace,
+    View,
+    column,
+    format_value,
+    spread,
+    stacked,
+    ticks,
+    with_gaps,
+)
+
+NOT_MEASURED = "These values are estimates, not measurements."
+
+
+def estimates_view(estimation: Estimation) -> View:
+    series = estimation.series
+    lengths = [len(one.steps) for one in series]
+
+    def each(texts: list[str]) -> np.ndarray:
+        return np.repeat(np.array(texts, object), lengths)
+
+    def joined(field: str) -> np.ndarray:
+        return np.concatenate([getattr(one, field) for one in series])
+
+    warnings = [" ".join(texts) for one in series for texts in one.warnings]
+    return View(
+        "Estimates",
+        [
+            column("Station", each([one.verdict.station for one in series])),
+            column("Parameter", each([one.verdict.parameter.name for one in series])),
+            column("Date", period_dates(joined("steps"), estimation.period), "date"),
+            column("Estimate", joined("predicted"), "number", estimate=True),
+            column("Low", joined("lower"), "number", tip="The low end of the 90% interval.", estimate=True),
+            column("High", joined("upper"), "number", tip="The high end of the 90% interval.", estimate=True),
+            column("Unit", each([one.verdict.parameter.unit for one in series])),
+            column("Source", each([f"estimated by {MODELS[one.verdict.model].title}" for one in series])),
+            column(
+                "Check sample", joined("checks"), "number", tip="What was measured at the closed station, if anything."
+            ),
+            column("Warnings", warnings, fills=ticks([bool(text) for text in warnings], WARNING)),
+        ],
+        f"{NOT_MEASURED} Low and high bound a 90% interval.",
+    )
+
+
+def series_view(estimation: Estimation, series: EstimatedSeries) -> View:
+    steps, rows = with_gaps(series.steps)
+    verdict, colour = series.verdict, MODELS[series.verdict.model].colour
+    parts = {"Estimate": series.predicted, "Low": series.lower, "High": series.upper, "Check sample": series.checks}
+    columns = [column("Date", period_dates(steps, estimation.period), "date")]
+    columns += [
+        column(
+            name, spread(values, rows, len(steps)), "number", verdict.parameter.unit, estimate=name != "Check sample"
+        )
+        for name, values in parts.items()
+    ]
+    traces = [
+        Trace("90% interval", "Date", "Low", "band", colour, upper="High"),
+        Trace("Estimate", "Date", "Estimate", "estimate", colour),
+    ]
+    traces += [Trace("Check sample", "Date", "Check sample", "points")] * bool(np.isfinite(series.checks).any())
+    chart = Chart(
+        f"Estimated {verdict.parameter.name} at {verdict.station}", "Date", verdict.parameter.title, tuple(traces)
+    )
+    return View("Estimated series", columns, NOT_MEASURED, [chart], backstage=True)
+
+
+def estimation_section(estimation: Estimation) -> Section:
+    series = estimation.series
+    dates = period_dates(np.concatenate([one.steps for one in series]), estimation.period)
+    span = " to ".join(dict.fromkeys(format_value(date, "date") for date in (dates.min(), dates.max())))
+    made, warned = (
+        sum(int(np.isfinite(one.predicted).sum()) for one in series),
+        sum(bool(w) for one in series for w in one.warnings),
+    )
+    stations = list(dict.fromkeys(one.verdict.station for one in series))
+    answer = [f"{counted(made, 'estimate')} for {listed(stations)}, {span}; {warned:,} with a warning. {NOT_MEASURED}"]
+    answer += [f"{one.verdict.parameter.name} at {one.verdict.station}: {one.review}" for one in series if one.review]
+    charted = [
+        ({"Station": one.verdict.station, "Parameter": one.verdict.parameter.name}, series_view(estimation, one))
+        for one in series
+        if len(one.steps) > 1
+    ]
+    views = [estimates_view(estimation), *([stacked(charted)] if charted else [])]
+    return Section("Estimate", "What would the closed stations read now?", answer, views, estimation.notes)
