@@ -1,6 +1,5 @@
 """Joining imported files and the analyst's edits into the one set of measurements that is analysed."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from wqdesk.data.measurements import CENSOR_SIGNS, Measurements
-from wqdesk.data.names import counted, listed, name_key
+from wqdesk.data.names import counted, listed, name_key, natural_key
 from wqdesk.data.parameters import Parameter
 from wqdesk.data.receipt import Outcome, Receipt, entries, extended, join_receipts
 from wqdesk.data.units import converter, parse_unit
@@ -95,11 +94,6 @@ def renamed_parameter(parameter: Parameter, edits: Sequence[Edit]) -> Parameter:
     return parameter
 
 
-def _natural(name: str) -> list[str]:
-    """Sorts S2 before S10."""
-    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name.casefold())]
-
-
 def _one_name_per_station(whole: Measurements, edits: Sequence[Edit], notes: list[str]) -> Measurements:
     column = whole.samples["station"]
     codes = column.cat.codes.to_numpy()
@@ -113,7 +107,7 @@ def _one_name_per_station(whole: Measurements, edits: Sequence[Edit], notes: lis
         for key, counts in spellings.items()
         if len(counts) > 1
     ]
-    stations = sorted(chosen.values(), key=_natural)
+    stations = sorted(chosen.values(), key=natural_key)
     position = {name_key(name): index for index, name in enumerate(stations)}
     recode = np.array([position.get(name_key(name), -1) for name in names], np.int32)
     return replace(whole, samples=whole.samples.assign(station=pd.Categorical.from_codes(recode[codes], stations)))

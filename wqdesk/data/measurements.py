@@ -41,6 +41,13 @@ class Measurements:
         return values.to_numpy()[self.results["sample"].to_numpy()]
 
 
+def usual_parameter(measurements: Measurements) -> str:
+    """One to start with: the first that is about as well measured, above its limit, as any."""
+    detected = measurements.results["parameter"].to_numpy()[measurements.results["censor"].to_numpy() == DETECTED]
+    counts = np.bincount(detected, minlength=len(measurements.parameters))
+    return measurements.parameters[int(np.argmax(counts >= 0.95 * counts.max()))].name
+
+
 def at_depth(measurements: Measurements, visit: np.ndarray, depth: float | None) -> np.ndarray:
     """Mark the results to analyse: the shallowest of each visit and parameter, or those nearest to `depth`."""
     depths = measurements.of_results("depth")

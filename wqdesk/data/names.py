@@ -19,6 +19,11 @@ def word_key(text: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text).casefold())
 
 
+def natural_key(name: str) -> list[str]:
+    """Sorts S2 before S10."""
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name.casefold())]
+
+
 def find_name(name: str, names: Sequence[str], noun: str) -> int:
     keys = [name_key(known) for known in names]
     if name_key(name) not in keys:

@@ -36,6 +36,27 @@ class Shape:
         return self.split(vector)[0].T.copy(), vector[-self.nodes - 1 :, None].copy()
 
 
+class Penalty(NamedTuple):
+    """decay·Σw² over all weights, plus sparsity·Σ ln(1 + 2|w|)/2 over the input weights.
+
+    The second draws each node to few inputs, yet lets it be steep on those.
+    """
+
+    decay: float = 0.0
+    sparsity: float = 0.0
+
+    def of(self, shape: Shape, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The cost, and for each weight the decay that has the same slope here."""
+        on_input = np.zeros(shape.size)
+        shape.split(on_input)[0][:, :-1] = self.sparsity
+        size = np.sqrt(vectors**2 + 0.01)  # |w|, rounded off at zero
+        cost = self.decay * np.vecdot(vectors, vectors) + np.log1p(2 * size) @ on_input / 2
+        return cost, self.decay + on_input / (2 * size * (1 + 2 * size))
+
+
+NO_PENALTY = Penalty()
+
+
 class Samples(NamedTuple):
     """Each array has a leading axis over the networks."""
 
@@ -92,13 +113,13 @@ def levenberg_marquardt(
     starts: np.ndarray,
     data: Samples,
     *,
-    decay: float = 0.0,
+    penalty: Penalty = NO_PENALTY,
     held_out: Samples | None = None,
     iterations: int = MAX_ITERATIONS,
     tolerance: float = 1e-4,
     progress: Progress = unwatched,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Minimise Σw(output − t)² + decay·|weights|² from each start. Returns the networks and their errors.
+    """Minimise Σw(output − t)² plus the penalty from each start. Returns the networks and their errors.
 
     With `held_out`, each network is kept as it was at its lowest held-out error, which is the error returned.
     """
@@ -106,7 +127,7 @@ def levenberg_marquardt(
     found = []
     for start in range(0, len(starts), size):
         batch = slice(start, start + size)
-        run = _Descent(shape, starts[batch], data.of(batch), decay, held_out and held_out.of(batch))
+        run = _Descent(shape, starts[batch], data.of(batch), penalty, held_out and held_out.of(batch))
         for iteration in range(iterations):
             progress((start + len(run.best) * iteration / iterations) / len(starts))
             if not run.step(tolerance):
@@ -116,8 +137,10 @@ def levenberg_marquardt(
 
 
 class _Descent:
-    def __init__(self, shape: Shape, starts: np.ndarray, data: Samples, decay: float, held_out: Samples | None) -> None:
-        self.shape, self.data, self.decay, self.held_out = shape, data, decay, held_out
+    def __init__(
+        self, shape: Shape, starts: np.ndarray, data: Samples, penalty: Penalty, held_out: Samples | None
+    ) -> None:
+        self.shape, self.data, self.penalty, self.held_out = shape, data, penalty, held_out
         count = len(starts)
         self.vectors, self.cost = starts.copy(), np.full(count, np.inf)
         self.best, self.best_error = starts.copy(), np.full(count, np.inf)
@@ -129,7 +152,7 @@ class _Descent:
     def step(self, tolerance: float) -> bool:
         active = self.active
         system = self.curvature[active]
-        np.einsum("nii->ni", system)[...] += self.damping[active, None] + self.decay
+        np.einsum("nii->ni", system)[...] += self.damping[active, None]
         before = self.cost[active]
         better = self._try(self.vectors[active] - np.linalg.solve(system, self.slope[active])[..., 0])
         self.damping[active] = np.maximum(self.damping[active] * np.where(better, 0.3, 5.0), 1e-9)
@@ -142,7 +165,8 @@ class _Descent:
         data = self.data.of(self.active)
         h, output = (array[:, 0] for array in forward(self.shape, trial[:, None], data.x))
         error = squared_error(output, data)
-        cost = error + self.decay * np.vecdot(trial, trial)
+        cost, decay = self.penalty.of(self.shape, trial)
+        cost += error
         better = cost < self.cost[self.active]
         if not better.any():
             return better
@@ -151,9 +175,10 @@ class _Descent:
             trial, data, h, output, error = trial[better], data.of(better), h[better], output[better], error[better]
         self.vectors[moved], self.cost[moved] = trial, cost[better]
         j = jacobian(self.shape, trial, data, h, output)
-        self.curvature[moved] = j @ j.mT
+        self.curvature[moved], decay = j @ j.mT, decay[better]
+        np.einsum("nii->ni", self.curvature)[moved] += decay
         misses = (np.sqrt(data.w) * (output - data.t)).astype(np.float32)
-        self.slope[moved] = j @ misses[..., None] + self.decay * trial[..., None]
+        self.slope[moved] = j @ misses[..., None] + (decay * trial)[..., None]
         if self.held_out:
             held_out = self.held_out.of(moved)
             error = squared_error(forward(self.shape, trial[:, None], held_out.x)[1][:, 0], held_out)

@@ -17,6 +17,18 @@ def random_networks(shape: Shape, rng: np.random.Generator, *count: int) -> np.n
     return rng.uniform(-1, 1, (*count, shape.size))
 
 
+def threshold_networks(shape: Shape, rng: np.random.Generator, *count: int) -> np.ndarray:
+    """Networks whose every node starts as a threshold on one standardised input, as a standard's limits are."""
+    vectors = random_networks(shape, rng, *count)
+    first = shape.split(vectors)[0]
+    # The same order in every individual of a population, so that crossover blends like with like.
+    turns = rng.random((count[0], *[1] * (len(count) - 1), max(shape.inputs, shape.nodes)))
+    own = np.eye(shape.inputs)[turns.argsort()[..., : shape.nodes] % shape.inputs]
+    first[..., :-1] = 0.05 * first[..., :-1] + 4 * own * rng.choice([-1, 1], (*count, shape.nodes, 1))
+    first[..., -1] = -4 * rng.uniform(0, 2.5, (*count, shape.nodes))
+    return vectors
+
+
 def population_errors(shape: Shape, population: np.ndarray, data: Samples) -> np.ndarray:
     """The weighted squared error of searches × individuals, in pieces that fit the processor's cache."""
     searches, size = population.shape[:2]
@@ -36,20 +48,19 @@ def population_errors(shape: Shape, population: np.ndarray, data: Samples) -> np
 
 def evolve(
     shape: Shape,
-    searches: int,
+    population: np.ndarray,
     data: Samples,
     rng: np.random.Generator,
-    size: int = 50,
     generations: int = 100,
     progress: Progress = unwatched,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each search's best network, and its mean squared error after every generation.
+    """From searches × individuals: each search's best network, and its mean squared error after every generation.
 
     Tournament selection, blend crossover and uniform mutation. The elite pass on unchanged, so the best never worsens.
     """
     data = data.rows(thinned(data.t.shape[-1], FITNESS_ROWS))
     data = Samples(*(array.astype(np.float32) for array in data._replace(w=data.w / data.w.sum(-1, keepdims=True))))
-    population = random_networks(shape, rng, searches, size).astype(np.float32)
+    population, (searches, size) = population.astype(np.float32), population.shape[:2]
     errors = population_errors(shape, population, data)
     elite = max(1, round(_ELITE_SHARE * size))
     each, history = np.arange(searches)[:, None], np.empty((searches, generations))

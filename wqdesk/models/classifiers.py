@@ -10,10 +10,10 @@ import numpy as np
 from msgspec import Struct
 
 from wqdesk.engine import elm_search
-from wqdesk.engine.bpnn import Samples, Shape, forward, levenberg_marquardt, samples, squared_error
+from wqdesk.engine.bpnn import NO_PENALTY, Penalty, Samples, Shape, forward, levenberg_marquardt, samples, squared_error
 from wqdesk.engine.elm import normal_equations, ridge_path
 from wqdesk.engine.folds import group_folds, thinned
-from wqdesk.engine.genetic import evolve, random_networks
+from wqdesk.engine.genetic import evolve, random_networks, threshold_networks
 from wqdesk.engine.indicators import Scaling, class_weights
 from wqdesk.engine.layers import Net, apply_net, hidden_layer, sigmoid_of_minus
 from wqdesk.engine.logistic import fit_logistic
@@ -25,7 +25,6 @@ Recipe = Literal["default", "paper"]
 _INNER_ROWS = 3000
 _NETWORK_ROWS = 20_000
 _WELM_NODES = 100
-_DECAY = 0.03
 
 
 class Training(NamedTuple):
@@ -44,6 +43,9 @@ class Training(NamedTuple):
     @property
     def weights(self) -> np.ndarray:
         return np.ones(len(self.x)) if self.recipe == "paper" else class_weights(self.positive)
+
+    def starts(self, shape: Shape, rng: np.random.Generator, *count: int) -> np.ndarray:
+        return (random_networks if self.recipe == "paper" else threshold_networks)(shape, rng, *count)
 
     def folds(self, seed: int) -> np.ndarray:
         groups = self.groups if len(np.unique(self.groups)) >= self.inner_folds else np.arange(len(self.x))
@@ -84,8 +86,8 @@ def hidden_nodes(inputs: int, extra: int) -> int:
 
 
 def _descend(shape: Shape, starts: np.ndarray, data: Samples, recipe: Recipe, progress: Progress) -> np.ndarray:
-    decay = 0.0 if recipe == "paper" else _DECAY
-    return levenberg_marquardt(shape, starts, data, decay=decay, tolerance=1e-3, progress=progress)[0]
+    penalty = NO_PENALTY if recipe == "paper" else Penalty(0.003, 0.1 * math.sqrt(data.t.shape[-1]))
+    return levenberg_marquardt(shape, starts, data, penalty=penalty, tolerance=1e-3, progress=progress)[0]
 
 
 def inner_error(data: Training, inputs: np.ndarray, nodes: int, seed: int, progress: Progress) -> float:
@@ -95,25 +97,25 @@ def inner_error(data: Training, inputs: np.ndarray, nodes: int, seed: int, progr
     held_out = data.folds(seed) == np.arange(data.inner_folds)[:, None]
     x, t = (np.broadcast_to(array, (len(held_out), *array.shape)) for array in (inputs, data.positive.astype(float)))
     shape, training = Shape(inputs.shape[1], nodes, sigmoid_output=True), samples(x, t, data.weights * ~held_out)
-    starts = random_networks(shape, np.random.default_rng(seed), len(held_out))
+    starts = data.starts(shape, np.random.default_rng(seed), len(held_out))
     outputs = forward(shape, _descend(shape, starts, training, data.recipe, progress)[:, None], training.x)[1][:, 0]
     return float(squared_error(outputs, training._replace(w=data.weights * held_out)).sum() / len(rows))
 
 
 def network_inputs(data: Training, seed: int, progress: Progress) -> tuple[Scaling, np.ndarray]:
-    """The scaling, and the principal components that feed the network."""
+    """The scaling, and what feeds the network: the leading principal components, or the indicators themselves."""
     scaling = Scaling.learn(data.x, straighten=data.recipe != "paper")
     z = scaling.apply(data.x)
     components = principal_components(z)
-    cut = components.vectors[:, : components_kept(components.eigenvalues)]
-    if data.recipe == "paper" or cut.shape[1] == z.shape[1]:
-        return scaling, cut
+    cut, uncut = components.vectors[:, : components_kept(components.eigenvalues)], np.eye(z.shape[1])
+    if data.recipe == "paper" or cut.shape == uncut.shape:
+        return scaling, cut if data.recipe == "paper" else uncut
     # The 85% cut can discard the one indicator that matters, so it has to earn its place.
     errors = [
         inner_error(data, z @ vectors, hidden_nodes(vectors.shape[1], 4), seed, part_of(progress, index, 2))
-        for index, vectors in enumerate((cut, components.vectors))
+        for index, vectors in enumerate((cut, uncut))
     ]
-    return scaling, cut if errors[0] <= errors[1] else components.vectors
+    return scaling, cut if errors[0] <= errors[1] else uncut
 
 
 def node_trial(data: Training, inputs: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
@@ -134,20 +136,21 @@ def fit_network(data: Training, settings: ModelSettings, progress: Progress, *, 
         nodes = hidden_nodes(inputs.shape[1], data.extra_nodes)
     shape, rng = Shape(inputs.shape[1], nodes, sigmoid_output=True), np.random.default_rng(settings.seed)
     training = samples(inputs[None], data.positive[None].astype(float), data.weights[None])
-    starts, generations = random_networks(shape, rng, settings.trials), None
+    starts, generations = data.starts(shape, rng, settings.trials), None
     if genetic:
         starts, history = evolve(
             shape,
-            settings.trials,
+            data.starts(shape, rng, settings.trials, settings.population),
             training,
             rng,
-            settings.population,
             settings.generations,
             lambda done: progress((2 + 5 * done) / steps),
         )
         generations = history.mean(axis=0)
     vectors = _descend(shape, starts, training, data.recipe, part_of(progress, steps - 1, steps))
-    chosen = f"{shape.inputs}-{nodes}-1, on {shape.inputs} of {data.x.shape[1]} components"
+    rotated = data.recipe == "paper" or shape.inputs < data.x.shape[1]
+    fed = f"{shape.inputs} of {data.x.shape[1]} components" if rotated else "the indicators, with no 85% cut"
+    chosen = f"{shape.inputs}-{nodes}-1, on {fed}"
     return NetClassifier(scaling, projection, tuple(map(shape.as_net, vectors)), chosen, generations)
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from wqdesk.data.panel import Panel
 from wqdesk.engine import elm_search as search
-from wqdesk.engine.bpnn import Shape, levenberg_marquardt, samples
+from wqdesk.engine.bpnn import Penalty, Shape, levenberg_marquardt, samples
 from wqdesk.engine.folds import rotated_folds, thinned
 from wqdesk.engine.genetic import evolve, random_networks
 from wqdesk.engine.layers import Net, apply_net
@@ -18,7 +18,6 @@ from wqdesk.models.references import References
 
 BPNN_NODES = {"quick": (3, 6), "paper": (3, 6, 9, 12, 15, 18)}
 _BPNN_ROWS = 6000
-_BPNN_DECAY = 0.1
 
 
 class Networks(Struct, frozen=True, tag="networks"):
@@ -113,7 +112,7 @@ def fit_backpropagation(
 
     def descend(shape: Shape, starts: np.ndarray, step: int) -> tuple[np.ndarray, float]:
         found, errors = levenberg_marquardt(
-            shape, starts, train, decay=_BPNN_DECAY, held_out=held_out, progress=part_of(progress, step, steps)
+            shape, starts, train, penalty=Penalty(decay=0.1), held_out=held_out, progress=part_of(progress, step, steps)
         )
         return found, float(np.sqrt(errors.sum() / held_out.t.size))
 
@@ -123,12 +122,12 @@ def fit_backpropagation(
     best = int(np.argmax(errors <= search.NEAR_TIE * errors.min()))
     shape, vectors = shapes[best], runs[best][0]
     if genetic:
+        population = random_networks(shape, rng, len(order), settings.population)
         starts, _ = evolve(
             shape,
-            len(order),
+            population,
             train,
             rng,
-            settings.population,
             settings.generations,
             lambda done: progress((len(sizes) + 2 * done) / steps),
         )

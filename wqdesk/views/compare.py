@@ -86,13 +86,19 @@ def explanation_view(series: SeriesComparison) -> View:
     )
 
 
-def of_every_series(comparison: Comparison, build: Callable[[SeriesComparison], View]) -> View:
+def of_every_series(
+    comparison: Comparison, build: Callable[[SeriesComparison], View], even_failed: bool = False
+) -> View:
     views = [
         ({"Station": series.station, "Parameter": series.parameter.name, "Unit": series.parameter.unit}, build(series))
         for series in comparison.series
-        if series.models
+        if series.models or even_failed
     ]
     return stacked([part for part in views if len(part[1])] or [({}, View("", []))])
+
+
+def all_models_view(comparison: Comparison) -> View:
+    return of_every_series(comparison, lambda series: one.models_view(series, comparison.unavailable), even_failed=True)
 
 
 def evidence(comparison: Comparison) -> list[View]:
@@ -112,15 +118,8 @@ def evidence(comparison: Comparison) -> list[View]:
         details = [replace(view, charts=()) for view in details]
     else:
         details.insert(0, of_every_series(comparison, lambda series: one.errors_view(series, series.recommended)))
-    rows = [
-        (
-            {"Station": s.station, "Parameter": s.parameter.name, "Unit": s.parameter.unit},
-            one.models_view(s, comparison.unavailable),
-        )
-        for s in comparison.series
-    ]
     return [
-        *([stacked(rows)] if rows else []),
+        all_models_view(comparison),
         of_every_series(comparison, lambda series: one.predictions_view(series, [series.recommended])),
         of_every_series(comparison, explanation_view),
         references_view(comparison),

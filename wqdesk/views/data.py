@@ -1,5 +1,7 @@
 """The data as imported: results, coverage, single series, the receipt and the edits."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -25,6 +27,9 @@ class _Addresses:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    def sort_keys(self) -> np.ndarray:
+        return self.rows.astype(np.int64) * 2**20 + self.columns
 
     def __getitem__(self, index: int) -> str:
         return address(int(self.rows[index]), int(self.columns[index]))
@@ -58,33 +63,34 @@ def result_columns(measurements: Measurements, results: pd.DataFrame) -> list[Co
 
 
 def results_view(measurements: Measurements) -> View:
-    return View(
-        "Results", result_columns(measurements, measurements.results), "Every result, with the cell it came from."
-    )
+    columns, note = result_columns(measurements, measurements.results), "Every result, with the cell it came from."
+    return View("Results", columns, note, keys=measurements.results.index.to_numpy())
 
 
-def suspects_view(measurements: Measurements) -> tuple[View, pd.Index]:
+def suspects_view(measurements: Measurements) -> View:
     reasons = suspect_reasons(measurements)
     columns = result_columns(measurements, measurements.results.loc[reasons.index])
     note = "These values look unlikely. They are kept and used, unless you exclude them."
-    return View("Suspect values", [*columns[:6], column("Why", reasons), *columns[6:]], note), reasons.index
+    return View(
+        "Suspect values", [*columns[:6], column("Why", reasons), *columns[6:]], note, keys=reasons.index.to_numpy()
+    )
 
 
 def conflicts_view(dataset: Dataset) -> View:
     columns = result_columns(dataset.measurements, dataset.conflicts)
     held = column("Held instead", result_texts(dataset.measurements.results.loc[dataset.conflicts["held"]]))
     note = "These results differ from one already imported for the same sample. The earlier one is used."
-    return View("Conflicts", [*columns[:6], held, *columns[6:]], note)
+    return View("Conflicts", [*columns[:6], held, *columns[6:]], note, keys=dataset.conflicts["held"].to_numpy())
 
 
-def series_view(measurements: Measurements, station: int, parameter: int, suspects: pd.Index) -> tuple[View, pd.Index]:
+def series_view(measurements: Measurements, station: int, parameter: int) -> View:
     own = (measurements.of_results("station") == station) & (measurements.results["parameter"].to_numpy() == parameter)
     results = measurements.results[own]
     results = results.iloc[np.argsort(measurements.samples["time"].to_numpy()[results["sample"]], kind="stable")]
     about, value = measurements.parameters[parameter], results["value"]
     kinds = {"Measured": DETECTED, "Below this limit": BELOW, "Above this limit": ABOVE}
     plotted = {name: value.where(results["censor"] == censor) for name, censor in kinds.items()}
-    plotted["Suspect"] = value.where(results.index.isin(suspects))
+    plotted["Suspect"] = value.where(results.index.isin(suspect_reasons(replace(measurements, results=results)).index))
     styles = [("points", ""), ("hollow", ORANGE), ("hollow", RED), ("crosses", RED)]
     traces = tuple(
         Trace(name, "Date", name, style, colour)  # type: ignore[arg-type]
@@ -96,7 +102,7 @@ def series_view(measurements: Measurements, station: int, parameter: int, suspec
     below = (results["censor"] == BELOW).sum()
     note = f"{counted(len(results), 'result')}, {below / max(len(results), 1):.0%} of them non-detects."
     chart = Chart(f"{about.name} at {measurements.stations[station]}", "Date", about.title, traces)
-    return View("Series", columns, note, [chart]), results.index
+    return View("Series", columns, note, [chart], keys=results.index.to_numpy())
 
 
 def time_bins(times: np.ndarray, most: int) -> tuple[np.ndarray, list[str]]:
@@ -119,7 +125,7 @@ def coverage_view(measurements: Measurements, parameter: int | None = None, most
     fills = shades(counts / np.fmax.reduce(counts, axis=None, initial=1), "#DCECF8", "#5FA8DC")
     columns = [column(name, counts[:, i], "count", fills=fills[:, i]) for i, name in enumerate(names)]
     note = "How many results each station has in each period. An empty cell is a gap."
-    return View("Coverage", [column("Station", measurements.stations), *columns], note, compact=True)
+    return View("Coverage", [column("Station", measurements.stations), *columns], note, compact=True, names_aside=True)
 
 
 def parameters_view(measurements: Measurements) -> View:
@@ -197,7 +203,7 @@ def overview(basis: Basis) -> str:
 def data_section(basis: Basis) -> Section:
     dataset, measurements = basis.dataset, basis.measurements
     views = [parameters_view(measurements), coverage_view(measurements, most=32), receipt_view(dataset.receipt)]
-    views += [suspects_view(measurements)[0], conflicts_view(dataset), edits_view(basis)]
+    views += [suspects_view(measurements), conflicts_view(dataset), edits_view(basis)]
     answer = [overview(basis), *receipt_lines(dataset.receipt, len(measurements.results))[:6]]
     conflicts = [f"{counted(len(dataset.conflicts), 'result')} conflict with earlier files and were not used."]
     return Section("Data", "What data is this based on?", answer, views, conflicts * bool(len(dataset.conflicts)))

@@ -57,7 +57,9 @@ def grade_map(grading: Grading, most: int = 400) -> View:
     words, fills = _words_and_fills(grading, worst)
     columns = [column(name, words[:, index], fills=fills[:, index]) for index, name in enumerate(names)]
     note = "The worst grade of each station in each period. Blue meets the target; orange and red are polluted."
-    return View("Grade map", [column("Station", list(stations.cat.categories)), *columns], note, compact=True)
+    return View(
+        "Grade map", [column("Station", list(stations.cat.categories)), *columns], note, compact=True, names_aside=True
+    )
 
 
 def matches_view(grading: Grading) -> View:

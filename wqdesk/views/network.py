@@ -1,6 +1,8 @@
 """Correlations, distances and the river diagram."""
 
 import math
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -30,7 +32,9 @@ def correlation_view(found: Correlations) -> View:
         f"{METHODS[found.method]} correlation of {found.parameter.name} between stations, on the periods that each pair "
         "shares. A blank has under three pairs, or a constant series."
     )
-    return square("Correlations", "Station", found.stations, found.r, "ratio", note, correlation_fills(found.r))
+    view = square("Correlations", "Station", found.stations, found.r, "ratio", note, correlation_fills(found.r))
+    counted = [replace(one, counts=pairs) for one, pairs in zip(view.columns[1:], found.pairs, strict=True)]
+    return replace(view, columns=[view.columns[0], *counted])
 
 
 def pairs_view(found: Correlations) -> View:
@@ -71,16 +75,25 @@ def pair_list(found: Correlations, kind: str) -> View:
     return View("Station pairs", columns, note, [chart])
 
 
+def closest_pair(found: Correlations) -> tuple[int, int]:
+    first, second = np.triu_indices(len(found.r), 1)
+    best = np.nan_to_num(found.r[first, second], nan=-2).argmax()
+    return int(first[best]), int(second[best])
+
+
+def correlation_answer(found: Correlations) -> str:
+    first, second = pair = closest_pair(found)
+    if math.isnan(found.r[pair]):
+        return f"No two stations have enough varying {found.parameter.name} results in the same periods to correlate."
+    return (
+        f"For {found.parameter.name}, {found.stations[first]} and {found.stations[second]} follow each other most "
+        f"closely (R = {found.r[pair]:.3f} on {found.pairs[pair]:,} pairs). "
+        f"The median pair has R = {np.nanmedian(found.r[np.triu_indices(len(found.r), 1)]):.3f}."
+    )
+
+
 def correlation_section(found: Correlations, kind: str = "") -> Section:
-    r = np.where(np.eye(len(found.r)) > 0, np.nan, found.r)
-    answer = [f"No two stations have enough varying {found.parameter.name} results in the same periods to correlate."]
-    if not np.isnan(r).all():
-        first, second = np.unravel_index(np.nanargmax(r), r.shape)
-        answer = [
-            f"For {found.parameter.name}, {found.stations[first]} and {found.stations[second]} follow each other most "
-            f"closely (R = {r[first, second]:.3f} on {found.pairs[first, second]:,} pairs). "
-            f"The median pair has R = {np.nanmedian(r):.3f}."
-        ]
+    answer = [correlation_answer(found)]
     censored = [name for name, share in zip(found.stations, found.non_detects, strict=True) if share > 0.5]
     caveats = [
         f"{found.parameter.name} is mostly non-detects at {listed(censored)}, so its correlations there mean little."
@@ -136,7 +149,7 @@ def river_view(network: Network) -> View:
     lines = np.zeros((0, 2)) if network.lines is None else network.lines
     parts = [(lines, []), (links, []), (places[ends].mean(axis=1), lengths), (places, list(network.stations))]
     starts = np.cumsum([0, *(len(points) for points, _ in parts)]).tolist()
-    rows = [slice(start, stop) for start, stop in zip(starts, starts[1:], strict=False)]
+    rows = [slice(start, stop) for start, stop in pairwise(starts)]
     x, y = np.concatenate([points for points, _ in parts]).T
     labels = [text for points, texts in parts for text in texts or [""] * len(points)]
     solid = network.kind == "river" and network.lines is None
@@ -167,11 +180,15 @@ def network_notes(network: Network, stations: tuple[str, ...]) -> list[str]:
     return [*notes, *network.warnings]
 
 
-def network_section(network: Network, stations: tuple[str, ...] = ()) -> Section:
+def network_answer(network: Network) -> str:
     pairs = np.triu_indices(len(network.km), 1)
     answer = f"{len(network.stations)} points, up to {np.nanmax(network.km, initial=0):,.1f} km apart"
     if apart := int(np.isnan(network.km[pairs]).sum()):
         answer += f"; {apart:,} of the {len(pairs[0]):,} pairs are not connected"
+    return f"{DISTANCE_WORDS[network.kind]}s between {answer}."
+
+
+def network_section(network: Network, stations: tuple[str, ...] = ()) -> Section:
     views = [
         distance_view(network),
         *([snaps_view(network)] if network.snap_metres is not None else []),
@@ -180,7 +197,7 @@ def network_section(network: Network, stations: tuple[str, ...] = ()) -> Section
     return Section(
         "Network",
         "How far apart are the stations?",
-        [f"{DISTANCE_WORDS[network.kind]}s between {answer}."],
+        [network_answer(network)],
         views,
         network_notes(network, stations),
         [("Network", network.source)],

@@ -13,6 +13,7 @@ from wqdesk.analysis.plan import Plan
 from wqdesk.analysis.screen import Screening
 from wqdesk.analysis.suggest import Suggestion
 from wqdesk.data.basis import Basis
+from wqdesk.data.names import counted, listed
 from wqdesk.errors import InputError
 from wqdesk.project.state import Project, Result, Run
 from wqdesk.views.classify import classification_section
@@ -21,7 +22,7 @@ from wqdesk.views.data import data_section
 from wqdesk.views.estimate import estimation_section
 from wqdesk.views.grade import grading_section
 from wqdesk.views.network import correlation_section, network_section, pair_list
-from wqdesk.views.plan import plan_section, suggestion_section
+from wqdesk.views.plan import closing, plan_section, suggestion_section
 from wqdesk.views.screen import screening_section
 from wqdesk.views.table import Section, stacked
 
@@ -41,14 +42,14 @@ def section_of(result: Result) -> Section:
     return _SECTIONS[type(result)](result)
 
 
-def latest_runs(project: Project) -> list[Run]:
-    """The latest run of each kind; a suggestion is a kind of plan."""
-    return list(
-        {Plan if isinstance(run.result, Suggestion) else type(run.result): run for run in project.runs}.values()
-    )
+def latest_runs(runs: Sequence[Run]) -> list[Run]:
+    """The last run of each kind; a suggestion is a kind of plan."""
+    return list({Plan if isinstance(run.result, Suggestion) else type(run.result): run for run in runs}.values())
 
 
-def report_sections(project: Project, runs: Sequence[Run], extra: Sequence[Section] = ()) -> list[Section]:
+def report_sections(
+    project: Project, runs: Sequence[Run], extra: Sequence[Section] = (), method: Method = "pearson"
+) -> list[Section]:
     basis, sections, parameters = project.basis, list(extra), dict[str, None]()
     for run in sorted(runs, key=lambda run: list(_SECTIONS).index(type(run.result))):
         section = section_of(run.result)
@@ -66,9 +67,8 @@ def report_sections(project: Project, runs: Sequence[Run], extra: Sequence[Secti
             question = f"On what evidence was the plan adopted, on {project.adoption.adopted}?"
             sections.append(replace(adopted, question=question, views=adopted.views[:3]))
     if basis.files and not extra:
-        sections += correlation_sections(
-            basis, list(parameters or ([] if runs else [p.name for p in basis.measurements.parameters]))
-        )
+        names = list(parameters or ([] if runs else [p.name for p in basis.measurements.parameters]))
+        sections += correlation_sections(basis, names, method)
     if basis.named_network and not any(section.title == "Network" for section in sections):
         sections.append(network_section(basis.named_network, basis.measurements.stations if basis.files else ()))
     return sections + ([data_section(basis)] if basis.files else [])
@@ -87,3 +87,23 @@ def correlation_sections(basis: Basis, parameters: Sequence[str], method: Method
     sections = [correlation_section(one, kind) for one in found]
     pairs = stacked([({"Parameter": one.parameter.name}, pair_list(one, kind)) for one in found])
     return [replace(sections[0], answer=[section.answer[0] for section in sections[:2]], views=[pairs], caveats=())]
+
+
+def run_title(result: Result) -> str:
+    """A few words that tell a run from others of its kind."""
+    match result:
+        case Comparison(settings=settings):
+            what = f"{listed(settings.parameters) or 'All parameters'} at {listed(settings.stations) or 'all stations'}"
+            return f"{what}, {settings.tuning.search} search, seed {settings.tuning.seed}"
+        case Plan():
+            return f"Stop {closing(result)}"
+        case Suggestion():
+            return f"Suggested: {closing(result.plan)}"
+        case Estimation():
+            return counted(sum(len(series.steps) for series in result.series), "estimate")
+        case Grading():
+            return result.settings.standard.title
+        case Classification():
+            return f"{counted(len(result.trained.inputs), 'input')}, {result.settings.recipe} recipe, {result.settings.split} split"
+        case Screening():
+            return result.source

@@ -31,6 +31,8 @@ class Column:
     tip: str = ""
     estimate: bool = False
     fills: np.ndarray | None = None
+    counts: np.ndarray | None = None
+    """How many values stand behind each figure."""
 
     @property
     def header(self) -> str:
@@ -111,9 +113,13 @@ class View:
     note: str = ""
     charts: Sequence[Chart] = ()
     compact: bool = False
-    """A map of coloured cells: the window draws its columns narrow."""
+    """Stations by periods, which the window draws as a map of coloured cells."""
+    names_aside: bool = False
+    """The first column names the rows, as the header names the columns."""
     backstage: bool = False
     """The table is only there to feed its charts."""
+    keys: np.ndarray | None = None
+    """What each row stands for, where the analyst can act on rows."""
 
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
@@ -184,7 +190,7 @@ def square(
     columns = [
         column(name, values[:, i], kind, fills=None if fills is None else fills[:, i]) for i, name in enumerate(names)
     ]
-    return View(title, [column(corner, names), *columns], note)
+    return View(title, [column(corner, names), *columns], note, names_aside=True)
 
 
 def ticks(flags: Any, word: str = "yes") -> np.ndarray:

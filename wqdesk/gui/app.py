@@ -1,0 +1,49 @@
+"""Starting the window. Only Qt is loaded before the Start page shows; the rest loads behind it."""
+
+import gc
+import sys
+from argparse import Namespace
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from wqdesk.gui import preferences, theme
+from wqdesk.gui.window import Window
+
+
+def application() -> QApplication:
+    app = QApplication.instance() or QApplication(["wqdesk"])
+    assert isinstance(app, QApplication)
+    if app.findChild(QTimer, "collector") is None:
+        app.setApplicationName("wqdesk")
+        app.setDesktopFileName("wqdesk")
+        app.setStyle("Fusion")
+        theme.apply(preferences.text("theme", "system"))
+        # A worker that makes many small numpy calls would otherwise keep the window waiting 5 ms at a time.
+        sys.setswitchinterval(0.0005)
+        # Python would collect garbage in whichever thread is running, and a widget must die in the window's.
+        gc.disable()
+        QTimer(app, objectName="collector", interval=500, timeout=_collect).start()  # type: ignore[call-overload]
+    return app
+
+
+def _collect() -> None:
+    _, young, old = gc.get_count()
+    gc.collect(2 if old > 10 else 1 if young > 10 else 0)
+
+
+def run(options: Namespace) -> int:
+    app = application()
+    window = Window()
+    sys.excepthook = window.report_unexpected
+    window.show()
+
+    def finish_starting() -> None:
+        from wqdesk.files import resource
+
+        app.setWindowIcon(QIcon(str(resource("icon.svg"))))
+        window.files.open_requested(options)
+
+    QTimer.singleShot(0, finish_starting)
+    return app.exec()

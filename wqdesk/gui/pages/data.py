@@ -1,0 +1,157 @@
+"""Data: what was imported, and the analyst's edits to it."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QDoubleSpinBox
+
+from wqdesk.analysis import edits
+from wqdesk.data.dataset import Edit
+from wqdesk.data.panel import PERIODS, Pairing
+from wqdesk.errors import InputError
+from wqdesk.gui.pages.base import Page
+from wqdesk.gui.rename_dialog import ask_new_name
+from wqdesk.gui.widgets import Choice
+from wqdesk.importing.headers import split_unit
+from wqdesk.views import data as views
+
+if TYPE_CHECKING:
+    from wqdesk.gui.window import Window
+
+_SHALLOWEST = -0.5
+
+
+class DataPage(Page):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window, "Add files…", "Merge more spreadsheets, such as next month's, into the project.")
+        add, put = self.form.add, self.form.put
+        self.station = add("Station", Choice(), "The station of the Series tab.").on_pick(self._show_series)
+        put(
+            self.idle_button(
+                "Rename or merge station…", self.rename_station, "Give it another station's name to merge the two."
+            )
+        )
+        self.parameter = add("Parameter", Choice(), "The parameter of the Coverage and Series tabs.").on_pick(
+            self._offer_views
+        )
+        put(
+            self.idle_button(
+                "Rename or merge parameter…",
+                self.rename_parameter,
+                "Give it another parameter's name to merge the two.",
+            )
+        )
+        self.form.column.addSpacing(10)
+        tip = "Stations are visited on different days, so their results are averaged and paired by this period."
+        self.period = add("Pair stations by", Choice({period: period for period in PERIODS}), tip).on_pick(
+            self._set_pairing
+        )
+        self.depth = add(
+            "Depth", QDoubleSpinBox(), "Where a visit has several depths, use the results nearest to this one."
+        )
+        self.depth.setRange(_SHALLOWEST, 11_000)
+        self.depth.setSingleStep(0.5)
+        self.depth.setSuffix(" m")
+        self.depth.setSpecialValueText("the shallowest")
+        self.depth.setKeyboardTracking(False)
+        self.depth.editingFinished.connect(self._set_pairing)
+        self.form.column.addSpacing(10)
+        self.exclude = put(
+            self.idle_button(
+                "Exclude selected values",
+                self.exclude_selected,
+                "Select rows in a table of results first. Ctrl+Z undoes it.",
+            )
+        )
+        self.tabs.shown.connect(self.enable_buttons)
+        self.tabs.panel.table.table.selectionModel().selectionChanged.connect(self.enable_buttons)
+
+    def enable_buttons(self) -> None:
+        super().enable_buttons()
+        panel, idle = self.tabs.panel, not self.session.runner.busy
+        self.exclude.setEnabled(
+            idle and panel.view.keys is not None and panel.table.table.selectionModel().hasSelection()
+        )
+        self.exclude.setText(
+            "Use the later values instead" if panel.view.title == "Conflicts" else "Exclude selected values"
+        )
+        self.period.setEnabled(idle)
+        self.depth.setEnabled(idle)
+
+    def fill_choices(self) -> None:
+        basis = self.session.basis
+        self.station.offer({name: name for name in basis.measurements.stations})
+        self.parameter.offer({None: "All parameters"} | {known: known.title for known in basis.measurements.parameters})
+        self.period.choose(basis.pairing.period)
+        self.depth.setValue(_SHALLOWEST if basis.pairing.depth is None else basis.pairing.depth)
+
+    def show_results(self, data_changed: bool) -> None:
+        if data_changed:
+            basis = self.session.basis
+            receipt = views.receipt_lines(basis.dataset.receipt, len(basis.measurements.results))
+            self.say([views.overview(basis), *receipt[:3], *[views.SIMULATED] * basis.simulated])
+            conflicts = len(basis.dataset.conflicts)
+            self.banner.say(
+                f"{conflicts:,} results differ from ones already held. See the Conflicts tab." * bool(conflicts), False
+            )
+            self._offer_views()
+
+    def _offer_views(self) -> None:
+        basis = self.session.basis
+        dataset, measurements = basis.dataset, basis.measurements
+        station, parameter = self.station.currentIndex(), self.parameter.currentIndex() - 1
+        self.tabs.offer(
+            {
+                "Coverage": lambda: views.coverage_view(measurements, parameter if parameter >= 0 else None),
+                "Series": lambda: views.series_view(measurements, station, max(parameter, 0)),
+                "Results": lambda: views.results_view(measurements),
+                "Parameters": lambda: views.parameters_view(measurements),
+                "Suspect values": lambda: views.suspects_view(measurements),
+                "Conflicts": lambda: views.conflicts_view(dataset),
+                "Receipt": lambda: views.receipt_view(dataset.receipt),
+                "Edits": lambda: views.edits_view(basis),
+            }
+        )
+
+    def _show_series(self) -> None:
+        self._offer_views()
+        self.tabs.go("Series")
+
+    def run(self) -> None:
+        self.main.files.choose_and_import()
+
+    def _set_pairing(self) -> None:
+        pairing = Pairing(self.period.value, None if self.depth.value() < 0 else self.depth.value())
+        if pairing != self.session.basis.pairing and not self.session.runner.busy:
+            self.session.change("the period or depth", pairing=pairing)
+
+    def _apply(self, what: str, *more: Edit) -> None:
+        self.session.change(what, edits=(*self.session.basis.edits, *more))
+
+    def exclude_selected(self) -> None:
+        view, rows, measurements = (
+            self.tabs.panel.view,
+            self.tabs.panel.table.selected_rows(),
+            self.session.basis.measurements,
+        )
+        if view.keys is not None and len(rows):
+            keys = view.keys[rows]
+            self.session.run(
+                "Excluding",
+                lambda progress: edits.exclusions(measurements, keys),
+                lambda found: self._apply("the exclusion", *found),
+            )
+
+    def rename_station(self) -> None:
+        measurements, old = self.session.basis.measurements, self.station.value
+        if new := ask_new_name(self, old, measurements.stations):
+            self._apply("the renaming", edits.station_rename(measurements, old, new))
+
+    def rename_parameter(self) -> None:
+        measurements, old = self.session.basis.measurements, self.parameter.value
+        if old is None:
+            self.banner.say("Choose the parameter to rename first.", problem=False)
+        elif new := ask_new_name(self, old.title, [known.title for known in measurements.parameters]):
+            try:
+                self._apply("the renaming", edits.parameter_rename(measurements, old, new, *split_unit(new)))
+            except InputError as error:
+                self.banner.say(str(error))

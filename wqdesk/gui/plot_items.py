@@ -1,0 +1,118 @@
+"""Drawing one trace of a chart with pyqtgraph."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+
+from wqdesk.views.table import Trace
+
+MOST_POINTS = 2400
+_MOST_LABELS = 100
+
+
+class DateAxis(pg.DateAxisItem):
+    """Seconds from a nearby origin: counted from 1970, they are too large for an SVG's precision."""
+
+    def __init__(self, origin: int) -> None:
+        super().__init__(utcOffset=0)
+        self.origin = origin
+
+    def linkToView(self, view: Any) -> None:
+        pg.AxisItem.linkToView(self, view)
+        view.setLimits(xMin=-6e9 - self.origin, xMax=8e9 - self.origin, minXRange=600)
+
+    def tickValues(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, list[float]]]:
+        # Asking for a shorter axis leaves room for our longer labels.
+        levels = super().tickValues(
+            minVal + self.origin, maxVal + self.origin, size * (0.9 if maxVal - minVal > 2e8 else 0.45)
+        )
+        ticks = sorted({tick - self.origin for _, values in levels for tick in values})
+        return [(min((spacing for spacing, values in levels if len(values)), default=1), ticks)]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        moments = (np.array(values) + self.origin).astype(np.int64).astype("M8[s]")
+        unit = next((unit for unit in "YMD" if spacing >= {"Y": 3e7, "M": 2e6, "D": 8e4}[unit]), "m")
+        return [str(moment).replace("T", " ") for moment in moments.astype(f"M8[{unit}]")]
+
+
+def visible_extremes(x: np.ndarray, y: np.ndarray, span: tuple[float, float] | None) -> np.ndarray:
+    """Few enough points to draw at once, without losing a spike: the lowest and highest of each run."""
+    rows = np.arange(len(x)) if span is None else np.flatnonzero(~((x < span[0]) | (x > span[1])))
+    if len(rows) <= MOST_POINTS:
+        return rows
+    size = -(-2 * len(rows) // MOST_POINTS)
+    runs = np.append(rows, np.full(-len(rows) % size, rows[-1])).reshape(-1, size)
+    values = y[runs]
+    gaps = np.isnan(values)
+    ends = [np.where(gaps, np.inf, values).argmin(axis=1), np.where(gaps, -np.inf, values).argmax(axis=1)]
+    return np.unique(np.take_along_axis(runs, np.column_stack(ends), axis=1))
+
+
+class Drawn:
+    """A trace on a plot."""
+
+    def __init__(self, plot: Any, trace: Trace, x: np.ndarray, y: np.ndarray, upper: np.ndarray, ink: QColor) -> None:
+        self.trace, self.x, self.y, self.upper = trace, x, y, upper
+        self.rows = np.arange(0)
+        colour = QColor(trace.colour) if trace.colour else ink
+        line = pg.mkPen(colour, width=1.5 if len(x) < 1000 else 1)
+        if trace.style == "bars":
+            self.item = pg.BarGraphItem(x=x, height=y, width=0.7, brush=colour, pen=None)
+        elif trace.style == "band":
+            colour.setAlpha(55)
+            self.item = pg.PlotCurveItem(pen=None, brush=colour, fillLevel="enclosed")
+        else:
+            line.setStyle(Qt.PenStyle.DashLine if trace.style == "dashed" else Qt.PenStyle.SolidLine)
+            marks: dict[str, dict[str, Any]] = {
+                "points": {
+                    "symbol": "o",
+                    "symbolSize": 9 if trace.labels else 5,
+                    "symbolPen": None,
+                    "symbolBrush": colour,
+                },
+                "hollow": {
+                    "symbol": "d",
+                    "symbolSize": 0 if trace.labels else 8,
+                    "symbolPen": colour,
+                    "symbolBrush": None,
+                },
+                "crosses": {"symbol": "x", "symbolSize": 9, "symbolPen": None, "symbolBrush": colour},
+                "estimate": {"symbol": "d", "symbolSize": 5, "symbolPen": None, "symbolBrush": colour},
+            }
+            joined = trace.style in {"line", "dashed", "estimate"}
+            self.item = pg.PlotDataItem(
+                pen=line if joined else None, connect="finite", antialias=len(x) < 1000, **marks.get(trace.style, {})
+            )
+        plot.addItem(self.item)
+        self.show(None)
+
+    def show(self, span: tuple[float, float] | None) -> None:
+        unmarked = self.trace.style in {"line", "dashed"}
+        if self.trace.style == "bars" or (span and (unmarked or len(self.x) <= MOST_POINTS)):
+            return
+        self.rows = np.arange(len(self.x)) if unmarked else visible_extremes(self.x, self.y, span)
+        x, y = self.x[self.rows], self.y[self.rows]
+        if self.trace.style != "band":
+            self.item.setData(x, y) if np.isfinite(y).any() else self.item.clear()
+            return
+        # One outline, along the top and back along the bottom, pinched shut across each gap.
+        known, top = np.isfinite(y), self.upper[self.rows]
+        x, low, high = (np.repeat(values[known], 3) for values in (x, y, top))
+        opens, closes = ~np.append(False, known[:-1])[known], ~np.append(known[1:], False)[known]
+        high[0::3][opens], high[2::3][closes] = low[0::3][opens], low[2::3][closes]
+        self.item.setData(np.concatenate([x, x[::-1]]), np.concatenate([high, low[::-1]]))
+
+    def add_labels(self, plot: Any, texts: Any, ink: QColor) -> None:
+        is_name = self.trace.style == "points"
+        if len(texts) > (_MOST_LABELS if is_name else _MOST_LABELS // 3):
+            return
+        for x, y, text in zip(self.x, self.y, texts, strict=True):
+            if np.isfinite(x + y):
+                item = pg.TextItem(
+                    text[:40], ink if is_name else QColor(self.trace.colour), anchor=(0.5, 1.1 if is_name else 0)
+                )
+                item.setPos(x, y)
+                plot.addItem(item, ignoreBounds=True)

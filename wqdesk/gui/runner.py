@@ -1,0 +1,106 @@
+"""Work in a thread, with its outcome delivered to the window's."""
+
+from collections.abc import Callable
+from threading import Thread
+from time import monotonic
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from wqdesk.errors import Cancelled, InputError, Progress
+
+
+class _Job:
+    def __init__(
+        self, work: Callable[[Progress], Any], done: Callable[[Any], object], failed: Callable[[str], object]
+    ) -> None:
+        self.done, self.failed = done, failed
+        self.share, self.cancelled, self.dropped, self.started = 0.0, False, False, monotonic()
+        self.result: Any = None
+        self.error: BaseException | None = None
+        self.thread = Thread(target=self._run, args=(work,), name="wqdesk-job")
+
+    def _run(self, work: Callable[[Progress], Any]) -> None:
+        try:
+            self.result = work(self._progress)
+        except BaseException as error:
+            self.error = error
+
+    def _progress(self, share: float) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.share = share
+
+
+class Runner(QObject):
+    """Runs one job at a time. Starting another cancels the first and drops its outcome, which is stale by then.
+
+    The window polls, so a worker never touches Qt and cannot flood it with events.
+    """
+
+    busy_changed = Signal()
+    ticked = Signal()
+    cancelled = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs: list[_Job] = []
+        self._timer = QTimer(self)
+        self._timer.setInterval(15)
+        self._timer.timeout.connect(self._poll)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._jobs)
+
+    @property
+    def share(self) -> float:
+        return self._jobs[-1].share if self._jobs else 0.0
+
+    @property
+    def seconds(self) -> float:
+        return monotonic() - self._jobs[-1].started if self._jobs else 0.0
+
+    def start(
+        self, work: Callable[[Progress], Any], done: Callable[[Any], object], failed: Callable[[str], object]
+    ) -> None:
+        self.drop()
+        self._jobs.append(_Job(work, done, failed))
+        self._jobs[-1].thread.start()
+        self._timer.start()
+        self.busy_changed.emit()
+
+    def cancel(self) -> None:
+        """A job that ends before it notices is still delivered: its file, for one, has been written."""
+        for job in self._jobs:
+            job.cancelled = True
+
+    def drop(self) -> None:
+        for job in self._jobs:
+            job.cancelled = job.dropped = True
+
+    def stop(self) -> None:
+        self.drop()
+        for job in self._jobs:
+            job.thread.join()
+        self._poll()
+
+    def _poll(self) -> None:
+        self.ticked.emit()
+        ended = [job for job in self._jobs if not job.thread.is_alive()]
+        self._jobs = [job for job in self._jobs if job not in ended]
+        if not self._jobs:
+            self._timer.stop()
+        if ended:
+            self.busy_changed.emit()
+        for job in ended:
+            if isinstance(job.error, InputError | Cancelled | None) and job.dropped:
+                continue
+            if job.error is None:
+                job.done(job.result)
+            elif isinstance(job.error, InputError):
+                job.failed(str(job.error))
+            else:
+                self.cancelled.emit()
+                if not isinstance(job.error, Cancelled):
+                    raise job.error

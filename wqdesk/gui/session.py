@@ -1,0 +1,131 @@
+"""The open project as the window holds it: changes, undo, and the one long job that may be running."""
+
+import gc
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, Signal
+
+from wqdesk.errors import Progress
+from wqdesk.gui.runner import Runner
+
+if TYPE_CHECKING:
+    from wqdesk.data.basis import Basis
+    from wqdesk.project.state import Project, Result
+
+_MOST_UNDO = 100
+
+
+@cache
+def load_libraries() -> None:
+    """Called from a worker, so that the second this takes is not spent in the window's thread."""
+    for module in ("pages.everything", "import_dialog"):
+        import_module(f"wqdesk.gui.{module}")
+    import_module("wqdesk.project.file")
+    gc.freeze()  # a full collection would otherwise walk all these modules, and stall the window
+
+
+class Session(QObject):
+    changed = Signal()
+    problem = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.runner = Runner(self)
+        self.doing = ""
+        self.path: Path | None = None
+        self._project: Project | None = None
+        self._saved: Project | None = None
+        self.undo_stack: list[tuple[str, Basis]] = []
+        self.redo_stack: list[tuple[str, Basis]] = []
+
+    @property
+    def project(self) -> "Project":
+        if self._project is None:
+            from wqdesk.project.state import Project
+
+            self._project = self._saved = Project()
+        return self._project
+
+    @property
+    def basis(self) -> "Basis":
+        return self.project.basis
+
+    @property
+    def has_data(self) -> bool:
+        return self._project is not None and bool(self.basis.files)
+
+    @property
+    def has_network(self) -> bool:
+        return self._project is not None and self.basis.network is not None
+
+    @property
+    def unsaved(self) -> bool:
+        return self._project is not self._saved
+
+    def run(
+        self,
+        doing: str,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        def loaded_first(progress: Progress) -> Any:
+            load_libraries()
+            return work(progress)
+
+        if self.runner.busy:
+            self.problem.emit(f"{self.doing} is still going on. Wait for it, or cancel it, and try again.")
+            return
+        self.problem.emit("")
+        self.doing = doing
+        self.runner.start(loaded_first, done, failed or self.problem.emit)
+
+    def start_over(self, project: "Project | None", path: Path | None = None, saved: bool = True) -> None:
+        self.path, self.undo_stack, self.redo_stack = path, [], []
+        self._project, self._saved = project, project if saved else None
+        self.changed.emit()
+
+    def mark_saved(self, project: "Project", path: Path) -> None:
+        self._saved, self.path = project, path
+        self.changed.emit()
+
+    def update(self, **parts: Any) -> None:
+        self._project = replace(self.project, **parts)
+        self.changed.emit()
+
+    def add_result(self, result: "Result", basis: "Basis") -> None:
+        self.update(runs=self.project.with_result(result, basis).runs)
+
+    def change(self, what: str, then: Callable[[], object] | None = None, **parts: Any) -> None:
+        """Change the data, in a way that can be undone."""
+
+        def remember(before: "Basis") -> None:
+            self.undo_stack, self.redo_stack = [*self.undo_stack[-_MOST_UNDO:], (what, before)], []
+
+        self._move_to(replace(self.basis, **parts), remember, then)
+
+    def undo(self) -> None:
+        self._step(self.undo_stack, self.redo_stack)
+
+    def redo(self) -> None:
+        self._step(self.redo_stack, self.undo_stack)
+
+    def _step(self, source: "list[tuple[str, Basis]]", other: "list[tuple[str, Basis]]") -> None:
+        if source:
+            self._move_to(replace(source[-1][1]), lambda before: other.append((source.pop()[0], before)))
+
+    def _move_to(
+        self, basis: "Basis", remember: "Callable[[Basis], None]", then: Callable[[], object] | None = None
+    ) -> None:
+        def arrive(_: object) -> None:
+            remember(replace(self.basis))  # a copy, without the tables derived from it
+            self.update(basis=basis)
+            if then:
+                then()
+
+        self.run("Updating the data", lambda progress: basis.files and basis.dataset, arrive)

@@ -1,0 +1,57 @@
+"""Two runs next to each other."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from wqdesk.gui.runner import Runner
+from wqdesk.gui.table_panel import TablePanel
+from wqdesk.gui.widgets import Choice, across, described, down, label
+from wqdesk.project.state import Project, Run
+from wqdesk.views.sections import run_title, section_of
+from wqdesk.views.table import Section
+
+
+def run_names(project: Project, runs: Sequence[Run]) -> dict[Run, str]:
+    """The latest first."""
+    return {
+        run: f"{number}.  {run.made:%Y-%m-%d %H:%M}   {run_title(run.result)}"
+        + "   (out of date)" * project.is_stale(run)
+        for number, run in reversed(list(enumerate(runs, 1)))
+    }
+
+
+class _Side(QWidget):
+    def __init__(self, names: dict[Run, str], run: Run | None) -> None:
+        super().__init__()
+        self.which, self.runner = described(Choice(names), "Run").on_pick(self._load), Runner(self)
+        self.answer, self.settings, self.table = label(), label(muted=True), TablePanel()
+        self.answer.setFixedHeight(5 * self.fontMetrics().height())
+        self.answer.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setLayout(down(self.which, self.answer, self.table, self.settings, grow=self.table))
+        self.which.choose(run)
+        self._load()
+
+    def _load(self) -> None:
+        result = self.which.value.result
+        self.runner.start(lambda progress: section_of(result), self._show, self.answer.setText)
+
+    def _show(self, section: Section) -> None:
+        self.answer.setText(" ".join(section.answer[:2]))
+        self.settings.setText("; ".join(f"{name}: {value}" for name, value in section.settings)[:600])
+        self.table.show_view(section.views[0])
+
+
+class SideBySide(QDialog):
+    def __init__(self, parent: QWidget, names: dict[Run, str], shown: Run | None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Runs side by side")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(parent.window().size() * 0.94)
+        self.sides = [_Side(names, shown), _Side(names, next(run for run in names if run is not shown))]
+        layout = across(*self.sides, margin=8)
+        for index in (0, 1):
+            layout.setStretch(index, 1)
+        self.setLayout(layout)
+        self.finished.connect(lambda: [runner.stop() for runner in self.findChildren(Runner)])

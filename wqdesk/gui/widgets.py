@@ -1,0 +1,233 @@
+"""Small building blocks. Each shows the analyst's text as typed, never as markup."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QSpinBox,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+Widget = TypeVar("Widget", bound=QWidget)
+
+
+def escaped(text: str) -> str:
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup, so say that it is and escape it. That also makes it wrap."""
+    return f"<qt>{escaped(text)}</qt>" if text else ""
+
+
+def described(widget: Widget, name: str, tip: str = "") -> Widget:
+    widget.setAccessibleName(name.replace("&", ""))
+    widget.setAccessibleDescription(tip)
+    widget.setToolTip(tooltip(tip))
+    return widget
+
+
+def label(text: str = "", *, scale: float = 1.0, bold: bool = False, muted: bool = False) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setWordWrap(True)
+    made.setMinimumWidth(1)  # or one long name would widen the window
+    made.setText(text)
+    if scale != 1 or bold:
+        font = made.font()
+        font.setPointSizeF(font.pointSizeF() * scale)
+        font.setBold(bold)
+        made.setFont(font)
+    if muted:
+        made.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return made
+
+
+def button(text: str, act: Callable[[], object], tip: str = "", primary: bool = False) -> QPushButton:
+    made = described(QPushButton(text), text, tip)
+    made.clicked.connect(lambda: act())
+    made.setAutoDefault(False)
+    if primary:
+        palette, font = QPalette(), made.font()
+        for group in (QPalette.ColorGroup.Active, QPalette.ColorGroup.Inactive):
+            palette.setColor(group, QPalette.ColorRole.Button, QColor("#085A94"))
+            palette.setColor(group, QPalette.ColorRole.ButtonText, QColor("white"))
+        font.setBold(True)
+        made.setPalette(palette)
+        made.setFont(font)
+        made.setMinimumHeight(32)
+    return made
+
+
+def spin(low: int, high: int, value: int) -> QSpinBox:
+    made = QSpinBox()
+    made.setRange(low, high)
+    made.setValue(value)
+    made.setKeyboardTracking(False)
+    return made
+
+
+def _filled(layout: QBoxLayout, parts: Iterable[QWidget | QLayout | None], grow: object, margin: int) -> Any:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, int(part is grow))
+        else:
+            layout.addWidget(part, int(part is grow))
+    return layout
+
+
+def across(*parts: QWidget | QLayout | None, grow: object = None, margin: int = 0) -> QHBoxLayout:
+    """None is empty space that stretches."""
+    return _filled(QHBoxLayout(), parts, grow, margin)
+
+
+def down(*parts: QWidget | QLayout | None, grow: object = None, margin: int = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, grow, margin)
+
+
+def holding(layout: QLayout) -> QWidget:
+    made = QWidget()
+    made.setLayout(layout)
+    return made
+
+
+class Banner(QLabel):
+    """An inline message, hidden while there is none."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setWordWrap(True)
+        self.setMinimumWidth(1)
+        self.setMargin(7)
+        self.setAutoFillBackground(True)
+        self.setAccessibleName("Message")
+        self.hide()
+
+    def say(self, text: str, problem: bool = True) -> None:
+        palette = QPalette()
+        palette.setColor(QPalette.ColorRole.Window, QColor("#F9D9D0" if problem else "#FBEFC8"))
+        palette.setColor(QPalette.ColorRole.WindowText, QColor("#1B1F24"))
+        self.setPalette(palette)
+        self.setText(text if len(text) < 700 else f"{text[:700]}…")
+        self.setVisible(bool(text))
+
+
+class Choice(QComboBox):
+    """One of several values, each with its words."""
+
+    def __init__(self, options: Mapping[Any, str] | None = None) -> None:
+        super().__init__()
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(8)
+        self.setMaxVisibleItems(20)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._values: list[Any] = []
+        self.offer(options or {})
+
+    def offer(self, options: Mapping[Any, str], otherwise: Any = None) -> None:
+        """Keeps the current value if it is still there."""
+        wanted = self.value if self._values and self.value in options else otherwise
+        self._values = list(options)
+        self.clear()
+        self.addItems(list(options.values()))
+        self.choose(wanted)
+
+    @property
+    def value(self) -> Any:
+        return self._values[self.currentIndex()] if self._values else None
+
+    def choose(self, value: Any) -> None:
+        if value in self._values:
+            self.setCurrentIndex(self._values.index(value))
+
+    def on_pick(self, act: Callable[[], object]) -> "Choice":
+        self.activated.connect(lambda _: act())
+        return self
+
+
+class CheckList(QListWidget):
+    def __init__(self, rows: int = 6) -> None:
+        super().__init__()
+        self.setFixedHeight(rows * (self.fontMetrics().height() + 3) + 6)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setUniformItemSizes(True)
+        self._values: list[Any] = []
+
+    def offer(self, options: Mapping[Any, str], ticked: bool = False, tips: Mapping[Any, str] | None = None) -> None:
+        """Values that were there before keep their ticks."""
+        before = dict.fromkeys(self._values, False) | dict.fromkeys(self.ticked(), True)
+        self._values = list(options)
+        self.clear()
+        for value, text in options.items():
+            QListWidgetItem(text, self).setToolTip(tooltip((tips or options)[value]))
+        self.tick([value for value in options if before.get(value, ticked)])
+
+    def ticked(self) -> tuple[Any, ...]:
+        return tuple(v for row, v in enumerate(self._values) if self.item(row).checkState() == Qt.CheckState.Checked)
+
+    def tick(self, values: Iterable[Any]) -> None:
+        wanted = set(values)
+        for row, value in enumerate(self._values):
+            self.item(row).setCheckState(Qt.CheckState.Checked if value in wanted else Qt.CheckState.Unchecked)
+
+
+class Form(QWidget):
+    """A narrow column of captioned choices."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.column = down()
+        self.column.setSpacing(5)
+        self.setLayout(self.column)
+
+    def add(self, caption: str, widget: Widget, tip: str, beside: bool = False) -> Widget:
+        title = label(caption)
+        title.setBuddy(described(widget, caption, tip))
+        title.setToolTip(widget.toolTip())
+        row = across(title, widget, grow=title) if beside else down(title, widget)
+        row.setSpacing(2)
+        self.column.addWidget(holding(row))
+        return widget
+
+    def put(self, widget: Widget) -> Widget:
+        self.column.addWidget(widget)
+        return widget
+
+    def fold(self, caption: str) -> "Form":
+        """A group of choices that stays shut until asked for."""
+        toggle, inner = described(QToolButton(), caption), Form()
+        toggle.setText(caption)
+        toggle.setCheckable(True)
+        toggle.setAutoRaise(True)
+        toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        toggle.setArrowType(Qt.ArrowType.RightArrow)
+        toggle.toggled.connect(inner.setVisible)
+        toggle.toggled.connect(
+            lambda on: toggle.setArrowType(Qt.ArrowType.DownArrow if on else Qt.ArrowType.RightArrow)
+        )
+        self.put(toggle)
+        self.put(inner).hide()
+        return inner
+
+
+def show_row(widget: QWidget, visible: bool) -> None:
+    """Show or hide a form's choice together with its caption."""
+    if row := widget.parentWidget():
+        row.setVisible(visible)
