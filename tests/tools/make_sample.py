@@ -24,6 +24,8 @@ RIVER = [
     ("Lower Ford", "Tidal Quay", 18.3, 1.0),
     ("Tidal Quay", None, None, 0.9),
 ]
+# How much a station goes its own way, where that is not the usual amount.
+OWN_WAY = {"Tidal Quay": 1.0, "Lower Ford": 0.08, "Works Outfall": 0.15}
 # Header, decimals and detection limit.
 COLUMNS = [
     ("Temperature (°C)", 1, None),
@@ -58,10 +60,10 @@ def simulate(rng):
             continue
         tidal = name == "Tidal Quay"
         local = [
-            (1 if tidal else 0.25) * wandering(rng, count, 0.2) + (0.1 if tidal else 1) * shared for shared in regional
+            OWN_WAY.get(name, 0.42) * wandering(rng, count, 0.2) + (0.1 if tidal else 1) * shared for shared in regional
         ]
         waste = load * np.exp(cleaner - 0.6 * flow + 0.35 * local[5])
-        temperature = 12 + 2 * load + 8 * summer + 1.4 * weather + (2.2 if tidal else 0.7) * local[0]
+        temperature = 12 + 2 * load + 8 * summer + 1.4 * weather + (2.4 if tidal else 1.1) * local[0]
         values = [
             temperature,
             7.6 + 0.1 * summer - 0.15 * waste + (0.35 if tidal else 0.16) * local[1],
@@ -70,7 +72,7 @@ def simulate(rng):
             ),
             7000 * np.exp(0.5 * local[3]) if tidal else (170 + 260 * load) * np.exp(-0.3 * flow + 0.09 * local[3]),
             (7 + 12 * load) * np.exp(0.5 * flow + 0.45 * storms + 0.5 * local[4]),
-            (0.8 + 1.9 * waste) * np.exp(0.12 * rng.standard_normal(count)),
+            (0.8 + 1.9 * waste) * np.exp(0.2 * OWN_WAY.get(name, 0.42) * rng.standard_normal(count)),
             (1.6 + 2.0 * waste) * np.exp(0.1 * storms + 0.14 * local[6]),
             0.5 * waste * np.exp(0.4 * local[7] - 0.2 * summer),
             (0.01 + 0.11 * waste) * np.exp(0.12 * storms + 0.2 * local[8]),
@@ -92,8 +94,8 @@ def main():
     sheet.append(["Station", "Date", *(header for header, _, _ in COLUMNS)])
     for name, values in simulate(rng):
         for month, row in enumerate(values):
-            flooded_out = name == "North Brook" and 62 <= month < 70
-            if not flooded_out and rng.random() > 0.03:
+            flooded_out, given_up = name == "Farm Weir" and 62 <= month < 70, name == "North Brook" and month >= 168
+            if not (flooded_out or given_up) and rng.random() > 0.03:
                 day = date(YEARS[month // 12], month % 12 + 1, int(rng.integers(3, 26)))
                 cells = [cell(value, *column[1:]) for value, column in zip(row, COLUMNS, strict=True)]
                 sheet.append([name, day, *(None if rng.random() < 0.01 else value for value in cells)])

@@ -3,6 +3,7 @@
 import logging
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from msgspec import Struct
 
 from wqdesk.analysis.labels import FOLDS, ClassifySettings, label_samples, make_splits
 from wqdesk.analysis.screen import TrainedClassifier, calibrated
-from wqdesk.analysis.workers import run_all
+from wqdesk.analysis.workers import Job, run_all
 from wqdesk.data.names import find_name
 from wqdesk.data.visits import Visits
 from wqdesk.engine.calls import Confusion
@@ -18,7 +19,9 @@ from wqdesk.engine.folds import thinned
 from wqdesk.engine.indicators import Scaling
 from wqdesk.engine.pca import Components, principal_components
 from wqdesk.errors import Cancelled, InputError, Progress, unwatched
-from wqdesk.models.classifiers import CLASSIFIERS, FittedClassifier, NetClassifier, Training, network_inputs, node_trial
+from wqdesk.models.classifier_contract import NetClassifier, Training
+from wqdesk.models.classifier_network import network_inputs, node_trial
+from wqdesk.models.classifiers import CLASSIFIERS, FittedClassifier, fit_classifier
 from wqdesk.models.contract import ModelSettings
 
 _SHUFFLES = 3
@@ -66,7 +69,7 @@ def classify(visits: Visits, settings: ClassifySettings, progress: Progress = un
     names = [name for index, name in enumerate(CLASSIFIERS) if index in wanted or not wanted]
     labelled, tuning = label_samples(visits, settings), settings.tuning
     masks, groups = make_splits(visits, labelled, settings.split, tuning.seed)
-    x, inner_folds = visits.values[np.ix_(labelled.rows, labelled.inputs)], FOLDS if settings.split == "paper" else 3
+    x, inner_folds = visits.values[labelled.rows][:, labelled.inputs], FOLDS if settings.split == "paper" else 3
     data = Training(x, labelled.positive, groups, settings.recipe, settings.extra_nodes, inner_folds)
     held_out = [np.flatnonzero(~mask) for mask in masks]
     truth = labelled.positive[np.concatenate(held_out)]
@@ -85,14 +88,12 @@ def classify(visits: Visits, settings: ClassifySettings, progress: Progress = un
     results.sort(key=lambda result: -result.confusion.balanced_accuracy)
 
     best = results[0]
-    final, trial, importance = run_all(
-        [
-            partial(CLASSIFIERS[best.model].fit, data, tuning),
-            partial(_try_nodes, data, tuning) if {"bpnn", "ga-bpnn"} & fitted.keys() else lambda step: None,
-            partial(_importance, fitted[best.model], data, held_out, tuning.seed),
-        ],
-        lambda done: progress(0.8 + 0.2 * done),
-    )
+    last_jobs: list[Job[Any]] = [
+        partial(fit_classifier, best.model, data, tuning),
+        partial(_try_nodes, data, tuning) if {"bpnn", "ga-bpnn"} & fitted.keys() else lambda step: None,
+        partial(_importance, fitted[best.model], data, held_out, tuning.seed),
+    ]
+    final, trial, importance = run_all(last_jobs, lambda done: progress(0.8 + 0.2 * done))
     inputs = tuple(visits.parameters[index] for index in labelled.inputs)
     z = Scaling.learn(x, straighten=False).apply(x)
     pca = principal_components(z)
@@ -116,7 +117,7 @@ def classify(visits: Visits, settings: ClassifySettings, progress: Progress = un
 
 def _fit(name: str, data: Training, tuning: ModelSettings, progress: Progress) -> FittedClassifier | str:
     try:
-        return CLASSIFIERS[name].fit(data, tuning, progress)
+        return fit_classifier(name, data, tuning, progress)
     except Cancelled:
         raise
     except Exception as error:  # one failed model is one failed row
@@ -125,9 +126,10 @@ def _fit(name: str, data: Training, tuning: ModelSettings, progress: Progress) -
 
 
 def _score(name: str, folds: list[FittedClassifier], inputs: list[np.ndarray], truth: np.ndarray) -> ClassifierResult:
-    trials = np.concatenate([fit.trial_scores(x) for fit, x in zip(folds, inputs, strict=True)], axis=1)
-    scores, chosen = trials.mean(axis=0), [fit.chosen for fit in folds]
-    histories = [fit.generations for fit in folds if isinstance(fit, NetClassifier) and fit.generations is not None]
+    scores, trials = map(np.hstack, zip(*(fit.scores(x) for fit, x in zip(folds, inputs, strict=True)), strict=True))
+    cores = [fit.core for fit in folds]
+    chosen = [core.chosen for core in cores]
+    histories = [core.generations for core in cores if isinstance(core, NetClassifier) and core.generations is not None]
     return ClassifierResult(
         name,
         scores,
@@ -155,6 +157,6 @@ def _importance(
         for column in range(count):
             variants[column, :, column] = rng.choice(data.x[:, column], len(rows))
         truth.append(data.positive[rows])
-        calls.append(fit.trial_scores(variants.reshape(-1, count)).mean(axis=0).reshape(count + 1, -1) > 0.5)
+        calls.append(fit.scores(variants.reshape(-1, count))[0].reshape(count + 1, -1) > 0.5)
     accuracy = [Confusion.of(np.concatenate(truth), row).balanced_accuracy for row in np.concatenate(calls, axis=1)]
     return accuracy[-1] - np.array(accuracy[:-1])

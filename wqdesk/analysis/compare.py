@@ -190,7 +190,7 @@ def _describe(panel: Panel, study: Study) -> SeriesComparison:
         panel.non_detects[first:, *study.series].copy(),
         study.start - first,
         scored,
-        references.outside(tested).any(axis=1),
+        references.outside(tested),
         ~references.complete(tested),
         _yardstick("seasonal-mean", study),
     )

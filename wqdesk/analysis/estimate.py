@@ -142,7 +142,7 @@ def _input_warnings(adopted: AdoptedSeries, open_data: Panel, row: int) -> list[
     inputs = adopted.station.fitted.details.inputs
     if not inputs:
         return []
-    values = open_data.values[row][*zip(*inputs, strict=True)]
+    values = open_data.rows(slice(row, row + 1)).columns(inputs)[0]
     low, high = adopted.input_ranges.T
     own = np.array([parameter == adopted.series[1] for _, parameter in inputs])
     # One of dozens of side inputs is often a little past its record; that would drown the warnings that matter.

@@ -52,10 +52,9 @@ def _leanings(station: VirtualStation, study: Study) -> tuple[tuple[str, float],
     usual = station.fitted.predict(recent).mean(axis=0)
     moves = {}
     for name, group in _groups(station, training).items():
-        at = (slice(None), *zip(*group, strict=True))
         values = recent.values.copy()
-        means = monthly_means(training.values[at], training.months)[recent.months]
-        values[at] = np.where(np.isnan(values[at]), np.nan, means)
+        means = monthly_means(training.columns(group), training.months)[recent.months]
+        values[:, *np.transpose(group)] = np.where(np.isnan(recent.columns(group)), np.nan, means)
         moved = station.fitted.predict(replace(recent, values=values)).mean(axis=0) - usual
         moves[name] = rmse(np.nan_to_num(moved))
     total = sum(moves.values())

@@ -11,7 +11,7 @@ from wqdesk.data.parameters import find_parameter
 from wqdesk.data.visits import Visits
 from wqdesk.engine.folds import group_folds
 from wqdesk.errors import InputError
-from wqdesk.models.classifiers import Recipe
+from wqdesk.models.classifier_contract import Recipe
 from wqdesk.models.contract import ModelSettings
 
 Split = Literal["station", "year", "paper"]
@@ -92,7 +92,7 @@ def label_samples(visits: Visits, settings: ClassifySettings) -> Labelled:
     if shared := [visits.parameters[index].name for index in inputs if index in by_rule]:
         notes.append(
             f"The labels come from a rule on {listed(shared)}, and these are inputs too, so to that extent the "
-            "classifier only learns the rule. To predict a laboratory's verdict, choose field readings alone."
+            "classifier only learns the rule."
         )
     return Labelled(rows, positive[rows], inputs, notes)
 

@@ -93,7 +93,7 @@ def screen(trained: TrainedClassifier, visits: Visits, source: str, threshold: f
             "Add what is lacking, or train a classifier without it."
         )
     x = np.column_stack(columns)
-    probabilities = trained.probability(trained.fitted.trial_scores(x).mean(axis=0))
+    probabilities = trained.probability(trained.fitted.scores(x)[0])
     probabilities[np.isnan(x).all(axis=1)] = np.nan
     order = np.argsort(-probabilities, kind="stable")
     x = x[order]

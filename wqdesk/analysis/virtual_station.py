@@ -48,7 +48,8 @@ class VirtualStation:
         half = self.calibration.half_width(predicted, open_data.years - self.last_measured)
         if self.fitted.details.inputs:
             half = np.sqrt(half**2 + 1.645**2 * self.references.doubt(open_data))
-        return Estimates(predicted, *np.clip([predicted - half, predicted + half], *self.possible), trials)
+        lower, upper = np.clip([predicted - half, predicted + half], *self.possible)
+        return Estimates(predicted, lower, upper, trials)
 
 
 class Study:

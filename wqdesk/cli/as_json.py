@@ -162,7 +162,7 @@ def grading(found: Grading, ccme: bool) -> Json:
         **_visits(found.samples),
         grade=np.array([*found.settings.standard.grades, None], object)[found.grades],
         index=found.points,
-        polluted=np.where(graded, found.polluted.astype(object), None),
+        polluted=np.array([False, True, None])[np.where(graded, found.polluted, -1)],
         decided_by=_flagged(found.deciding, names),
         items=(found.classes >= 0).sum(axis=1),
         unclear=_flagged(found.classes == UNCLEAR, names),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -60,6 +60,11 @@ class Panel:
 
     def rows(self, rows: slice) -> "Panel":
         return replace(self, values=self.values[rows], non_detects=self.non_detects[rows], steps=self.steps[rows])
+
+    def columns(self, series: Any) -> np.ndarray:
+        """Periods × the given series."""
+        stations, parameters = np.transpose(series)
+        return self.values[:, stations, parameters]
 
     def row_of(self, day: date) -> int:
         """The row of the period that holds `day`, or of the next one."""

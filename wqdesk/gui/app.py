@@ -24,7 +24,10 @@ def application() -> QApplication:
         sys.setswitchinterval(0.0005)
         # Python would collect garbage in whichever thread is running, and a widget must die in the window's.
         gc.disable()
-        QTimer(app, objectName="collector", interval=500, timeout=_collect).start()  # type: ignore[call-overload]
+        collector = QTimer(app)
+        collector.setObjectName("collector")
+        collector.timeout.connect(_collect)
+        collector.start(500)
     return app
 
 

@@ -73,13 +73,9 @@ class FileActions:
                 self.session.problem.emit(str(error))
                 return
             # The sample's invented stations must not end up among real ones.
-            if (
-                imported.files
-                and basis.files
-                and basis.simulated
-                and not any(file.simulated for file in imported.files)
-            ):
-                self.settle_unsaved(lambda: (self.session.start_over(None), add(imported)))
+            stations = {name for file in imported.files for name in file.measurements.stations}
+            if stations and basis.simulated and stations.isdisjoint(basis.measurements.stations):
+                self.new_project(lambda: add(imported))
                 return
             if not self.session.has_data:
                 self.window.go("Data" if imported.files else "Network", when_ready=True)
@@ -122,8 +118,14 @@ class FileActions:
 
         self._replace_project(f"Opening {path.name}", work, path, then, recovered)
 
-    def new_project(self) -> None:
-        self.settle_unsaved(lambda: (self.session.start_over(None), self.window.go("Start")))
+    def new_project(self, then: Callable[[], object] | None = None) -> None:
+        def start() -> None:
+            self.window.go("Start")
+            self.session.start_over(None)
+            if then:
+                then()
+
+        self.settle_unsaved(start)
 
     def _replace_project(
         self,

@@ -12,9 +12,23 @@ from wqdesk.errors import InputError, part_of
 from wqdesk.gui import preferences
 from wqdesk.gui.import_questions import ImportQuestions
 from wqdesk.gui.raw_grid import RawGrid
-from wqdesk.gui.runner import Runner
+from wqdesk.gui.runner import Runner, hand_over_runners
 from wqdesk.gui.view_tabs import ViewTabs
-from wqdesk.gui.widgets import Banner, Form, across, button, described, down, holding, label, show_row, spin, tooltip
+from wqdesk.gui.widgets import (
+    Banner,
+    Form,
+    TickBoxes,
+    across,
+    button,
+    children,
+    described,
+    down,
+    holding,
+    label,
+    show_row,
+    spin,
+    tooltip,
+)
 from wqdesk.importing.draft import Draft
 from wqdesk.importing.guess import NETWORK
 from wqdesk.importing.layout import Answers, Layout, Role
@@ -48,6 +62,7 @@ class ImportDialog(QDialog):
 
         self.files = described(QTreeWidget(), "Files and sheets", "Untick a sheet to leave it out.")
         self.files.setHeaderHidden(True)
+        self.files.setItemDelegate(TickBoxes(self.files))
         self.files.currentItemChanged.connect(self._pick)
         self.files.itemChanged.connect(self._tick_sheet, Qt.ConnectionType.QueuedConnection)
         self.questions, rows = ImportQuestions(), Form()
@@ -130,8 +145,7 @@ class ImportDialog(QDialog):
 
     def _tick_sheet(self) -> None:
         for index, draft in enumerate(self.drafts):
-            item = self.files.topLevelItem(index)
-            ticks = [item.child(at).checkState(0) == _ON for at in range(item.childCount())] if item else []
+            ticks = [child.checkState(0) == _ON for child in children(self.files.topLevelItem(index))]
             if ticks and draft.source and ticks != [layout.skipped in {"", NETWORK} for layout in draft.layouts]:
                 self.file = index
                 self.answer(
@@ -181,7 +195,7 @@ class ImportDialog(QDialog):
                 child.setCheckState(0, _ON if layout.skipped in {"", NETWORK} else _OFF)
                 child.setToolTip(0, tooltip(layout.skipped.capitalize()))
             if index == self.file:
-                self.files.setCurrentItem(item.child(self.sheet) if item.childCount() else item)
+                self.files.setCurrentItem(item.child(self.sheet) or item)
         self.files.expandAll()
         self.files.blockSignals(False)
         self._show()
@@ -242,7 +256,5 @@ class ImportDialog(QDialog):
             self.use(imported)
 
     def done(self, result: int) -> None:
-        for runner in self.findChildren(Runner):  # a read that is under way ends behind the window, unseen
-            runner.drop()
-            runner.setParent(self.parentWidget())
+        hand_over_runners(self)
         super().done(result)

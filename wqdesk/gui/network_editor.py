@@ -49,9 +49,8 @@ class NetworkEditor(QDialog):
             (QKeySequence.StandardKey.Paste, self._paste),
             (QKeySequence.StandardKey.Delete, self._clear),
         ):
-            QShortcut(keys, self.table, act, context=Qt.ShortcutContext.WidgetShortcut)  # type: ignore[call-overload]
+            QShortcut(keys, self.table, act, context=Qt.ShortcutContext.WidgetShortcut)
         buttons = across(
-            label("Ctrl+V pastes from Excel.", muted=True),
             None,
             button("Cancel", self.reject),
             button("Use this network", self.accept, primary=True),
@@ -72,7 +71,7 @@ class NetworkEditor(QDialog):
             self.tables[self._shown] = [row for row in self.texts() if any(row)]
         self._shown = self.form.value
         header, *rows = self.tables[self._shown]
-        self.hint.setText(_HINTS[self._shown])
+        self.hint.setText(f"{_HINTS[self._shown]} Ctrl+V pastes from Excel.")
         self.table.clear()
         self.table.setColumnCount(len(header))
         self.table.setRowCount(len(rows) + _SPARE_ROWS)

@@ -14,12 +14,12 @@ from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
 from wqdesk.errors import InputError
 from wqdesk.files import replacing
 from wqdesk.gui import dialogs
-from wqdesk.gui.plot_items import DateAxis, Drawn
+from wqdesk.gui.plot_items import DateAxis, Drawn, place_labels
 from wqdesk.gui.widgets import across, described, down, escaped, label
 from wqdesk.views.table import Chart, View
 
 _REACH_PIXELS = 14
-_HINT = "Drag to move, scroll to zoom"
+_HINT = "Scroll to zoom"
 
 
 class Plot(QWidget):
@@ -76,13 +76,15 @@ class Plot(QWidget):
         self.plot.hideButtons()
         self.plot.setTitle(escaped(chart.title[:110]), color=ink, size=f"{self.font().pointSize() + 1}pt")
         self.plot.titleLabel.setMinimumWidth(0)
-        for side, title in (("bottom", chart.x_title), ("left", chart.y_title)):
-            axis = self.plot.getAxis(side)
+        up_axis = view[chart.traces[-1].y] if chart.traces else across_axis
+        for side, title, column in (("bottom", chart.x_title, across_axis), ("left", chart.y_title, up_axis)):
+            axis, percent = self.plot.getAxis(side), column.kind == "percent"
             axis.enableAutoSIPrefix(False)
+            axis.setScale(100 if percent else 1)
             axis.setPen(palette.mid().color())
             axis.setTextPen(ink)
             axis.setStyle(maxTickLevel=1 if side == "left" else 0, maxTextLevel=1)
-            axis.setLabel(escaped(title[:70]), color=ink.name())
+            axis.setLabel(escaped(title[:70]) + " (%)" * percent, color=ink.name())
             axis.setVisible(bool(title) or not chart.bare)
         self.plot.showGrid(y=not chart.bare, alpha=0.35)
         if across_axis.kind == "text":
@@ -93,10 +95,14 @@ class Plot(QWidget):
             self.plot.setAspectLocked(ratio=chart.aspect)
         self._draw_traces(ink)
         self.plot.sigXRangeChanged.connect(self._show_visible)
+        self.plot.vb.sigTransformChanged.connect(self._place_labels)
         self.reset()
 
+    def _place_labels(self) -> None:
+        place_labels(self.labels, self.plot.vb)
+
     def _draw_traces(self, ink: QColor) -> None:
-        chart, self.drawn = self.chart, []
+        chart, self.drawn, self.labels = self.chart, [], list[Any]()
         named = [trace for trace in chart.traces if trace.name]
         legend = pg.LegendItem(
             colCount=min(max(len(named) + (chart.shade_from is not None), 1), 4 if len(named) > 6 else 7),
@@ -108,10 +114,12 @@ class Plot(QWidget):
             x, y, upper = (self._numbers(name, trace.rows) for name in (trace.x, trace.y, trace.upper or trace.y))
             self.drawn.append(drawn := Drawn(self.plot, trace, x, y, upper, ink))
             if trace.labels:
-                drawn.add_labels(self.plot, self.view[trace.labels].values[trace.rows], ink)
+                self.labels[:0] = drawn.labels(self.view[trace.labels].values[trace.rows], ink)
             if trace.name:
                 swatch = _swatch(drawn.item.opts["brush"]) if trace.style == "band" else drawn.item
                 legend.addItem(swatch, escaped(trace.name))
+        for item in self.labels:
+            self.plot.addItem(item, ignoreBounds=True)
         if chart.shade_from is not None:
             start, grey = float(chart.shade_from.astype(np.int64) - self.origin), QColor(128, 128, 128, 30)
             end = max(float(np.nanmax(drawn.x)) for drawn in self.drawn)
@@ -140,6 +148,9 @@ class Plot(QWidget):
         for drawn in self.drawn:
             drawn.show(None)
         self.plot.vb.autoRange(padding=0.12 if self.chart.bare or self.chart.aspect else None)
+        if self.chart.bare:  # a river of few branches should not be stretched from top to bottom
+            low, high = self.plot.vb.viewRange()[1]
+            self.plot.setYRange(low - 1.2, high + 1.2)
 
     def _show_visible(self, _: object, span: tuple[float, float]) -> None:
         for drawn in self.drawn:

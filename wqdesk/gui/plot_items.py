@@ -4,38 +4,39 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor
 
 from wqdesk.views.table import Trace
 
 MOST_POINTS = 2400
 _MOST_LABELS = 100
+# Each calendar unit's steps, and the room that one of its labels needs.
+_DATE_STEPS = (("h", (1, 3, 6, 12), 135), ("D", (1, 2, 7, 14), 95), ("M", (1, 3, 6), 75), ("Y", (1, 2, 5, 10, 50), 50))
 
 
-class DateAxis(pg.DateAxisItem):
+class DateAxis(pg.AxisItem):
     """Seconds from a nearby origin: counted from 1970, they are too large for an SVG's precision."""
 
     def __init__(self, origin: int) -> None:
-        super().__init__(utcOffset=0)
-        self.origin = origin
-
-    def linkToView(self, view: Any) -> None:
-        pg.AxisItem.linkToView(self, view)
-        view.setLimits(xMin=-6e9 - self.origin, xMax=8e9 - self.origin, minXRange=600)
+        super().__init__("bottom")
+        self.origin, self.unit = origin, "Y"
 
     def tickValues(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, list[float]]]:
-        # Asking for a shorter axis leaves room for our longer labels.
-        levels = super().tickValues(
-            minVal + self.origin, maxVal + self.origin, size * (0.9 if maxVal - minVal > 2e8 else 0.45)
-        )
-        ticks = sorted({tick - self.origin for _, values in levels for tick in values})
-        return [(min((spacing for spacing, values in levels if len(values)), default=1), ticks)]
+        """The finest calendar step whose labels fit."""
+        ends = np.clip([minVal + self.origin, maxVal + self.origin], -1e10, 1e10).astype(np.int64).astype("M8[s]")
+        for unit, steps, pixels in _DATE_STEPS:
+            first, last = ends.astype(f"M8[{unit}]").astype(np.int64).tolist()
+            for step in steps:
+                if (last - first + 1) / step * pixels <= max(size, 2 * pixels):
+                    ticks = np.arange(-(-first // step) * step, last + 1, step).astype(f"M8[{unit}]")
+                    self.unit = "m" if unit == "h" else unit
+                    return [(1, (ticks.astype("M8[s]").astype(np.int64) - self.origin).tolist())]
+        return []
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         moments = (np.array(values) + self.origin).astype(np.int64).astype("M8[s]")
-        unit = next((unit for unit in "YMD" if spacing >= {"Y": 3e7, "M": 2e6, "D": 8e4}[unit]), "m")
-        return [str(moment).replace("T", " ") for moment in moments.astype(f"M8[{unit}]")]
+        return [str(moment).replace("T", " ") for moment in moments.astype(f"M8[{self.unit}]")]
 
 
 def visible_extremes(x: np.ndarray, y: np.ndarray, span: tuple[float, float] | None) -> np.ndarray:
@@ -62,7 +63,7 @@ class Drawn:
         if trace.style == "bars":
             self.item = pg.BarGraphItem(x=x, height=y, width=0.7, brush=colour, pen=None)
         elif trace.style == "band":
-            colour.setAlpha(55)
+            colour.setAlpha(55 if ink.lightness() < 128 else 105)
             self.item = pg.PlotCurveItem(pen=None, brush=colour, fillLevel="enclosed")
         else:
             line.setStyle(Qt.PenStyle.DashLine if trace.style == "dashed" else Qt.PenStyle.SolidLine)
@@ -105,14 +106,26 @@ class Drawn:
         high[0::3][opens], high[2::3][closes] = low[0::3][opens], low[2::3][closes]
         self.item.setData(np.concatenate([x, x[::-1]]), np.concatenate([high, low[::-1]]))
 
-    def add_labels(self, plot: Any, texts: Any, ink: QColor) -> None:
-        is_name = self.trace.style == "points"
-        if len(texts) > (_MOST_LABELS if is_name else _MOST_LABELS // 3):
-            return
-        for x, y, text in zip(self.x, self.y, texts, strict=True):
+    def labels(self, texts: Any, ink: QColor) -> list[Any]:
+        """Names in ink; the lengths of links in their trace's quieter colour."""
+        colour, made = ink if self.trace.style == "points" else QColor(self.trace.colour), []
+        for x, y, text in zip(self.x[:_MOST_LABELS], self.y, texts, strict=False):
             if np.isfinite(x + y):
-                item = pg.TextItem(
-                    text[:40], ink if is_name else QColor(self.trace.colour), anchor=(0.5, 1.1 if is_name else 0)
-                )
-                item.setPos(x, y)
-                plot.addItem(item, ignoreBounds=True)
+                made.append(pg.TextItem(text[:40], colour))
+                made[-1].setPos(x, y)
+        return made
+
+
+def place_labels(labels: list[Any], view_box: Any) -> None:
+    """Each label takes the first free side of its point, or hides until the analyst zooms in."""
+    taken: list[QRectF] = []
+    for item in labels:
+        at, size = view_box.mapViewToScene(item.pos()), item.textItem.boundingRect().size()
+        item.hide()
+        for x, y in ((0.5, 1.05), (0.5, -0.05), (-0.05, 0.5), (1.05, 0.5)):
+            area = QRectF(at - QPointF(x * size.width(), y * size.height()), size).adjusted(2, 4, -2, -4)
+            if not any(area.intersects(other) for other in taken):
+                taken.append(area)
+                item.setAnchor((x, y))
+                item.show()
+                break

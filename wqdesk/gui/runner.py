@@ -104,3 +104,11 @@ class Runner(QObject):
                 self.cancelled.emit()
                 if not isinstance(job.error, Cancelled):
                     raise job.error
+
+
+def hand_over_runners(dialog: QObject) -> None:
+    """Cancel a closing dialog's work. What is under way ends unseen, in the care of the dialog's parent."""
+    for runner in dialog.findChildren(Runner):
+        runner.drop()
+        if runner.busy:
+            runner.setParent(dialog.parent())

@@ -103,7 +103,8 @@ def _draw_pages(project: Project) -> Iterator[str]:
         window.show()
         for name in PAGES:
             window.go(name)
-            while app.processEvents() or window.busy:  # type: ignore[func-returns-value]
+            while window.busy:
+                app.processEvents()
                 time.sleep(0.01)
             yield _expect(
                 not window.grab().isNull() and not errors, f"the {name} page draws" + f" ({errors})" * bool(errors)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
-from wqdesk.gui.runner import Runner
+from wqdesk.gui.runner import Runner, hand_over_runners
 from wqdesk.gui.table_panel import TablePanel
 from wqdesk.gui.widgets import Choice, across, described, down, label
 from wqdesk.project.state import Project, Run
@@ -54,4 +54,7 @@ class SideBySide(QDialog):
         for index in (0, 1):
             layout.setStretch(index, 1)
         self.setLayout(layout)
-        self.finished.connect(lambda: [runner.stop() for runner in self.findChildren(Runner)])
+
+    def done(self, result: int) -> None:
+        hand_over_runners(self)
+        super().done(result)

@@ -4,7 +4,7 @@ import io
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QLocale, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QLocale, QModelIndex, QPersistentModelIndex, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QColor, QFont, QKeySequence, QPainter
 from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QStyle, QStyledItemDelegate, QTableView, QWidget
 
@@ -20,6 +20,8 @@ _ON_FILL = QColor("#1B1F24")
 _WIDEST = 520
 _FITTED_COLUMNS, _FITTED_ROWS = 60, 30
 _MOST_COPIED_CELLS = 3_000_000
+_WRAPPED_COLUMNS = 4
+"""Long text further right is out of sight, and must not make every row tall."""
 _NO_PARENT = QModelIndex()
 
 
@@ -92,9 +94,10 @@ class _Painter(QStyledItemDelegate):
         painter.setPen(ink)
         side = _Align.AlignHCenter if model.first else _Align.AlignLeft if column.kind == "text" else _Align.AlignRight
         text, inner = model.text(index.row(), index.column()), rect.adjusted(5, 0, -5, 0)
-        if not self.table.wordWrap() and "\n" not in text:
+        wraps = self.table.wordWrap() and index.column() < _WRAPPED_COLUMNS
+        if not wraps and "\n" not in text:
             text = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, inner.width() + 2)
-        painter.drawText(inner, side | _Align.AlignVCenter | Qt.TextFlag.TextWordWrap * self.table.wordWrap(), text)
+        painter.drawText(inner, side | _Align.AlignVCenter | Qt.TextFlag.TextWordWrap * wraps, text)
 
 
 class TablePanel(QWidget):
@@ -165,6 +168,7 @@ class TablePanel(QWidget):
     def select_row(self, row: int) -> None:
         for position in np.flatnonzero(self.model.rows == row):
             self.table.selectRow(int(position))
+        QTimer.singleShot(0, self, lambda: self.table.scrollTo(self.table.currentIndex()))  # once it has its size
 
     def copy(self) -> None:
         rows, first, columns = self.selected_rows(), self.model.first, list(self.view.columns)
@@ -185,7 +189,8 @@ class TablePanel(QWidget):
 
     def _selected(self, ends: Any, count: int) -> np.ndarray:
         chosen = np.zeros(count, bool)
-        for span in self.table.selectionModel().selection():
+        selection = self.table.selectionModel().selection()
+        for span in map(selection.at, range(selection.size())):
             chosen[ends(span)[0] : ends(span)[1] + 1] = True
         return chosen
 
@@ -217,8 +222,8 @@ class TablePanel(QWidget):
         header.setDefaultSectionSize(96)
         for column, width in enumerate(longest):
             title = metrics.horizontalAdvance(view.columns[column + self.model.first].header)
-            header.resizeSection(column, min(max(width + 16, min(title, 220) + 24), _WIDEST))
-        wraps = len(rows) <= 400 and max(longest, default=0) > _WIDEST
+            header.resizeSection(column, min(max(width + 16, min(title, 220) + 14), _WIDEST))
+        wraps = len(rows) <= 400 and max(longest[:_WRAPPED_COLUMNS], default=0) > _WIDEST
         self.table.setWordWrap(wraps)
         header.setStretchLastSection(len(view.columns) == 1)
         for row in range(len(rows) if wraps else 0):
@@ -226,7 +231,7 @@ class TablePanel(QWidget):
                 metrics.boundingRect(
                     QRect(0, 0, header.sectionSize(at) - 12, 0), Qt.TextFlag.TextWordWrap, self.model.text(row, at)
                 ).height()
-                for at, width in enumerate(longest)
+                for at, width in enumerate(longest[:_WRAPPED_COLUMNS])
                 if width > _WIDEST - 16
             ]
             self.table.setRowHeight(row, max(heights) + 7)

@@ -31,7 +31,7 @@ class ViewPanel(QWidget):
         self.toggle.setAutoDefault(False)
         self.toggle.toggled.connect(self._arrange)
         self.pictures = holding(across())
-        self.top = holding(across(self.which, self.note, self.toggle, grow=self.note))
+        self.top = holding(across(self.which, self.note, grow=self.note))
         layout = down(self.top, self.pictures, self.table, self.empty)
         for index in (1, 2, 3):
             layout.setStretch(index, 1)
@@ -68,9 +68,11 @@ class ViewPanel(QWidget):
         view = self.view
         pictured, both = bool(view.charts) or (view.compact and len(view) > 0), view.keys is not None
         tabled = bool(view.columns) and (not pictured or both or self.toggle.isChecked())
-        self.top.setVisible(pictured and not both and (not view.backstage or len(view.charts) > 2))
-        self.which.setVisible(len(view.charts) > 2 and not tabled)
-        self.note.setText("" if tabled else view.note)
+        self.toggle.setVisible(pictured and not both and not view.backstage and self.toggle.parent() is not None)
+        self.top.setVisible(
+            pictured and not tabled and (len(view.charts) > 2 or bool(view.note and not view.backstage))
+        )
+        self.which.setVisible(len(view.charts) > 2)
         self.pictures.setVisible(pictured and (both or not tabled))
         self.table.setVisible(tabled)
         self.empty.setVisible(not view.columns)
@@ -91,7 +93,9 @@ class ViewTabs(QWidget):
         self.bar.currentChanged.connect(self._build)
         self.list.currentRowChanged.connect(self.bar.setCurrentIndex)
         body = across(self.list, self.panel, grow=self.panel)
-        self.setLayout(down(self.bar, body, grow=body))
+        layout = down(across(self.bar, None, self.panel.toggle), body, grow=body)
+        layout.setSpacing(3)
+        self.setLayout(layout)
         self.offer({})
 
     @property

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QPainter, QPalette
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QComboBox,
     QHBoxLayout,
@@ -15,7 +16,10 @@ from PySide6.QtWidgets import (
     QListWidgetItem,
     QPushButton,
     QSpinBox,
+    QStyle,
+    QStyledItemDelegate,
     QToolButton,
+    QTreeWidgetItem,
     QVBoxLayout,
     QWidget,
 )
@@ -162,12 +166,25 @@ class Choice(QComboBox):
         return self
 
 
+class TickBoxes(QStyledItemDelegate):
+    """Fusion's own outline of a tick box vanishes on a dark background."""
+
+    def paint(self, painter: QPainter, option: Any, index: QModelIndex | QPersistentModelIndex) -> None:
+        super().paint(painter, option, index)
+        self.initStyleOption(option, index)
+        box = QApplication.style().subElementRect(QStyle.SubElement.SE_ItemViewItemCheckIndicator, option, None)
+        if box.isValid():
+            painter.setPen(QColor("#8A9099"))
+            painter.drawRect(box.adjusted(0, 0, -1, -1))
+
+
 class CheckList(QListWidget):
     def __init__(self, rows: int = 6) -> None:
         super().__init__()
-        self.setFixedHeight(rows * (self.fontMetrics().height() + 3) + 6)
+        self.setFixedHeight(rows * (self.fontMetrics().height() + 1) + 6)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setUniformItemSizes(True)
+        self.setItemDelegate(TickBoxes(self))
         self._values: list[Any] = []
 
     def offer(self, options: Mapping[Any, str], ticked: bool = False, tips: Mapping[Any, str] | None = None) -> None:
@@ -225,6 +242,10 @@ class Form(QWidget):
         self.put(toggle)
         self.put(inner).hide()
         return inner
+
+
+def children(item: QTreeWidgetItem | None) -> list[QTreeWidgetItem]:
+    return [child for at in range(item.childCount()) if (child := item.child(at))] if item else []
 
 
 def show_row(widget: QWidget, visible: bool) -> None:

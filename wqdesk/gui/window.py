@@ -91,7 +91,7 @@ class Window(QMainWindow):
         from wqdesk.views.sections import latest_runs
 
         shown = [run for page in self.pages.values() for run in getattr(page, "shown_runs", list)()]
-        method = self.pages["Network"].method.value if "Network" in self.pages else "pearson"
+        method: Method = self.pages["Network"].method.value if "Network" in self.pages else "pearson"
         return latest_runs([*self.session.project.runs, *shown]), method
 
     def show_manual(self) -> None:

@@ -29,7 +29,7 @@ def guess_layouts(source: Source, answers: Answers, among_files: bool = False) -
         if name_key(name) not in [name_key(grid.name) for grid in source.grids]:
             names = [grid.name for grid in source.grids if grid.name]
             raise InputError(f"{source.path.name} has no sheet “{name}”. Its sheets: {listed(names) or 'none'}.")
-    tables, station_headers = [], set()
+    tables, station_headers = [], set[str]()
     for grid in source.grids:
         tables.append(_find_table(grid, answers, station_headers))
         station_headers |= {column.header for column in tables[-1][0].columns if column.role == Role.STATION}

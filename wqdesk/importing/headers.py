@@ -144,7 +144,7 @@ def read_headers(grid: Grid, first: int, last: int) -> list[Header]:
     unit_rows = [index for index, texts in enumerate(rows) if index and _is_unit_row(texts)]
     units = [text.strip("()[]（） ") for text in rows[unit_rows[-1]]] if unit_rows else [""] * width
     name_rows = [texts for index, texts in enumerate(rows) if index not in unit_rows]
-    headers, spanning = [], [""] * len(name_rows)
+    headers, spanning = list[Header](), [""] * len(name_rows)
     for column in range(width):
         own = [texts[column] for texts in name_rows]
         lowest = max((index for index, text in enumerate(own) if text), default=-1)

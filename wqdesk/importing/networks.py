@@ -136,7 +136,7 @@ def _numbers(texts: list[str], names: Sequence[str], header: str) -> np.ndarray:
     for name, text, value in zip(names, texts, values, strict=True):
         if value.form == Form.UNREADABLE or value.censor:
             raise InputError(f"the {header or 'distance'} of {name}, “{text}”, is not a number. Correct it.")
-    point, comma = np.array([value[2:] for value in values]).T
+    point, comma = np.array([v.with_point for v in values]), np.array([v.with_comma for v in values])
     commas, points = (np.isnan(point) & ~np.isnan(comma)).any(), (np.isnan(comma) & ~np.isnan(point)).any()
     doubtful = [text for text, a, b in zip(texts, point, comma, strict=True) if abs(a - b) > 0 and "," in text]
     # Lengths in metres run to thousands; in kilometres or degrees, three digits after a comma are decimals.
@@ -156,7 +156,9 @@ def _check_places(places: np.ndarray, names: Sequence[str]) -> None:
     centre = np.nanmedian(places, axis=0) if np.isfinite(places).all(axis=1).any() else np.zeros(2)
     away, turned = (np.abs(points - centre).max(axis=1) for points in (places, places[:, ::-1]))
     if len(names) > 2 and (swapped := np.flatnonzero((away > 5) & (turned < away / 5))).size:
-        raise InputError(f"latitude and longitude seem to be swapped for {listed([names[i] for i in swapped])}.")
+        raise InputError(
+            f"latitude and longitude seem to be swapped for {listed([names[i] for i in swapped.tolist()])}."
+        )
 
 
 def _links(names: Sequence[str], downstream: list[str], lengths: np.ndarray) -> tuple[Link, ...]:

@@ -40,7 +40,7 @@ class Rows:
 
     def say(self, word: str, *columns: int) -> np.ndarray:
         """The rows in which any of these columns holds a word from the vocabulary's list."""
-        return each_text(self.grid, self.codes[:, columns], lambda text: cell_says(word, text), bool).any(axis=1)
+        return np.any(each_text(self.grid, self.codes[:, columns], lambda text: cell_says(word, text), bool), axis=1)
 
     def days(self, codes: np.ndarray) -> np.ndarray:
         """The year, month, day and seconds of each date cell."""
@@ -122,7 +122,7 @@ class Rows:
         if self.grid.widths is None:
             return np.zeros(len(self), bool)
         first, last = self.layout.header
-        return self.codes[:, self.grid.widths[first : last + 1].max() :].any(axis=1)
+        return np.any(self.codes[:, self.grid.widths[first : last + 1].max() :], axis=1)
 
     def _with_merges_filled(self) -> np.ndarray:
         """A station or date merged down several rows belongs to each of them. A merged result counts once."""

@@ -102,8 +102,8 @@ class _ResultCells:
             present[:, position] |= rows.codes[:, about].any(axis=1)
         if present.sum() > MAX_RESULTS:
             raise InputError(f"{where} holds more than {MAX_RESULTS:,} results, which is past the limit. Split it.")
-        row, position = np.nonzero(present)
-        self.row, self.column = row.astype(np.int32), columns[position]
+        row, which = np.nonzero(present)
+        self.row, self.column = row.astype(np.int32), columns[which]
         self.code = rows.codes[self.row, self.column]
         self.kept = np.ones(len(row), bool)
         self.value, self.censor = np.zeros(0), np.zeros(0, np.int8)

@@ -42,7 +42,7 @@ class Features:
     """The yearly wave of their average."""
 
     def standardised(self, panel: Panel) -> np.ndarray:
-        return self.scale.apply(panel.values[:, *self.series.T])
+        return self.scale.apply(panel.columns(self.series))
 
     def inputs(self, panel: Panel, z: np.ndarray) -> tuple[Inputs, np.ndarray, np.ndarray]:
         """The inputs, and two of them again: the stations' weighted mean, and the lasting shift in the network."""

@@ -1,68 +1,26 @@
-"""The pollution classifiers. Each is fitted on a Training and scores samples from 0 (clean) to 1 (polluted)."""
+"""The pollution classifiers. Each scores samples from 0 (clean) to 1 (polluted)."""
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal, NamedTuple
 
 import numpy as np
 from msgspec import Struct
 
 from wqdesk.engine import elm_search
-from wqdesk.engine.bpnn import NO_PENALTY, Penalty, Samples, Shape, forward, levenberg_marquardt, samples, squared_error
 from wqdesk.engine.elm import normal_equations, ridge_path
-from wqdesk.engine.folds import group_folds, thinned
-from wqdesk.engine.genetic import evolve, random_networks, threshold_networks
+from wqdesk.engine.folds import thinned
 from wqdesk.engine.indicators import Scaling, class_weights
-from wqdesk.engine.layers import Net, apply_net, hidden_layer, sigmoid_of_minus
+from wqdesk.engine.layers import hidden_layer, sigmoid_of_minus
 from wqdesk.engine.logistic import fit_logistic
-from wqdesk.engine.pca import components_kept, principal_components
 from wqdesk.errors import Progress, part_of
+from wqdesk.models.classifier_contract import NetClassifier, Training
+from wqdesk.models.classifier_network import fit_network
 from wqdesk.models.contract import ModelSettings
 
-Recipe = Literal["default", "paper"]
-_INNER_ROWS = 3000
-_NETWORK_ROWS = 20_000
 _WELM_NODES = 100
-
-
-class Training(NamedTuple):
-    x: np.ndarray
-    positive: np.ndarray
-    groups: np.ndarray
-    """Samples that are near copies share a group, which inner validation keeps whole."""
-    recipe: Recipe = "default"
-    extra_nodes: int | None = 4
-    """The a in √(inputs + outputs) + a hidden nodes; None tries 1 to 10."""
-    inner_folds: int = 3
-
-    def rows(self, rows: np.ndarray) -> "Training":
-        return self._replace(x=self.x[rows], positive=self.positive[rows], groups=self.groups[rows])
-
-    @property
-    def weights(self) -> np.ndarray:
-        return np.ones(len(self.x)) if self.recipe == "paper" else class_weights(self.positive)
-
-    def starts(self, shape: Shape, rng: np.random.Generator, *count: int) -> np.ndarray:
-        return (random_networks if self.recipe == "paper" else threshold_networks)(shape, rng, *count)
-
-    def folds(self, seed: int) -> np.ndarray:
-        groups = self.groups if len(np.unique(self.groups)) >= self.inner_folds else np.arange(len(self.x))
-        return group_folds(groups, self.positive, self.inner_folds, np.random.default_rng(seed))
-
-
-class NetClassifier(Struct, frozen=True, tag="network"):
-    scaling: Scaling
-    projection: np.ndarray
-    nets: tuple[Net, ...]
-    chosen: str
-    generations: np.ndarray | None = None
-    """The genetic search's best error in each generation, averaged over the trials."""
-
-    def trial_scores(self, x: np.ndarray) -> np.ndarray:
-        inputs = self.scaling.apply(x) @ self.projection
-        return np.stack([sigmoid_of_minus(-apply_net(net, inputs)) for net in self.nets])
+_THRESHOLD_ROWS = 3000
 
 
 class TreeClassifier(Struct, frozen=True, tag="trees"):
@@ -76,82 +34,6 @@ class TreeClassifier(Struct, frozen=True, tag="trees"):
 
         booster = lightgbm.Booster(model_str=self.text)
         return np.asarray(booster.predict(self.scaling.apply(x), num_threads=1))[None]
-
-
-FittedClassifier = NetClassifier | TreeClassifier
-
-
-def hidden_nodes(inputs: int, extra: int) -> int:
-    return round(math.sqrt(inputs + 1)) + extra
-
-
-def _descend(shape: Shape, starts: np.ndarray, data: Samples, recipe: Recipe, progress: Progress) -> np.ndarray:
-    penalty = NO_PENALTY if recipe == "paper" else Penalty(0.003, 0.1 * math.sqrt(data.t.shape[-1]))
-    return levenberg_marquardt(shape, starts, data, penalty=penalty, tolerance=1e-3, progress=progress)[0]
-
-
-def inner_error(data: Training, inputs: np.ndarray, nodes: int, seed: int, progress: Progress) -> float:
-    """A network's mean squared error on held-out groups of the training samples."""
-    rows = thinned(len(inputs), _INNER_ROWS)
-    data, inputs = data.rows(rows), inputs[rows]
-    held_out = data.folds(seed) == np.arange(data.inner_folds)[:, None]
-    x, t = (np.broadcast_to(array, (len(held_out), *array.shape)) for array in (inputs, data.positive.astype(float)))
-    shape, training = Shape(inputs.shape[1], nodes, sigmoid_output=True), samples(x, t, data.weights * ~held_out)
-    starts = data.starts(shape, np.random.default_rng(seed), len(held_out))
-    outputs = forward(shape, _descend(shape, starts, training, data.recipe, progress)[:, None], training.x)[1][:, 0]
-    return float(squared_error(outputs, training._replace(w=data.weights * held_out)).sum() / len(rows))
-
-
-def network_inputs(data: Training, seed: int, progress: Progress) -> tuple[Scaling, np.ndarray]:
-    """The scaling, and what feeds the network: the leading principal components, or the indicators themselves."""
-    scaling = Scaling.learn(data.x, straighten=data.recipe != "paper")
-    z = scaling.apply(data.x)
-    components = principal_components(z)
-    cut, uncut = components.vectors[:, : components_kept(components.eigenvalues)], np.eye(z.shape[1])
-    if data.recipe == "paper" or cut.shape == uncut.shape:
-        return scaling, cut if data.recipe == "paper" else uncut
-    # The 85% cut can discard the one indicator that matters, so it has to earn its place.
-    errors = [
-        inner_error(data, z @ vectors, hidden_nodes(vectors.shape[1], 4), seed, part_of(progress, index, 2))
-        for index, vectors in enumerate((cut, uncut))
-    ]
-    return scaling, cut if errors[0] <= errors[1] else uncut
-
-
-def node_trial(data: Training, inputs: np.ndarray, seed: int, progress: Progress) -> np.ndarray:
-    """Rows of hidden nodes and inner error, for a from 1 to 10."""
-    counts = [hidden_nodes(inputs.shape[1], extra) for extra in range(1, 11)]
-    return np.array([(n, inner_error(data, inputs, n, seed, part_of(progress, i, 10))) for i, n in enumerate(counts)])
-
-
-def fit_network(data: Training, settings: ModelSettings, progress: Progress, *, genetic: bool) -> NetClassifier:
-    steps = 8 if genetic else 3
-    data = data.rows(thinned(len(data.x), _NETWORK_ROWS))
-    scaling, projection = network_inputs(data, settings.seed, part_of(progress, 0, steps))
-    inputs = scaling.apply(data.x) @ projection
-    if data.extra_nodes is None:
-        trial = node_trial(data, inputs, settings.seed, part_of(progress, 1, steps))
-        nodes = int(trial[trial[:, 1].argmin(), 0])
-    else:
-        nodes = hidden_nodes(inputs.shape[1], data.extra_nodes)
-    shape, rng = Shape(inputs.shape[1], nodes, sigmoid_output=True), np.random.default_rng(settings.seed)
-    training = samples(inputs[None], data.positive[None].astype(float), data.weights[None])
-    starts, generations = data.starts(shape, rng, settings.trials), None
-    if genetic:
-        starts, history = evolve(
-            shape,
-            data.starts(shape, rng, settings.trials, settings.population),
-            training,
-            rng,
-            settings.generations,
-            lambda done: progress((2 + 5 * done) / steps),
-        )
-        generations = history.mean(axis=0)
-    vectors = _descend(shape, starts, training, data.recipe, part_of(progress, steps - 1, steps))
-    rotated = data.recipe == "paper" or shape.inputs < data.x.shape[1]
-    fed = f"{shape.inputs} of {data.x.shape[1]} components" if rotated else "the indicators, with no 85% cut"
-    chosen = f"{shape.inputs}-{nodes}-1, on {fed}"
-    return NetClassifier(scaling, projection, tuple(map(shape.as_net, vectors)), chosen, generations)
 
 
 def fit_weighted_elm(data: Training, settings: ModelSettings, progress: Progress) -> NetClassifier:
@@ -205,10 +87,12 @@ def fit_trees(data: Training, settings: ModelSettings, progress: Progress) -> Tr
 @dataclass(frozen=True)
 class Classifier:
     title: str
-    fit: Callable[[Training, ModelSettings, Progress], FittedClassifier]
+    fit: Callable[[Training, ModelSettings, Progress], NetClassifier | TreeClassifier]
     colour: str
     about: str
     cost: int = 1
+    stand_in: str = ""
+    """A quicker relative whose scores are alike, to find the threshold with."""
 
 
 CLASSIFIERS = {
@@ -220,7 +104,7 @@ CLASSIFIERS = {
     "bpnn": Classifier(
         "BPNN",
         partial(fit_network, genetic=False),
-        "#EE8866",
+        "#44AA99",
         "Principal components into a network trained by Levenberg-Marquardt from random weights.",
         8,
     ),
@@ -230,5 +114,45 @@ CLASSIFIERS = {
         "#D55E00",
         "Principal components into a network that starts from the best weights of a genetic search.",
         30,
+        stand_in="bpnn",
     ),
 }
+
+
+@dataclass(frozen=True, eq=False)
+class FittedClassifier:
+    core: NetClassifier | TreeClassifier
+    threshold: float
+
+    def scores(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The score of the trials' mean, and each trial's own. Their odds are shifted so that the call is at 0.5."""
+        trials = self.core.trial_scores(x)
+        raw = np.vstack([trials.mean(axis=0), trials])
+        odds_for, odds_against = raw * (1 - self.threshold), (1 - raw) * self.threshold
+        shifted = odds_for / (odds_for + odds_against)
+        return shifted[0], shifted[1:]
+
+
+def fit_classifier(name: str, data: Training, settings: ModelSettings, progress: Progress) -> FittedClassifier:
+    model = CLASSIFIERS[name]
+    threshold = 0.5
+    if data.recipe != "paper":
+        threshold = _threshold(CLASSIFIERS[model.stand_in or name], data, settings, part_of(progress, 0, 3))
+    return FittedClassifier(model.fit(data, settings, lambda done: progress((1 + 2 * done) / 3)), threshold)
+
+
+def _threshold(model: Classifier, data: Training, settings: ModelSettings, progress: Progress) -> float:
+    """The score that best parts the classes at stations that a model has not seen, where it is less sure."""
+    data = data.rows(thinned(len(data.x), _THRESHOLD_ROWS))
+    folds, scores = data.folds(settings.seed), np.zeros(len(data.x))
+    for fold in np.unique(folds):
+        training = data.rows(folds != fold)._replace(extra_nodes=data.extra_nodes or 4)
+        if training.positive.all() or not training.positive.any():
+            return 0.5
+        fitted = model.fit(training, replace(settings, trials=3), part_of(progress, fold, data.inner_folds))
+        scores[folds == fold] = fitted.trial_scores(data.x[folds == fold]).mean(axis=0)
+    # Balanced accuracy, smoothed so that a few samples cannot decide it, and drawn gently toward 0.5.
+    candidates = np.linspace(0.15, 0.85, 15)
+    called = sigmoid_of_minus((candidates[:, None] - scores) / 0.05)
+    gain = called @ (class_weights(data.positive) * np.where(data.positive, 1, -1)) / len(scores)
+    return float(candidates[(gain - 0.02 * np.abs(candidates - 0.5)).argmax()])

@@ -94,9 +94,8 @@ class References:
         return np.median(excess, axis=1) * self.line[:-1].sum()
 
     def outside(self, panel: Panel) -> np.ndarray:
-        """Periods × references."""
         values = self.measured(panel)
-        return (values < self.low) | (values > self.high)
+        return np.any((values < self.low) | (values > self.high), axis=1)
 
     def doubt(self, panel: Panel) -> np.ndarray:
         """The variance that inferring the missing references adds to a least-squares estimate."""

@@ -47,7 +47,7 @@ MODELS = {
     "idw": Model(
         "Inverse distance",
         spatial.fit_inverse_distance,
-        "#44AA99",
+        "#EE8866",
         "The open stations' values, weighted by one over their squared distance.",
         needs_network=True,
     ),
@@ -99,7 +99,7 @@ MODELS = {
     "bpnn": Model(
         "BPNN",
         neural.fit_backpropagation,
-        "#EE8866",
+        "#44AA99",
         "A network with one hidden layer, trained by Levenberg-Marquardt.",
         15,
     ),

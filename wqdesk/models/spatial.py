@@ -18,7 +18,7 @@ class InverseDistance(Struct, frozen=True, tag="idw"):
     km: np.ndarray
 
     def predict(self, panel: Panel) -> np.ndarray:
-        return inverse_distance(_inputs(panel, self.details), self.km)[None]
+        return inverse_distance(panel.columns(self.details.inputs), self.km)[None]
 
 
 class Kriging(Struct, frozen=True, tag="kriging"):
@@ -32,13 +32,9 @@ class Kriging(Struct, frozen=True, tag="kriging"):
     def predict(self, panel: Panel) -> np.ndarray:
         assert self.details.variogram is not None
         usual = self.by_month[panel.months]
-        departures = (_inputs(panel, self.details) - usual[:, 1:]) / self.deviation[1:]
+        departures = (panel.columns(self.details.inputs) - usual[:, 1:]) / self.deviation[1:]
         estimates, _ = krige(departures, self.km[1:, 1:], self.km[0, 1:], self.details.variogram)
         return (usual[:, 0] + self.deviation[0] * estimates)[None]
-
-
-def _inputs(panel: Panel, details: Details) -> np.ndarray:
-    return panel.values[:, *zip(*details.inputs, strict=True)]
 
 
 def _neighbours(panel: Panel, target: Target) -> tuple[Details, np.ndarray]:
@@ -65,7 +61,7 @@ def fit_kriging(
     panel: Panel, target: Target, settings: ModelSettings, progress: Progress, *, anomalies: bool = False
 ) -> Kriging:
     details, km = _neighbours(panel, target)
-    values = np.column_stack([target.history, _inputs(panel, details)])
+    values = np.column_stack([target.history, panel.columns(details.inputs)])
     by_month, deviation = np.zeros((12, len(km))), np.ones(len(km))
     if anomalies:
         by_month = monthly_means(values, panel.months)

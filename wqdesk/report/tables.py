@@ -55,8 +55,8 @@ def write_table(sheet: Any, title: str, view: View, rows: range, progress: Progr
     for start in range(rows.start, rows.stop, _ROWS_AT_ONCE):
         progress((start - rows.start) / len(rows))
         some = range(start, min(start + _ROWS_AT_ONCE, rows.stop))
-        for row in zip(*(writer.cells(some) for writer in writers), strict=True):
-            sheet.append(row)
+        for made in zip(*(writer.cells(some) for writer in writers), strict=True):
+            sheet.append(made)
 
 
 def header_cells(sheet: Any, columns: Any) -> list[Any]:
@@ -85,7 +85,9 @@ def _width(column: Column, rows: range) -> float:
     if column.kind == "date":
         longest = 16 if _has_times(column.values) else 10
     elif column.kind == "text" and len(rows) > len(sample):
-        texts = getattr(column.values, "categories", column.values if isinstance(column.values, np.ndarray) else [])
+        texts: Any = getattr(
+            column.values, "categories", column.values if isinstance(column.values, np.ndarray) else []
+        )
         longest = max(longest, *(cells.text_width(text) for text in set(texts) if isinstance(text, str)), 0)
     elif column.kind != "text" and np.isfinite(column.values).any():
         longest = max(
@@ -119,7 +121,7 @@ class ColumnCells:
                 text = column.values[row]
                 yield cells.set_text(self._cell(0, fill), text) if text and isinstance(text, str) else None
             return
-        numbers = column.values[some]
+        numbers, varied = column.values[some], column.kind == "number" and column.places is None
         if column.kind == "date":
             numbers = (numbers - _EXCEL_DAY_ZERO) / np.timedelta64(1, "D")
         for row, number, fill in zip(rows, numbers.tolist(), fills, strict=True):
@@ -128,7 +130,7 @@ class ColumnCells:
             elif column.kind == "date" and number < _FIRST_SAFE_DAY:  # Excel's calendar starts in 1900
                 yield cells.set_text(self._cell(0, fill), column.text(row))
             else:
-                cell = self._cell(decimals(number) if column.kind == "number" else 0, fill)
+                cell = self._cell(decimals(number) if varied else column.places or 0, fill)
                 cell.value = number
                 yield cell
 

@@ -110,7 +110,7 @@ def time_bins(times: np.ndarray, most: int) -> tuple[np.ndarray, list[str]]:
     for unit in "DMY":
         binned = times.astype(f"M8[{unit}]")
         first, last = binned.min(), binned.max()
-        if (last - first).astype(int) < most:
+        if (last - first).astype(int) < (min(most, 100) if unit == "D" else most):
             break
     return (binned - first).astype(int), [str(moment) for moment in np.arange(first, last + 1)]
 
@@ -162,7 +162,7 @@ def receipt_lines(receipt: Receipt, kept: int) -> list[str]:
         for word, outcome in (("flagged", Outcome.FLAGGED), ("in conflict", Outcome.CONFLICT))
         if (count := receipt.count(outcome))
     ]
-    return [f"{counted(kept, 'result')} kept; {', '.join(counts)}.", *dict.fromkeys(receipt.notes)]
+    return [f"Import: {kept:,} kept; {', '.join(counts)}.", *dict.fromkeys(receipt.notes)]
 
 
 def receipt_view(receipt: Receipt) -> View:

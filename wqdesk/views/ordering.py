@@ -51,5 +51,5 @@ def _shows(column: Column, word: str, progress: Progress) -> np.ndarray:
     for index, value in enumerate(distinct):
         if index % _AT_ONCE == 0:
             progress(0.0)
-        matches.append(word in format_value(value, column.kind).casefold())
+        matches.append(word in format_value(value, column.kind, column.places).casefold())
     return np.array([*matches, False])[codes]

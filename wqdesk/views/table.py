@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import compress
 from typing import Any, Literal
 
 import numpy as np
@@ -31,6 +32,8 @@ class Column:
     tip: str = ""
     estimate: bool = False
     fills: np.ndarray | None = None
+    places: int | None = None
+    """The decimals of a number column that is all in one unit, so that its figures line up."""
     counts: np.ndarray | None = None
     """How many values stand behind each figure."""
 
@@ -39,16 +42,18 @@ class Column:
         return f"{self.name} ({self.unit})" if self.unit else self.name
 
     def text(self, row: int) -> str:
-        return format_value(self.values[row], self.kind)
+        return format_value(self.values[row], self.kind, self.places)
 
 
 def column(name: str, values: Any, kind: Kind = "text", unit: str = "", tip: str = "", **more: Any) -> Column:
     if not hasattr(values, "codes"):
         values = np.asarray(values, object if kind == "text" else "M8[s]" if kind == "date" else float)
+    if kind == "number" and unit and len(sizes := np.abs(values[np.isfinite(values) & (values != 0)])):
+        more["places"] = decimals(float(np.median(sizes)))
     return Column(name, values, kind, unit, tip, **more)
 
 
-def format_value(value: Any, kind: Kind) -> str:
+def format_value(value: Any, kind: Kind, places: int | None = None) -> str:
     if kind == "text":
         return value if isinstance(value, str) else ""
     if kind == "date":
@@ -59,7 +64,7 @@ def format_value(value: Any, kind: Kind) -> str:
     if not math.isfinite(value):
         return ""
     if kind == "number":
-        return f"{value:,.{decimals(value)}f}"
+        return f"{value:z,.{decimals(value) if places is None else places}f}"
     return format(value, {"exact": ".12g", "count": ",.0f", "percent": ".1%", "ratio": ".3f"}[kind])
 
 
@@ -155,7 +160,7 @@ def stacked(parts: Sequence[tuple[dict[str, str], View]]) -> View:
             if own.name not in merged:
                 blank = column("", [None] * starts[-1], own.kind).values
                 fills = None if own.fills is None else np.full(starts[-1], "", object)
-                merged[own.name] = replace(own, values=blank, unit="", fills=fills)
+                merged[own.name] = replace(own, values=blank, unit="", fills=fills, places=None)
             whole, rows = merged[own.name], slice(start, start + len(view))
             whole.values[rows] = own.values
             if whole.fills is not None and own.fills is not None:
@@ -176,7 +181,10 @@ def _moved(trace: Trace, start: int, length: int) -> Trace:
 def shades(values: np.ndarray, low: str, high: str, steps: int = 12) -> np.ndarray:
     """Fills from one colour at 0 to another at 1, and none for NaN."""
     ends = np.array([[int(colour[at : at + 2], 16) for at in (1, 3, 5)] for colour in (low, high)])
-    scale = ["#{:02X}{:02X}{:02X}".format(*rgb) for rgb in np.linspace(*ends, steps + 1).round().astype(int).tolist()]
+    scale = [
+        "#{:02X}{:02X}{:02X}".format(*rgb)
+        for rgb in np.linspace(ends[0], ends[1], steps + 1).round().astype(int).tolist()
+    ]
     return np.array([*scale, ""], object)[np.nan_to_num((np.clip(values, 0, 1) * steps).round(), nan=-1).astype(int)]
 
 
@@ -200,7 +208,7 @@ def ticks(flags: Any, word: str = "yes") -> np.ndarray:
 def names_where(flags: np.ndarray, names: Sequence[str]) -> np.ndarray:
     """For each row of flags, the flagged names with commas between."""
     patterns, which = np.unique(flags, axis=0, return_inverse=True)
-    texts = [", ".join(names[index] for index in np.flatnonzero(pattern)) for pattern in patterns]
+    texts = [", ".join(compress(names, pattern)) for pattern in patterns]
     return np.array(texts, object)[which]
 
 

@@ -45,15 +45,15 @@ class DataPage(Page):
         self.period = add("Pair stations by", Choice({period: period for period in PERIODS}), tip).on_pick(
             self._set_pairing
         )
-        self.depth = add(
+        self.sample_depth = add(
             "Depth", QDoubleSpinBox(), "Where a visit has several depths, use the results nearest to this one."
         )
-        self.depth.setRange(_SHALLOWEST, 11_000)
-        self.depth.setSingleStep(0.5)
-        self.depth.setSuffix(" m")
-        self.depth.setSpecialValueText("the shallowest")
-        self.depth.setKeyboardTracking(False)
-        self.depth.editingFinished.connect(self._set_pairing)
+        self.sample_depth.setRange(_SHALLOWEST, 11_000)
+        self.sample_depth.setSingleStep(0.5)
+        self.sample_depth.setSuffix(" m")
+        self.sample_depth.setSpecialValueText("the shallowest")
+        self.sample_depth.setKeyboardTracking(False)
+        self.sample_depth.editingFinished.connect(self._set_pairing)
         self.form.column.addSpacing(10)
         self.exclude = put(
             self.idle_button(
@@ -75,14 +75,14 @@ class DataPage(Page):
             "Use the later values instead" if panel.view.title == "Conflicts" else "Exclude selected values"
         )
         self.period.setEnabled(idle)
-        self.depth.setEnabled(idle)
+        self.sample_depth.setEnabled(idle)
 
     def fill_choices(self) -> None:
         basis = self.session.basis
         self.station.offer({name: name for name in basis.measurements.stations})
         self.parameter.offer({None: "All parameters"} | {known: known.title for known in basis.measurements.parameters})
         self.period.choose(basis.pairing.period)
-        self.depth.setValue(_SHALLOWEST if basis.pairing.depth is None else basis.pairing.depth)
+        self.sample_depth.setValue(_SHALLOWEST if basis.pairing.depth is None else basis.pairing.depth)
 
     def show_results(self, data_changed: bool) -> None:
         if data_changed:
@@ -120,7 +120,7 @@ class DataPage(Page):
         self.main.files.choose_and_import()
 
     def _set_pairing(self) -> None:
-        pairing = Pairing(self.period.value, None if self.depth.value() < 0 else self.depth.value())
+        pairing = Pairing(self.period.value, None if self.sample_depth.value() < 0 else self.sample_depth.value())
         if pairing != self.session.basis.pairing and not self.session.runner.busy:
             self.session.change("the period or depth", pairing=pairing)
 

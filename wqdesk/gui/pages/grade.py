@@ -27,7 +27,7 @@ class GradePage(ResultPage):
     invitation = "Choose a standard, check which parameter stands for each item, then press Grade."
 
     def __init__(self, window: "Window") -> None:
-        super().__init__(window, "Grade", "Grade every sample by the standard's rule.", 290)
+        super().__init__(window, "Grade", "Grade every sample by the standard's rule.", 330)
         self.standard: Standard | None = None
         self.corrections: dict[str, str] = {}
         self._loader = Runner(self)

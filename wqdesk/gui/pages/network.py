@@ -12,7 +12,7 @@ from wqdesk.gui import dialogs
 from wqdesk.gui.network_editor import NetworkEditor
 from wqdesk.gui.pages.base import Page
 from wqdesk.gui.view_tabs import ViewPanel
-from wqdesk.gui.widgets import Choice, across, label
+from wqdesk.gui.widgets import Choice, across, down, label
 from wqdesk.importing.river_lines import along_river_lines
 from wqdesk.views import network as views
 from wqdesk.views.table import View
@@ -41,9 +41,9 @@ class NetworkPage(Page):
         )
         self.remove = self.form.put(self.idle_button("Remove", lambda: self._use(None), "Work without a network."))
         self.scatter = ViewPanel()
-        self.scatter.setFixedWidth(350)
+        self.scatter.setFixedSize(330, 370)
         self.right.removeWidget(self.tabs)
-        self.right.addLayout(across(self.tabs, self.scatter, grow=self.tabs), 1)
+        self.right.addLayout(across(self.tabs, down(self.scatter, None), grow=self.tabs), 1)
         self.tabs.shown.connect(self._shown)
         self.tabs.panel.table.picked.connect(lambda row, column: self._show_pair(row, column - 1))
 

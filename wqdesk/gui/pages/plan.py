@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QTreeWidget, QTreeWidgetItem
 
-from wqdesk.analysis.adopt import adopt
+from wqdesk.analysis.adopt import Adoption, adopt
 from wqdesk.analysis.plan import Plan, PlanSettings, Stop, plan
 from wqdesk.analysis.suggest import Suggestion, SuggestSettings, suggest
 from wqdesk.errors import InputError
 from wqdesk.gui import dialogs
 from wqdesk.gui.pages.base import ResultPage
 from wqdesk.gui.pages.model_choices import ModelChoices
-from wqdesk.gui.widgets import CheckList, spin, tooltip
+from wqdesk.gui.widgets import CheckList, Form, TickBoxes, across, children, spin, tooltip
 
 if TYPE_CHECKING:
     from wqdesk.gui.window import Window
@@ -27,8 +27,9 @@ class StopTree(QTreeWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setHeaderHidden(True)
+        self.setItemDelegate(TickBoxes(self))
         self.setUniformRowHeights(True)
-        self.setFixedHeight(9 * (self.fontMetrics().height() + 2) + 6)
+        self.setFixedHeight(8 * (self.fontMetrics().height() + 1) + 6)
         self.parameters: Sequence[str] = ()
         self.stations: dict[str, QTreeWidgetItem] = {}
         self.itemExpanded.connect(self._list_parameters)
@@ -48,12 +49,12 @@ class StopTree(QTreeWidget):
         for station, parameter in stops:
             if station in self.stations and parameter in self.parameters:
                 self._list_parameters(self.stations[station])
-                self.stations[station].child(self.parameters.index(parameter)).setCheckState(0, _ON)
+                children(self.stations[station])[self.parameters.index(parameter)].setCheckState(0, _ON)
 
     def stops(self) -> tuple[Stop, ...]:
         found = []
         for name, item in self.stations.items():
-            ticked = [self.parameters[at] for at in range(item.childCount()) if item.child(at).checkState(0) == _ON]
+            ticked = [child.text(0) for child in children(item) if child.checkState(0) == _ON]
             found += [Stop(name)] if item.checkState(0) == _ON else [Stop(name, parameter) for parameter in ticked]
         return tuple(found)
 
@@ -107,7 +108,7 @@ class PlanPage(ResultPage):
     )
 
     def __init__(self, window: "Window") -> None:
-        super().__init__(window, "Judge this plan", "Test whether the ticked stations could have been estimated.", 290)
+        super().__init__(window, "Judge this plan", "Test whether the ticked stations could have been estimated.", 330)
         self.stops = self.form.add(
             "Stations to close together", StopTree(), "Open a station to stop only some of its parameters."
         )
@@ -119,9 +120,10 @@ class PlanPage(ResultPage):
         self.criteria = self.form.add(
             "Error accepted, and limits", TypedTable(tips, 9), "Double-click a cell to change it."
         )
-        more = self.form.fold("Let wqdesk suggest")
-        self.count = more.add(
-            "Stations to close", spin(1, 999, 2), "The search finds the set of this size that loses least.", beside=True
+        more = self.form.fold("Stations that must stay open, and costs")
+        search = Form()
+        self.count = search.add(
+            "Or find the best", spin(1, 999, 2), "The search finds the set of this size that loses least.", beside=True
         )
         self.required = more.add("Must stay open", CheckList(5), "The search never closes these.")
         self.costs = more.add(
@@ -129,9 +131,10 @@ class PlanPage(ResultPage):
             TypedTable({"Station": "", "Cost a year": "In any currency."}, 4),
             "With costs, the saving is shown.",
         )
-        self.suggest_button = more.put(
-            self.idle_button("Suggest", self.suggest, "Search within the training years, then judge on the test years.")
+        self.suggest_button = self.idle_button(
+            "Suggest stations", self.suggest, "Search within the training years, then judge on the test years."
         )
+        self.left.addLayout(across(search, self.suggest_button, grow=search))
         self.choices = ModelChoices(self.form.fold("Advanced"))
         self.adopt_button = self.idle_button(
             "Adopt this plan", self.adopt, "Refit on the whole record, and freeze the models for the Estimate page."
@@ -191,8 +194,9 @@ class PlanPage(ResultPage):
         doubts += ["This replaces the plan that is adopted now."] * bool(self.session.project.adoption)
         if not doubts or dialogs.ask(self, " ".join(doubts), ["Adopt"]):
             self.session.run(
-                "Adopting the plan",
-                lambda progress: adopt(basis, shown, progress),
-                lambda adoption: (self.session.update(adoption=adoption), self.main.go("Estimate")),
-                self.fail,
+                "Adopting the plan", lambda progress: adopt(basis, shown, progress), self._adopted, self.fail
             )
+
+    def _adopted(self, adoption: Adoption) -> None:
+        self.session.update(adoption=adoption)
+        self.main.go("Estimate")
