@@ -20,7 +20,7 @@ from wqdesk.engine.indicators import Scaling
 from wqdesk.engine.pca import Components, principal_components
 from wqdesk.errors import Cancelled, InputError, Progress, unwatched
 from wqdesk.models.classifier_contract import NetClassifier, Training
-from wqdesk.models.classifier_network import network_inputs, node_trial
+from wqdesk.models.classifier_network import decide_cut, node_trial
 from wqdesk.models.classifiers import CLASSIFIERS, FittedClassifier, fit_classifier
 from wqdesk.models.contract import ModelSettings
 
@@ -141,8 +141,7 @@ def _score(name: str, folds: list[FittedClassifier], inputs: list[np.ndarray], t
 
 
 def _try_nodes(data: Training, tuning: ModelSettings, progress: Progress) -> np.ndarray:
-    scaling, projection = network_inputs(data, tuning.seed, lambda done: progress(0.0))
-    return node_trial(data, scaling.apply(data.x) @ projection, tuning.seed, progress)
+    return node_trial(decide_cut(data, tuning.seed, lambda done: progress(0.0)), tuning.seed, progress)
 
 
 def _importance(

@@ -145,14 +145,16 @@ def _input_warnings(adopted: AdoptedSeries, open_data: Panel, row: int) -> list[
     values = open_data.rows(slice(row, row + 1)).columns(inputs)[0]
     low, high = adopted.input_ranges.T
     own = np.array([parameter == adopted.series[1] for _, parameter in inputs])
-    # One of dozens of side inputs is often a little past its record; that would drown the warnings that matter.
+    # One of dozens of side inputs is often missing, or a little past its record. That would drown the warnings that
+    # matter, so another parameter counts when it is far outside its range, or missing at every station.
     margin = np.where(own, 0.0, (high - low) / 4)
 
     def names(which: np.ndarray) -> str:
         found = [inputs[index] for index in np.flatnonzero(which)]
         return listed([f"{open_data.parameters[p].name} at {open_data.stations[s]}" for s, p in found], 3)
 
-    missing, outside = np.isnan(values), (values < low - margin) | (values > high + margin)
+    outside, parameters = (values < low - margin) | (values > high + margin), np.array(inputs)[:, 1]
+    missing = np.isnan(values) & (own | ~np.isin(parameters, parameters[~np.isnan(values)]))
     warnings = [f"Input missing: {names(missing)}."] if missing.any() else []
     return warnings + ([f"Input outside the training range: {names(outside)}."] if outside.any() else [])
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 from wqdesk.analysis.compare import chosen_models
 from wqdesk.analysis.plan import Plan, PlanSettings, Stop, criteria, plan
 from wqdesk.analysis.tolerances import parse_cost
-from wqdesk.analysis.virtual_station import Study
+from wqdesk.analysis.virtual_station import Study, still_measured
 from wqdesk.analysis.workers import Crew
 from wqdesk.data.basis import Basis
 from wqdesk.data.names import find_name
@@ -138,7 +138,7 @@ def _search(
         find_name(name, panel.stations, "station"): parse_cost(text, name) for name, text in settings.costs.items()
     }
     # A station that has already stopped is no saving, and could not be judged on the test years.
-    free = [s for s in range(len(panel.stations)) if s not in required and not np.isnan(panel.values[start:, s]).all()]
+    free = [s for s in np.flatnonzero(still_measured(panel, start).any(axis=1)).tolist() if s not in required]
     if not 1 <= settings.count < len(panel.stations):
         raise InputError(f"Close from 1 to {len(panel.stations) - 1} of the {len(panel.stations)} stations.")
     stages = settings.count + 1

@@ -17,6 +17,8 @@ from wqdesk.models.registry import MODELS, Fitted
 
 LEAST_TRAINING = 18
 LEAST_TESTED = 6
+_SILENT_YEARS = 1.25
+"""A series that has been silent this long at the end of the data has stopped, and is no input."""
 ORIGINS = (0.4, 0.6, 0.8)
 """Validation refits a model, tuning and all, on these shares of the training years, and predicts the rest."""
 
@@ -67,7 +69,7 @@ class Study:
         self.possible = panel.parameters[series[1]].possible()
         if self.possible == ANYTHING and not panel.parameters[series[1]].kind and self.history[measured].min() >= 0:
             self.possible = (0.0, np.inf)
-        self.usable = _still_measured(open_data, start)
+        self.usable = still_measured(open_data, start)
         if named:
             self.usable &= np.isin(np.arange(len(panel.stations)), named)[:, None]
         self.target = self.target_before(start, LEAST_TRAINING)
@@ -130,9 +132,11 @@ class Study:
         return station, validation[0]
 
 
-def _still_measured(open_data: Panel, start: int) -> np.ndarray:
+def still_measured(open_data: Panel, start: int) -> np.ndarray:
     """Which series go on reporting after the closure. Only their presence is looked at, never their values."""
     periods = len(open_data.steps)
-    recent = open_data.values[start if periods - start >= LEAST_TESTED else -max(12, periods // 7) :]
-    counts = (~np.isnan(recent)).sum(axis=0)
-    return (counts > 0) & (counts >= counts.max(axis=0) / 4)
+    recent = open_data.rows(slice(start if periods - start >= LEAST_TESTED else -max(12, periods // 7), None))
+    present = ~np.isnan(recent.values)
+    counts = present.sum(axis=0)
+    last = np.where(counts > 0, recent.years[::-1][present[::-1].argmax(axis=0)], -np.inf)
+    return (counts > 0) & (counts >= counts.max(axis=0) / 4) & (last >= last.max(axis=0) - _SILENT_YEARS)

@@ -77,7 +77,7 @@ class Menus:
         for action in (self.new, self.import_, self.open, self.sample, self.recent.menuAction(), self.run):
             action.setEnabled(idle)
         for action in (self.save, self.save_as):
-            action.setEnabled(idle and (session.has_data or session.has_network or session.unsaved))
+            action.setEnabled(idle and session.has_work)
         self.export.setEnabled(idle and (session.has_data or session.has_network))
         self.cancel.setEnabled(not idle)
         for action, verb, stack in ((self.undo, "&Undo", session.undo_stack), (self.redo, "&Redo", session.redo_stack)):

@@ -65,7 +65,12 @@ class Session(QObject):
 
     @property
     def unsaved(self) -> bool:
-        return self._project is not self._saved
+        return self._project is not self._saved and self.has_work
+
+    @property
+    def has_work(self) -> bool:
+        project = self._project
+        return project is not None and bool(self.has_data or self.has_network or project.runs or project.adoption)
 
     def run(
         self,

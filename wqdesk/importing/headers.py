@@ -111,19 +111,20 @@ def find_header_rows(grid: Grid) -> tuple[int, int] | None:
     # The earliest of the best: a header may be repeated, or a legend be wordier.
     at = next(index for index, score in enumerate(scores) if score >= 0.9 * max(scores))
     first = last = filled[at]
-    while first - 1 in filled and last - first < 2 and _is_header_part(grid, first - 1, above=True):
+    dated = any((header_word(text) or [""])[0] == "date" for text in grid.texts(first))
+    while first - 1 in filled and last - first < 2 and _is_header_part(grid, first - 1, dated, above=True):
         first -= 1
-    while last + 1 in filled and last - first < 4 and _is_header_part(grid, last + 1, above=False):
+    while last + 1 in filled and last - first < 4 and _is_header_part(grid, last + 1, dated, above=False):
         last += 1
     return first, last
 
 
-def _is_header_part(grid: Grid, row: int, above: bool) -> bool:
+def _is_header_part(grid: Grid, row: int, dated: bool, above: bool) -> bool:
     cells = _cells(grid, row)
     texts = [as_text(cell) for cell in cells]
     dates, numbers = sum(map(_is_date, cells)), sum(map(_is_number, cells))
-    if dates >= max(2, len(cells) / 2) and not numbers:
-        return True
+    if dates >= max(2, len(cells) / 2) and not numbers:  # dates across, unless they run down a date column
+        return not dated
     if above:
         # A title fills the first cell alone, and “Station:” beside its value is a note.
         spans = any(start[0] == row < end[0] for start, end in grid.merged)
@@ -164,5 +165,7 @@ def read_headers(grid: Grid, first: int, last: int) -> list[Header]:
 
 def _is_unit_row(texts: list[str]) -> bool:
     filled = [text.strip("()[]（） ") for text in texts if text and not header_word(text)]
-    units = [text for text in filled if is_unit(text) or ("/" in text and not parse_date(text))]
+    units = [
+        text for text in filled if is_unit(text) or ("/" in text and not parse_date(text) and not split_unit(text)[1])
+    ]
     return any(parse_unit(unit).measure for unit in units) and len(units) > 0.6 * len(filled)

@@ -78,6 +78,8 @@ def _named_roles(headers: list[Header], contents: list[Content], fixed: dict[int
             continue
         fitness = _station_fitness(content) if role == Role.STATION else 0
         if role == Role.DATE and not content.share(parse_date):
+            if any(other.date for other in headers):  # it heads a row of dates, not a column
+                continue
             fitness = 1
         candidates.setdefault(role, []).append(((fitness, rank), index))
     roles = dict(fixed)

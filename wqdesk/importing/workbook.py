@@ -89,7 +89,8 @@ def _send_sheets(path: Path, sender: Connection) -> None:
     except BaseException as error:  # a panic in the reader is not an Exception
         locked = isinstance(error, calamine.PasswordError) or _is_encrypted(path)
         message = "{} is protected by a password. Open it in Excel, remove the password and save it again."
-        sender.send(InputError((message if locked else _DAMAGED).format(path.name)))
+        message = message if locked else _TOO_LARGE if "limit exceeded" in str(error) else _DAMAGED
+        sender.send(InputError(message.format(path.name)))
 
 
 def _is_encrypted(path: Path) -> bool:

@@ -23,6 +23,8 @@ class Training(NamedTuple):
     extra_nodes: int | None = 4
     """The a in √(inputs + outputs) + a hidden nodes; None tries 1 to 10."""
     inner_folds: int = 3
+    cut: bool = True
+    """Whether a network is fed the components that reach 85%, or the indicators themselves."""
 
     def rows(self, rows: np.ndarray) -> "Training":
         return self._replace(x=self.x[rows], positive=self.positive[rows], groups=self.groups[rows])

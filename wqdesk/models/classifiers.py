@@ -16,7 +16,7 @@ from wqdesk.engine.layers import hidden_layer, sigmoid_of_minus
 from wqdesk.engine.logistic import fit_logistic
 from wqdesk.errors import Progress, part_of
 from wqdesk.models.classifier_contract import NetClassifier, Training
-from wqdesk.models.classifier_network import fit_network
+from wqdesk.models.classifier_network import decide_cut, fit_network
 from wqdesk.models.contract import ModelSettings
 
 _WELM_NODES = 100
@@ -92,21 +92,22 @@ class Classifier:
     about: str
     cost: int = 1
     stand_in: str = ""
-    """A quicker relative whose scores are alike, to find the threshold with."""
+    """For a model that is surer of its training samples than of others: the model to find its threshold with."""
 
 
 CLASSIFIERS = {
     "logistic": Classifier(
         "Logistic", fit_logistic_regression, "#E69F00", "Logistic regression on all the indicators."
     ),
-    "trees": Classifier("Trees", fit_trees, "#0077BB", "Gradient-boosted decision trees (LightGBM).", 2),
+    "trees": Classifier("Trees", fit_trees, "#0077BB", "Gradient-boosted decision trees (LightGBM).", 2, "trees"),
     "welm": Classifier("WELM", fit_weighted_elm, "#7766CC", "An extreme learning machine with weighted classes.", 2),
     "bpnn": Classifier(
         "BPNN",
         partial(fit_network, genetic=False),
         "#44AA99",
         "Principal components into a network trained by Levenberg-Marquardt from random weights.",
-        8,
+        12,
+        stand_in="bpnn",
     ),
     "ga-bpnn": Classifier(
         "GA-BPNN",
@@ -136,9 +137,11 @@ class FittedClassifier:
 def fit_classifier(name: str, data: Training, settings: ModelSettings, progress: Progress) -> FittedClassifier:
     model = CLASSIFIERS[name]
     threshold = 0.5
-    if data.recipe != "paper":
-        threshold = _threshold(CLASSIFIERS[model.stand_in or name], data, settings, part_of(progress, 0, 3))
-    return FittedClassifier(model.fit(data, settings, lambda done: progress((1 + 2 * done) / 3)), threshold)
+    if model.stand_in == "bpnn":
+        data = decide_cut(data, settings.seed, part_of(progress, 0, 4))
+    if model.stand_in and data.recipe != "paper":
+        threshold = _threshold(CLASSIFIERS[model.stand_in], data, settings, part_of(progress, 1, 4))
+    return FittedClassifier(model.fit(data, settings, part_of(progress, 1, 2)), threshold)
 
 
 def _threshold(model: Classifier, data: Training, settings: ModelSettings, progress: Progress) -> float:

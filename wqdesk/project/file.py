@@ -87,6 +87,8 @@ def open_project(path: Path) -> Project:
                 Project, strict=False, dec_hook=lambda kind, found: _restore(kind, found, arrays)
             )
             project = decoder.decode(archive.read("project.json"))
+        if not (project.basis.files or project.basis.network or project.runs or project.adoption):
+            raise ValueError
         if project.basis.files:
             _ = project.basis.dataset  # tables that do not fit together show here, not in the middle of the work
     except OSError as error:

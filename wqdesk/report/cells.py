@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from openpyxl.cell import WriteOnlyCell
-from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.worksheet.hyperlink import Hyperlink
 
 NAVY, MUTED, LINK, ESTIMATE = "1F3A54", "666666", "0563C1", "1F5C99"
@@ -33,6 +33,7 @@ class Look:
     italic: bool = False
     wrap: bool = False
     align: str | None = None
+    in_table: bool = False
 
 
 TITLE, HEADING = Look(colour=NAVY, size=15, bold=True), Look(colour=NAVY, size=11, bold=True, wrap=True)
@@ -42,7 +43,9 @@ PARAGRAPH, NOTE = Look(wrap=True), Look(colour=MUTED, wrap=True)
 def blank_cell(sheet: Any, look: Look) -> Any:
     cell = WriteOnlyCell(sheet)
     cell.font = Font(name="Calibri", size=look.size, bold=look.bold, italic=look.italic, color=look.colour)
-    cell.alignment = Alignment(horizontal=look.align, vertical="top", wrap_text=look.wrap)
+    cell.alignment = Alignment(horizontal=look.align, vertical="top", wrap_text=look.wrap, indent=look.align == "left")
+    if look.in_table:
+        cell.border = Border(bottom=Side("thin", color="DDDDDD"))
     cell.number_format = look.number_format
     if look.fill:
         cell.fill = PatternFill("solid", start_color=look.fill.removeprefix("#"))
@@ -72,7 +75,7 @@ def text_width(text: str) -> int:
 
 def row_height(text: str, width: float, size: int = 10) -> float:
     """Spreadsheets do not size a row to the text of merged cells."""
-    return min(409, (int(text_width(text) * size / 10 / (width * 1.05)) + 1) * (size + 3.5) + 2)
+    return min(409, (int(text_width(text) * size / 10 / (width * 1.02)) + 1) * (size + 3.5) + 2)
 
 
 def set_up_page(sheet: Any, landscape: bool, pages_wide: int = 1, pages_tall: int = 0) -> None:

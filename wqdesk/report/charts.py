@@ -23,7 +23,7 @@ from wqdesk.views.table import Chart, Trace, View
 
 MOST_CHARTS = 400
 _MOST_LABELS = 120
-_WIDTH_CM, _HEIGHT_CM, _ROWS_EACH = 18.5, 8.0, 17
+_WIDTH_CM, _HEIGHT_CM, _ROWS_EACH = 18.5, 8.1, 16
 _POINT = 12_700
 _AXIS_FORMATS = {"percent": "0%"}
 
@@ -71,7 +71,7 @@ def _native(placed: Placed) -> Any:
         for part, named in _parts(trace, view):
             native.series.append(_series(part, placed, labelled=bool(trace.labels) and not named))
             in_legend.append(named and bool(part.name))
-    native.legend.position = "b"
+    native.legend.position, native.legend.txPr = "b", _font(900)
     native.legend.legendEntry = [LegendEntry(index, delete=True) for index, named in enumerate(in_legend) if not named]
     if not any(in_legend):
         native.legend = None
@@ -82,7 +82,7 @@ def _native(placed: Placed) -> Any:
         axis.delete, axis.tickLblPos = chart.bare and not text, "low"
         axis.title = _title(text, 900) if text else None
         axis.number_format = _AXIS_FORMATS.get(view[name].kind, "General")
-        axis.txPr = RichText(p=[Paragraph(pPr=ParagraphProperties(defRPr=CharacterProperties(sz=900)))])
+        axis.txPr = _font(900)
     native.x_axis.majorGridlines = None
     native.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill="E4E4E4"))
     if chart.bare:
@@ -90,6 +90,10 @@ def _native(placed: Placed) -> Any:
     if not bars:
         _fit_axes(native, chart, view)
     return native
+
+
+def _font(size: int) -> RichText:
+    return RichText(p=[Paragraph(pPr=ParagraphProperties(defRPr=CharacterProperties(sz=size)))])
 
 
 def _title(text: str, size: int) -> Title:
@@ -138,9 +142,8 @@ def _series(trace: Trace, placed: Placed, labelled: bool) -> Any:
     marker.graphicalProperties = GraphicalProperties(solidFill=colour, ln=LineProperties(solidFill=colour))
     if labelled:
         hidden = dict.fromkeys(("showVal", "showCatName", "showLegendKey", "showPercent"), False)
-        font = RichText(p=[Paragraph(pPr=ParagraphProperties(defRPr=CharacterProperties(sz=800)))])
         series.dLbls = DataLabelList(
-            showSerName=True, dLblPos="t" if trace.style == "points" else "b", txPr=font, **hidden
+            showSerName=True, dLblPos="t" if trace.style == "points" else "b", txPr=_font(800), **hidden
         )
     return series
 
@@ -156,7 +159,10 @@ def _fit_axes(native: Any, chart: Chart, view: View) -> None:
             (moment - np.datetime64("1899-12-30")) / np.timedelta64(1, "D")
             for moment in (first.astype(f"M8[{unit}]"), last)
         )
-        native.x_axis.number_format, native.x_axis.majorUnit = number_format, step * max(math.ceil(days / step / 7), 1)
+        native.x_axis.number_format, native.x_axis.majorUnit = (
+            number_format,
+            step * max(math.ceil(days / step / (8 if unit == "Y" else 5)), 1),
+        )
         # A day into the year, so that steps of 365.25 days never fall back into the year before.
         native.x_axis.scaling.min, native.x_axis.scaling.max = float(start + (unit == "Y")), float(end + days / 50 + 1)
         return
@@ -165,7 +171,9 @@ def _fit_axes(native: Any, chart: Chart, view: View) -> None:
     y = np.concatenate([view[trace.y].values[trace.rows] for trace in chart.traces])
     for axis, values in ((native.x_axis, x), (native.y_axis, y)):
         values = values[np.isfinite(values)]
-        if len(values) and np.ptp(values) and (chart.aspect or np.ptp(values) < np.abs(values).min()):
+        if len(values) and 0.9 <= values.max() <= 1 + 1e-9 and values.min() < 0.45:  # a share stops at 100%
+            axis.scaling.max = 1
+        elif len(values) and np.ptp(values) and (chart.aspect or np.ptp(values) < np.abs(values).min()):
             step = 10.0 ** math.floor(math.log10(np.ptp(values) / 2))
             axis.scaling.min, axis.scaling.max = (
                 float(math.floor(values.min() / step) * step),

@@ -16,8 +16,9 @@ from wqdesk.views.table import Column, View, decimals
 HEADER_ROW = 3
 MOST_ROWS = 1_000_000
 MOST_COLUMNS = 16_000
-_WIDEST = 60
-_PAGE_WIDTH = 175
+_WIDEST = 62
+_MOST_WRAPPED_ROWS = 3000
+_PAGE_WIDTH = 215
 _ROWS_AT_ONCE = 500
 _EXCEL_DAY_ZERO, _FIRST_SAFE_DAY = np.datetime64("1899-12-30", "s"), 61
 _KEYS = {"Parameter", "Unit", "Date", "Model"}
@@ -31,7 +32,7 @@ def write_table(sheet: Any, title: str, view: View, rows: range, progress: Progr
         sheet.column_dimensions[get_column_letter(index)].width = width
     pages = math.ceil(sum(widths) / _PAGE_WIDTH)
     cells.set_up_page(sheet, landscape=sum(widths) > 95, pages_wide=pages)
-    sheet.sheet_view.showGridLines = sheet.print_options.gridLines = True
+    sheet.sheet_view.showGridLines = True
     sheet.print_title_rows = f"{HEADER_ROW}:{HEADER_ROW}"
     keys = _key_columns(columns, widths)
     if pages > 1:
@@ -48,10 +49,15 @@ def write_table(sheet: Any, title: str, view: View, rows: range, progress: Progr
     sheet.row_dimensions[2].height = cells.row_height(view.note, across[span - 1])
     lines = max(cells.text_width(column.header) / (width - 3) for column, width in zip(columns, widths, strict=True))
     sheet.row_dimensions[HEADER_ROW].height = 14 * min(math.ceil(lines + 0.3 * (lines > 1)), 6) + 3
+    wrapped = [
+        c for c, width in zip(columns, widths, strict=True) if width >= _WIDEST and len(rows) <= _MOST_WRAPPED_ROWS
+    ]
+    for at, row in enumerate(rows if wrapped else (), HEADER_ROW + 1):
+        sheet.row_dimensions[at].height = max(cells.row_height(column.text(row), _WIDEST - 3) for column in wrapped)
     sheet.append([cells.link_cell(sheet, title, "Contents", look=cells.TITLE)])
     sheet.append([cells.text_cell(sheet, view.note, cells.NOTE)])
     sheet.append(header_cells(sheet, columns))
-    writers = [ColumnCells(sheet, column, wrap=width >= _WIDEST) for column, width in zip(columns, widths, strict=True)]
+    writers = [ColumnCells(sheet, column, wrap=column in wrapped) for column in columns]
     for start in range(rows.start, rows.stop, _ROWS_AT_ONCE):
         progress((start - rows.start) / len(rows))
         some = range(start, min(start + _ROWS_AT_ONCE, rows.stop))
@@ -65,7 +71,7 @@ def header_cells(sheet: Any, columns: Any) -> list[Any]:
         cells.text_cell(
             sheet,
             column.header,
-            replace(look, italic=column.estimate, align=None if column.kind == "text" else "center"),
+            replace(look, italic=column.estimate, align="left" if column.kind == "text" else "center"),
         )
         for column in columns
     ]
@@ -95,7 +101,7 @@ def _width(column: Column, rows: range) -> float:
         )
     # A header may wrap, but not inside a word, and its filter button needs room.
     header = max(max(map(cells.text_width, column.header.split()), default=0), cells.text_width(column.header) / 2.2)
-    return min(max(longest + 2, min(header, 28) + 4), _WIDEST)
+    return min(max(longest + 2 + (column.kind == "text"), min(header, 28) + 4), _WIDEST)
 
 
 def _has_times(dates: np.ndarray) -> bool:
@@ -108,6 +114,7 @@ class ColumnCells:
     def __init__(self, sheet: Any, column: Column, wrap: bool = False) -> None:
         self.sheet, self.column, self.made = sheet, column, dict[tuple[int, str], Any]()
         self.look = Look(_FORMATS.get(column.kind, ""), italic=column.estimate, wrap=wrap and column.kind == "text")
+        self.look = replace(self.look, in_table=True, align="left" if column.kind == "text" else None)
         if column.estimate:
             self.look = replace(self.look, colour=cells.ESTIMATE)
         if column.kind == "date":

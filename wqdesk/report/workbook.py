@@ -100,6 +100,7 @@ class _Book:
                 sheet.row_dimensions[row].height = cells.row_height(heading, 100, 11) + 3
                 sheet.append([cells.text_cell(sheet, heading, cells.HEADING)])
             else:
+                sheet.row_dimensions[row].height = cells.row_height(about, 76)
                 sheet.append([cells.link_cell(sheet, name, name), cells.text_cell(sheet, about, cells.NOTE)])
         done, total = 0, 1.1 * sum(cost for cost, _ in self.writers)  # the last tenth is the zipping
         for cost, writer in self.writers:

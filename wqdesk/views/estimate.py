@@ -44,11 +44,11 @@ def estimates_view(estimation: Estimation) -> View:
             column("Low", joined("lower"), "number", tip="The low end of the 90% interval.", estimate=True),
             column("High", joined("upper"), "number", tip="The high end of the 90% interval.", estimate=True),
             column("Unit", each([one.verdict.parameter.unit for one in series])),
-            column("Source", each([f"estimated by {MODELS[one.verdict.model].title}" for one in series])),
             column(
                 "Check sample", joined("checks"), "number", tip="What was measured at the closed station, if anything."
             ),
             column("Warnings", warnings, fills=ticks([bool(text) for text in warnings], WARNING)),
+            column("Source", each([f"estimated by {MODELS[one.verdict.model].title}" for one in series])),
         ],
         f"{NOT_MEASURED} Low and high bound a 90% interval.",
     )

@@ -110,6 +110,7 @@ def grading_section(grading: Grading, map_columns: int = 32) -> Section:
             column("Samples", counts, "count"),
             column("Share", counts / max(counts.sum(), 1), "percent"),
         ],
+        "How many samples have each grade.",
     )
     answer = [
         f"By {standard.title}, {grading.polluted.sum():,} of {counted(int(judged.sum()), 'graded sample')} are polluted "

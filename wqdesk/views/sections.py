@@ -51,27 +51,43 @@ def report_sections(
     project: Project, runs: Sequence[Run], extra: Sequence[Section] = (), method: Method = "pearson"
 ) -> list[Section]:
     basis, sections, parameters = project.basis, list(extra), dict[str, None]()
-    for run in sorted(runs, key=lambda run: list(_SECTIONS).index(type(run.result))):
+    plans = [plan_in(run.result) for run in runs]
+    for run, plan in sorted(
+        zip(runs, plans, strict=True), key=lambda pair: list(_SECTIONS).index(type(pair[0].result))
+    ):
         section = section_of(run.result)
-        sections.append(replace(section, answer=[STALE, *section.answer]) if project.is_stale(run) else section)
-        result = run.result.plan if isinstance(run.result, Suggestion) else run.result
-        result = result.evidence if isinstance(result, Plan) else result
-        if isinstance(result, Comparison):
-            parameters |= dict.fromkeys(series.parameter.name for series in result.series)
-        if (
-            isinstance(result, Estimation)
-            and project.adoption
-            and not any(isinstance(r.result, Plan | Suggestion) for r in runs)
-        ):
+        if project.is_stale(run):
+            section = replace(section, answer=[_adopted_on(project, plan) or STALE, *section.answer])
+        sections.append(section)
+        if isinstance(comparison := plan.evidence if plan else run.result, Comparison):
+            parameters |= dict.fromkeys(series.parameter.name for series in comparison.series)
+        # Estimates are defended by the evidence of the plan that made them.
+        if isinstance(run.result, Estimation) and project.adoption and not any(_adopted_on(project, p) for p in plans):
             adopted = plan_section(project.adoption.plan)
-            question = f"On what evidence was the plan adopted, on {project.adoption.adopted}?"
-            sections.append(replace(adopted, question=question, views=adopted.views[:3]))
+            answer = [_adopted_on(project, project.adoption.plan), *adopted.answer]
+            sections.append(replace(adopted, title="Adopted", answer=answer, views=adopted.views[:3]))
     if basis.files and not extra:
         names = list(parameters or ([] if runs else [p.name for p in basis.measurements.parameters]))
         sections += correlation_sections(basis, names, method)
     if basis.named_network and not any(section.title == "Network" for section in sections):
         sections.append(network_section(basis.named_network, basis.measurements.stations if basis.files else ()))
     return sections + ([data_section(basis)] if basis.files else [])
+
+
+def plan_in(result: Result) -> Plan | None:
+    return result.plan if isinstance(result, Suggestion) else result if isinstance(result, Plan) else None
+
+
+def _adopted_on(project: Project, plan: Plan | None) -> str:
+    """New data makes a plan's verdicts old, but those of the adopted plan are frozen on purpose."""
+    adoption = project.adoption
+    if (
+        plan
+        and adoption
+        and [(v.station, v.reason) for v in plan.verdicts] == [(v.station, v.reason) for v in adoption.plan.verdicts]
+    ):
+        return f"This is the adopted plan, as judged on the data held on {adoption.adopted}."
+    return ""
 
 
 def correlation_sections(basis: Basis, parameters: Sequence[str], method: Method = "pearson") -> list[Section]:

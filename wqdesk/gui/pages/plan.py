@@ -14,6 +14,7 @@ from wqdesk.gui import dialogs
 from wqdesk.gui.pages.base import ResultPage
 from wqdesk.gui.pages.model_choices import ModelChoices
 from wqdesk.gui.widgets import CheckList, Form, TickBoxes, across, children, spin, tooltip
+from wqdesk.views.sections import plan_in
 
 if TYPE_CHECKING:
     from wqdesk.gui.window import Window
@@ -177,8 +178,7 @@ class PlanPage(ResultPage):
             self.start("Searching", lambda progress: suggest(basis, settings, progress))
 
     def _plan(self) -> Plan | None:
-        result = self.run_on_show and self.run_on_show.result
-        return result.plan if isinstance(result, Suggestion) else result if isinstance(result, Plan) else None
+        return plan_in(self.run_on_show.result) if self.run_on_show else None
 
     def present(self, result: Plan | Suggestion | None) -> None:
         super().present(result)

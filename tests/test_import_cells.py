@@ -1,0 +1,204 @@
+"""One cell, one rule."""
+
+from datetime import date, datetime
+
+import pytest
+
+from tests.rivers import read, rows_of, write_workbook
+from wqdesk.data.basis import Basis
+from wqdesk.data.panel import Pairing
+from wqdesk.data.receipt import Outcome, address
+from wqdesk.errors import InputError
+
+
+@pytest.fixture
+def text(tmp_path):
+    def import_text(content, **answers):
+        (tmp_path / "file.csv").write_text(content, encoding="utf-8")
+        return read(tmp_path / "file.csv", **answers)
+
+    return import_text
+
+
+def listed(basis, outcome=Outcome.LEFT_OUT):
+    entries = basis.dataset.receipt.entries
+    return {address(e.row, e.column): e.reason for e in entries.itertuples() if e.outcome == outcome}
+
+
+def one_cell(text, cell, header="zinc (mg/L)", beside="3.5"):
+    return text(f"station;date;{header}\nA;2020-01-01;{cell}\nB;2020-01-01;{beside}\n")
+
+
+@pytest.mark.parametrize(
+    ("cell", "value", "censor"),
+    [(cell, 0.01, "<") for cell in ["<0.01", "< 0,01", "＜0.01", '"&lt;0.01"', "0.01L", "ND<0.01", "<1E-2"]]
+    + [(cell, None, "<") for cell in ["ND", "N.D.", "BDL", "<LOD", "未检出"]]
+    + [
+        (">2400", 2400, ">"),
+        ("1,200", 1200, ""),
+        ("1 200.5", 1200.5, ""),
+        ("１.５", 1.5, ""),
+        ("1.60E+05", 160000, ""),
+    ],
+)
+def test_values(text, cell, value, censor):
+    assert rows_of(one_cell(text, cell))[0][4:] == (value, censor)
+
+
+@pytest.mark.parametrize(
+    ("cell", "header", "reason"),
+    [(cell, "zinc", "no value") for cell in ["-", "--", "---", "*", "NA", "n.a.", "null", "NT", "-999", "-9999"]]
+    + [(cell, "zinc", "not a number") for cell in ["1.2.3", "see note", "10³", "1e999", "inf", "1_0", "5-6"]]
+    + [("-7", "pH", "impossible for pH"), ("71", "pH", "impossible for pH")],
+)
+def test_cells_left_out(text, cell, header, reason):
+    basis = one_cell(text, cell, header)
+    assert [row[0] for row in rows_of(basis)] == ["B"]
+    assert listed(basis) == {"C2": reason}
+
+
+def test_unlikely_values_are_kept(text):
+    assert rows_of(one_cell(text, "-0.3", "Water temperature (°C)"))[0][4] == -0.3
+    basis = one_cell(text, "60", "DO (mg/L)")
+    assert rows_of(basis)[0][4] == 60
+    assert list(listed(basis, Outcome.FLAGGED)) == ["C2"]
+
+
+def test_the_decimal_mark_comes_from_the_file_or_is_asked(text):
+    assert rows_of(one_cell(text, "0,900", beside="1,250"))[1][4] == 1.25
+    with pytest.raises(InputError, match="--decimal"):
+        one_cell(text, "1,200", beside="7")
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "43831",
+        "20200101",
+        "2020年1月1日",
+        "1 Jan 2020",
+        "109/01/01",
+        "Jan 1st, 2020",
+        "1 de enero de 2020",
+        "01/01/20",
+        "2020-01",
+    ],
+)
+def test_the_first_of_january(text, cell):
+    assert rows_of(text(f"station;date;pH\nA;{cell};7\n"))[0][1] == "2020-01-01"
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("2020-01-01T23:30:00-08:00", "2020-01-01T23:30:00"),
+        ("1965-03-02", "1965-03-02"),
+        ("13/02/65", "1965-02-13"),
+        ("2/13/2020 12:05 AM", "2020-02-13T00:05:00"),
+        ("2020/2/3 下午 3:04", "2020-02-03T15:04:00"),
+        ("2020-01-01 24:00", "2020-01-02T00:00:00"),
+    ],
+)
+def test_dates_are_taken_as_written(text, cell, expected):
+    assert rows_of(text(f"station;date;pH\nA;{cell};7\n"))[0][1] == expected
+
+
+def test_a_column_has_one_date_order(text):
+    assert [row[1] for row in rows_of(text("station,date,pH\nA,01/02/2020,7\nA,13/02/2020,7\n"))] == [
+        "2020-02-01",
+        "2020-02-13",
+    ]
+    for dates in (["01/02/2020"], ["13/02/2020", "02/13/2020"]):
+        with pytest.raises(InputError, match="--date-order"):
+            text("station,date,pH\n" + "".join(f"A,{day},7\n" for day in dates))
+    assert rows_of(text("station,date,pH\nA,01/02/2020,7\n", date_order="mdy"))[0][1] == "2020-01-02"
+
+
+def test_station_names(text, tmp_path):
+    basis = text(
+        "station,date,pH\n0061,2020-01-01,7\nNA,2020-01-01,7\nOld Mill,2020-01-01,7\nOld Mill,2020-02-01,7\nold  mill ,2020-03-01,7\n"
+    )
+    assert basis.measurements.stations == ("0061", "NA", "Old Mill")
+    assert "old mill" in basis.dataset.receipt.notes[0]
+    book = write_workbook(tmp_path / "b.xlsx", {"S": [["station", "date", "pH"], [7, date(2020, 1, 1), 7.5]]})
+    assert rows_of(read(book)) == [("7", "2020-01-01", "pH", "", 7.5, "")]
+
+
+def test_qualifiers_conditions_and_limits(text):
+    basis = text(
+        "station,date,parameter,value,unit,qualifier,detection limit\n"
+        "A,2020-01-01,zinc,0.5,mg/L,<,0.1\nB,2020-01-01,zinc,0,mg/L,U,0.1\nC,2020-01-01,zinc,,mg/L,Not Detected,0.2\n"
+        "D,2020-01-01,zinc,ND,mg/L,,0.3\nE,2020-01-01,zinc,,mg/L,,0.3\nF,2020-01-01,zinc,9,mg/L,Rejected,\n"
+    )
+    assert [row[4:] for row in rows_of(basis)] == [(0.5, "<"), (0.1, "<"), (0.2, "<"), (0.3, "<")]
+    assert listed(basis) == {"D6": "no value", "D7": "marked as rejected"}
+
+
+def test_a_sign_column_belongs_to_one_parameter(text):
+    for header, row in (
+        ("zinc flag,zinc,lead flag,lead", ",1,<,2"),
+        ("zinc,zinc flag,lead,lead flag", "1,,2,<"),
+        ("zinc,,lead", "1,<,2"),
+    ):
+        assert [(row[2], row[5]) for row in rows_of(text(f"station,date,{header}\nA,2020-01-01,{row}\n"))] == [
+            ("lead", "<"),
+            ("zinc", ""),
+        ]
+
+
+def test_units_convert_or_stay_apart(text):
+    rows = [
+        "zinc,1,mg/L,", "zinc,2,mg/l,", "zinc,<200,µg/L,", "temperature,10,°C,", "temperature,11,deg C,", "temperature,68,°F,",
+        "nitrate,1,mg/L as N,", "nitrate,4,mg/L as NO3,", "iron,1,mg/L,Total", "iron,2,mg/L,Dissolved", "oxygen,9,mg/L,", "oxygen,95,%,",
+    ]  # fmt: skip
+    found = rows_of(
+        text(
+            "station,date,parameter,value,unit,fraction\n"
+            + "".join(f"A,2020-01-{d + 1:02},{r}\n" for d, r in enumerate(rows))
+        )
+    )
+    assert [found[2][2:], found[5][2:]] == [("zinc", "mg/L", 0.2, "<"), ("temperature", "°C", 20, "")]
+    assert [row[2] for row in found[6:]] == [
+        "nitrate (mg/L as N)", "nitrate (mg/L as NO3)", "iron, total", "iron, dissolved", "oxygen (mg/L)", "oxygen (%)",
+    ]  # fmt: skip
+
+
+def test_replicates_are_averaged_and_blanks_listed(text):
+    basis = text(
+        "station,date,sample type,zinc\nA,2020-01-01,Routine,2.0\nA,2020-01-01,Replicate,2.2\nA,2020-01-01,Field blank,0.0\n"
+    )
+    assert basis.panel.values.item() == pytest.approx(2.1) == basis.visits.values.item()
+    assert list(listed(basis)) == ["D4"]
+
+
+def test_the_shallowest_depth_is_used_unless_another_is_chosen(text):
+    basis = text("station,date,depth (m),oxygen\nA,2020-01-01,0.5,9.0\nA,2020-01-01,0.5,8.8\nA,2020-01-01,12,2.0\n")
+    assert basis.panel.values.item() == pytest.approx(8.9)
+    assert Basis(basis.files, pairing=Pairing(depth=12)).panel.values.item() == 2.0
+
+
+def test_non_detects_count_as_half_their_limit(text):
+    cells = ["<0.4", "ND", "0.2", ">9", "3", "4", "5", "6"]
+    basis = text(
+        "station,date,zinc\n" + "".join(f"A,2020-{month + 1:02}-01,{cell}\n" for month, cell in enumerate(cells))
+    )
+    assert basis.panel.values.ravel()[:4].tolist() == [0.2, 0.1, 0.2, 9]
+
+
+def test_codes_and_coordinates_are_not_parameters(text):
+    basis = text(
+        "Sample No,Station,Date,Time,Latitude,Long,Lab code,Permanganate index\n1,A,2020-01-01,0930,44.1,8.2,77,3.5\n"
+    )
+    assert rows_of(basis) == [("A", "2020-01-01T09:30:00", "Permanganate index", "", 3.5, "")]
+
+
+def test_workbook_errors_and_booleans_are_listed_at_their_address(tmp_path):
+    rows = [
+        [],
+        [None, None, "station", "date", "pH"],
+        *([None, None, "A", datetime(2020, 1, day), cell] for day, cell in enumerate([1, True, "#DIV/0!", 7, 8], 1)),
+    ]
+    assert listed(read(write_workbook(tmp_path / "b.xlsx", {"S": rows}))) == {
+        "E4": "not a number",
+        "E5": "not a number",
+    }
