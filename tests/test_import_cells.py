@@ -116,7 +116,8 @@ def test_a_column_has_one_date_order(text):
 
 def test_station_names(text, tmp_path):
     basis = text(
-        "station,date,pH\n0061,2020-01-01,7\nNA,2020-01-01,7\nOld Mill,2020-01-01,7\nOld Mill,2020-02-01,7\nold  mill ,2020-03-01,7\n"
+        "station,date,pH\n0061,2020-01-01,7\nNA,2020-01-01,7\n"
+        "Old Mill,2020-01-01,7\nOld Mill,2020-02-01,7\nold  mill ,2020-03-01,7\n"
     )
     assert basis.measurements.stations == ("0061", "NA", "Old Mill")
     assert "old mill" in basis.dataset.receipt.notes[0]
@@ -148,8 +149,10 @@ def test_a_sign_column_belongs_to_one_parameter(text):
 
 def test_units_convert_or_stay_apart(text):
     rows = [
-        "zinc,1,mg/L,", "zinc,2,mg/l,", "zinc,<200,µg/L,", "temperature,10,°C,", "temperature,11,deg C,", "temperature,68,°F,",
-        "nitrate,1,mg/L as N,", "nitrate,4,mg/L as NO3,", "iron,1,mg/L,Total", "iron,2,mg/L,Dissolved", "oxygen,9,mg/L,", "oxygen,95,%,",
+        "zinc,1,mg/L,", "zinc,2,mg/l,", "zinc,<200,µg/L,",
+        "temperature,10,°C,", "temperature,11,deg C,", "temperature,68,°F,",
+        "nitrate,1,mg/L as N,", "nitrate,4,mg/L as NO3,",
+        "iron,1,mg/L,Total", "iron,2,mg/L,Dissolved", "oxygen,9,mg/L,", "oxygen,95,%,",
     ]  # fmt: skip
     found = rows_of(
         text(
@@ -165,7 +168,8 @@ def test_units_convert_or_stay_apart(text):
 
 def test_replicates_are_averaged_and_blanks_listed(text):
     basis = text(
-        "station,date,sample type,zinc\nA,2020-01-01,Routine,2.0\nA,2020-01-01,Replicate,2.2\nA,2020-01-01,Field blank,0.0\n"
+        "station,date,sample type,zinc\n"
+        "A,2020-01-01,Routine,2.0\nA,2020-01-01,Replicate,2.2\nA,2020-01-01,Field blank,0.0\n"
     )
     assert basis.panel.values.item() == pytest.approx(2.1) == basis.visits.values.item()
     assert list(listed(basis)) == ["D4"]

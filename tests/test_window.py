@@ -182,7 +182,8 @@ def test_grade_classify_and_warn(app, sample, replies, tmp_path):
     page.setCurrentIndex(2)
     replies.path = tmp_path / "new.csv"
     replies.path.write_text(
-        "station,date,temperature,pH,dissolved oxygen,conductivity\nA,2024-05-01,15,7.6,10,250\nB,2024-05-01,20,7.0,3,900\n"
+        "station,date,temperature,pH,dissolved oxygen,conductivity\n"
+        "A,2024-05-01,15,7.6,10,250\nB,2024-05-01,20,7.0,3,900\n"
     )
     app.click("Choose new samples…")
     app.click("Import")

@@ -63,6 +63,10 @@ class Classification(Struct, frozen=True, eq=False, tag="classification"):
     def truth(self) -> np.ndarray:
         return self.positive[self.held_out]
 
+    @property
+    def indicators(self) -> list[str]:
+        return [parameter.name for parameter in self.trained.inputs]
+
 
 def classify(visits: Visits, settings: ClassifySettings, progress: Progress = unwatched) -> Classification:
     wanted = {find_name(name, list(CLASSIFIERS), "classifier") for name in settings.models}

@@ -125,7 +125,8 @@ def _judge(basis: Basis, series: SeriesComparison, tolerance: Tolerance, limit: 
     breaches, missed = _breaches(basis, series, result.predicted, limit) if limit else (0, 0)
     unit = series.parameter.unit
 
-    share = f"{met.sum()} of {counted(len(met), 'test estimate')} ({_floored(met.mean())}) are within {tolerance.words(unit)}"
+    tested = counted(len(met), "test estimate")
+    share = f"{met.sum()} of {tested} ({_floored(met.mean())}) are within {tolerance.words(unit)}"
     outcome: Outcome
     if met.mean() < NEEDED_SHARE:
         outcome, reason = "keep", f"Only {share}; 90% are needed."

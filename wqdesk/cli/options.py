@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Callable
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -81,34 +82,27 @@ def _pairing(command: argparse.ArgumentParser) -> None:
     command.add_argument("--depth", type=_between(float, 0, 11000), metavar="M", help="default: the shallowest")
 
 
+def _tuning(command: argparse.ArgumentParser) -> Callable[..., object]:
+    """An option that is not given keeps the default of ModelSettings."""
+    return partial(command.add_argument, default=argparse.SUPPRESS)
+
+
 def _models(command: argparse.ArgumentParser) -> None:
-    add = command.add_argument
-    add("--models", type=_names, default=[], metavar="a,b", help="default: all that the data allow")
-    add(
-        "--trials",
-        type=_between(int, 1, 100),
-        default=10,
-        metavar="N",
-        help="of a model with random parts (default: 10)",
-    )
-    add("--population", type=_between(int, 4, 500), default=50, metavar="N", help="of the genetic search (default: 50)")
-    add(
-        "--generations",
-        type=_between(int, 1, 2000),
-        default=100,
-        metavar="N",
-        help="of the genetic search (default: 100)",
-    )
+    command.add_argument("--models", type=_names, default=[], metavar="a,b", help="default: all that the data allow")
+    add = _tuning(command)
+    add("--trials", type=_between(int, 1, 100), metavar="N", help="of a model with random parts (default: 10)")
+    add("--population", type=_between(int, 4, 500), metavar="N", help="of the genetic search (default: 50)")
+    add("--generations", type=_between(int, 1, 2000), metavar="N", help="of the genetic search (default: 100)")
 
 
 def _virtual_stations(command: argparse.ArgumentParser) -> None:
-    add = command.add_argument
-    add("--test-from", type=_date, metavar="DATE", help="default: the last 30%% of each record")
-    add("--search", choices=["quick", "paper"], default="quick", help="paper scores the paper's whole grid")
-    add("--season-weights", choices=["share", "inverse"], default="share", help="WELM's weights")
-    add("--noise", choices=["gaussian", "masking", "salt-and-pepper"], default="gaussian", help="for the auto-encoders")
-    add("--noise-level", type=_between(float, 0, 1), default=0.1, metavar="X")
-    add("--encoder-c", type=_between(float, 1e-6, 1e10), default=1000.0, metavar="C")
+    command.add_argument("--test-from", type=_date, metavar="DATE", help="default: the last 30%% of each record")
+    add = _tuning(command)
+    add("--search", choices=["quick", "paper"], help="paper scores the paper's whole grid")
+    add("--season-weights", choices=["share", "inverse"], help="WELM's weights")
+    add("--noise", choices=["gaussian", "masking", "salt-and-pepper"], help="for the auto-encoders")
+    add("--noise-level", type=_between(float, 0, 1), metavar="X", help="its standard deviation, or the share it hits")
+    add("--encoder-c", type=_between(float, 1e-6, 1e10), metavar="C", help="the auto-encoders' C")
 
 
 def _standard(command: argparse.ArgumentParser, required: bool) -> None:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from wqdesk.data.measurements import CENSOR_SIGNS, Measurements
 from wqdesk.views.table import defused
+from wqdesk.views.text import printable
 
 _ROWS_AT_ONCE = 50_000
 
@@ -59,6 +60,11 @@ def _quoted(text: str) -> str:
 
 
 def write_results(fields: dict[str, Field], stream: TextIO) -> None:
+    if stream.isatty():
+        fields = {
+            name: f._replace(distinct=[printable(v) if isinstance(v, str) else v for v in f.distinct])
+            for name, f in fields.items()
+        }
     formats = {"date": str, "value": lambda number: f"{number:.15g}" if number == number else ""}
     texts = {
         name: np.array(list(map(formats.get(name, _quoted), field.distinct)), object) for name, field in fields.items()

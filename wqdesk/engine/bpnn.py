@@ -82,9 +82,13 @@ def forward(shape: Shape, vectors: np.ndarray, x: np.ndarray) -> tuple[np.ndarra
     first, second, threshold = shape.split(vectors)
     h = sigmoid_of_minus(-first.reshape(len(vectors), -1, shape.inputs + 1) @ x)
     h = h.reshape(*second.shape, -1)
-    output = (second[..., None, :] @ h)[..., 0, :]
+    return h, output_layer(shape, h, second, threshold)
+
+
+def output_layer(shape: Shape, h: np.ndarray, weights: np.ndarray, threshold: np.ndarray) -> np.ndarray:
+    output = (np.ascontiguousarray(weights)[..., None, :] @ h)[..., 0, :]
     output += threshold
-    return h, sigmoid_of_minus(np.negative(output, out=output)) if shape.sigmoid_output else output
+    return sigmoid_of_minus(np.negative(output, out=output)) if shape.sigmoid_output else output
 
 
 def jacobian(shape: Shape, vectors: np.ndarray, data: Samples, h: np.ndarray, output: np.ndarray) -> np.ndarray:

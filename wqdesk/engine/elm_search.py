@@ -25,7 +25,7 @@ class SearchGrid:
     depth: int = 0
     """The most auto-encoders to stack; 0 for one random hidden layer."""
     lambdas: tuple[float, ...] = (0.0,)
-    encoder_c: float = 1e3
+    encoder_c: float = 100.0
     noise: Noise = "gaussian"
     noise_level: float = 0.1
 

@@ -96,7 +96,8 @@ class Menus:
         theme.apply(name)
 
     def _about(self) -> None:
-        text = f"wqdesk {__version__}, under the MIT licence. It never uses the network.\n\nIts log is in {preferences.folder()}."
+        text = f"wqdesk {__version__}, under the MIT licence. It never uses the network."
+        text += f"\n\nIts log is in {preferences.folder()}."
         box = dialogs.message_box(self.window, text)
         box.setIconPixmap(self.window.windowIcon().pixmap(64))
         box.open()

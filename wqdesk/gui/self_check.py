@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -16,12 +17,14 @@ from wqdesk.analysis.compare import compare
 from wqdesk.analysis.comparison import CompareSettings
 from wqdesk.analysis.estimate import estimate
 from wqdesk.analysis.grade import GradeSettings, grade
+from wqdesk.analysis.helper_process import HelperProcess
 from wqdesk.analysis.labels import ClassifySettings
 from wqdesk.analysis.plan import PlanSettings, Stop, plan
 from wqdesk.analysis.screen import screen
+from wqdesk.analysis.workers import pin_blas
 from wqdesk.data.basis import Basis
 from wqdesk.data.units import converter
-from wqdesk.errors import InputError
+from wqdesk.errors import InputError, unwatched
 from wqdesk.importing.limits import read_standard
 from wqdesk.importing.networks import network_of_table
 from wqdesk.importing.pipeline import import_files, sample_path
@@ -34,6 +37,7 @@ from wqdesk.report.workbook import write_report
 from wqdesk.views.sections import report_sections
 
 _BRIEF = ModelSettings(trials=2, generations=10)
+_WORKER_SECONDS = 120
 
 
 def _expect(condition: object, what: str) -> str:
@@ -52,8 +56,10 @@ def self_check() -> Iterator[str]:
         yield _expect(convert and convert(500.0) == 0.5, "units convert")
         yield _river_lines(folder)
 
-        found = compare(basis, CompareSettings(("Mill Bridge",), ("Temperature",), tuning=_BRIEF))
+        settings = CompareSettings(("Mill Bridge",), ("Temperature",), tuning=_BRIEF)
+        found = compare(basis, settings)
         yield _expect(not found.series[0].failures, f"{len(found.series[0].models)} virtual-station models run")
+        yield _worker_process(basis, settings)
         judged = plan(basis, PlanSettings((Stop("Mill Bridge"),), compare=CompareSettings(tuning=_BRIEF)))
         adoption = adopt(basis, judged)
         estimates = estimate(basis, adoption, basis.files)
@@ -82,9 +88,24 @@ def _river_lines(folder: Path) -> str:
     if find_spec("pyogrio") is None and not getattr(sys, "frozen", False):
         return "skipped: river lines, which need the gis extra"
     path = folder / "equator.geojson"
-    path.write_text(json.dumps({"type": "LineString", "coordinates": [[0, 0], [1, 0]]}))
+    # One degree of the equator in Web Mercator, so that the databases of projections are needed too.
+    mercator = {"type": "name", "properties": {"name": "EPSG:3857"}}
+    path.write_text(json.dumps({"type": "LineString", "crs": mercator, "coordinates": [[0, 0], [111_319.49, 0]]}))
     stations = network_of_table([("station", "latitude", "longitude"), ("A", "0", "0"), ("B", "0", "1")], "check")
     return _expect(abs(along_river_lines(stations, path).km[0, 1] - 111.319) < 0.01, "river lines are measured")
+
+
+def _worker_process(basis: Basis, settings: CompareSettings) -> str:
+    """A short comparison ends without waiting for a worker, so one is started here and waited for."""
+    helper, deadline = HelperProcess(pin_blas), time.monotonic() + _WORKER_SECONDS
+    try:
+        started = helper.ready(while_=lambda: time.monotonic() < deadline)
+        found = started and helper.run(partial(compare, basis, settings), unwatched)
+    except InputError:  # it died, and the usual advice about memory does not fit the sample
+        found = None
+    finally:
+        helper.stop()
+    return _expect(found and not found.series[0].failures, "a worker process runs them too")
 
 
 def _draw_pages(project: Project) -> Iterator[str]:

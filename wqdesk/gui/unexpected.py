@@ -30,7 +30,8 @@ def report(window: "Window", error: BaseException) -> None:
     window.recovery.keep()
     box = dialogs.message_box(
         window,
-        f"Something went wrong that wqdesk did not expect. Your work is still open: save it.\n\nThe details are in {log}.",
+        "Something went wrong that wqdesk did not expect. Your work is still open: save it."
+        f"\n\nThe details are in {log}.",
     )
     box.setObjectName("unexpected")
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -70,7 +70,9 @@ def _find_table(grid: Grid, answers: Answers, station_headers: set[str]) -> tupl
     layout = replace(layout, columns=tuple(guess_roles(headers, contents, fixed)), skipped=_why_skipped(grid, answers))
 
     results = layout.all_with(*RESULT_ROLES)
-    dated = layout.all_with(Role.DATE, Role.MONTH) or any(headers[index].date for index in results)
+    # A lone date in a header, with nothing to name the rows, is an example on a sheet of instructions.
+    across = sum(bool(headers[index].date) for index in results) > (not layout.all_with(Role.STATION, Role.PARAMETER))
+    dated = layout.all_with(Role.DATE, Role.MONTH) or across
     if not dated and not layout.skipped and network_header_row(grid) is not None:
         return replace(layout, skipped=NETWORK), headers, contents
     if not any(len(content.filled) for content in contents):

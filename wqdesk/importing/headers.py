@@ -125,6 +125,9 @@ def _is_header_part(grid: Grid, row: int, dated: bool, above: bool) -> bool:
     dates, numbers = sum(map(_is_date, cells)), sum(map(_is_number, cells))
     if dates >= max(2, len(cells) / 2) and not numbers:  # dates across, unless they run down a date column
         return not dated
+    named_dates = len(cells) > 1 and (header_word(texts[0]) or [""])[0] == "date"
+    if not dated and named_dates and all(_is_date(cell, plain_numbers=True) for cell in cells[1:]):
+        return True
     if above:
         # A title fills the first cell alone, and “Station:” beside its value is a note.
         spans = any(start[0] == row < end[0] for start, end in grid.merged)

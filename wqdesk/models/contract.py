@@ -7,6 +7,7 @@ import numpy as np
 
 from wqdesk.data.panel import Series
 from wqdesk.engine.elm import Noise
+from wqdesk.engine.elm_search import SearchGrid
 from wqdesk.engine.kriging import Variogram
 from wqdesk.models.references import References
 
@@ -17,9 +18,9 @@ class ModelSettings:
     trials: int = 10
     search: Literal["quick", "paper"] = "quick"
     season_weights: Literal["share", "inverse"] = "share"
-    noise: Noise = "gaussian"
-    noise_level: float = 0.1
-    encoder_c: float = 1000.0
+    noise: Noise = SearchGrid.noise
+    noise_level: float = SearchGrid.noise_level
+    encoder_c: float = SearchGrid.encoder_c
     population: int = 50
     generations: int = 100
 

@@ -88,7 +88,7 @@ class References:
         return np.clip((self.filled(panel) - self.low) / span, 0, 1)
 
     def event(self, panel: Panel) -> np.ndarray:
-        """What clipping hides: a rise that most references share carries through, and one station's outlier does not."""
+        """What clipping hides: a rise that most references share carries through; one station's outlier does not."""
         values = self.filled(panel)
         excess = np.nan_to_num(values - np.clip(values, self.low, self.high))
         return np.median(excess, axis=1) * self.line[:-1].sum()

@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet._write_only import WriteOnlyWorksheet
 from openpyxl.worksheet.hyperlink import Hyperlink
 
 NAVY, MUTED, LINK, ESTIMATE = "1F3A54", "666666", "0563C1", "1F5C99"
@@ -21,6 +24,39 @@ def writable(text: str) -> str:
         return "_x005F_" if match[0] == "_" else chr(0x2400 + ord(match[0])) if match[0] < " " else "\ufffd"
 
     return _UNWRITABLE.sub(stand_in, text)[:_MOST_CHARACTERS]
+
+
+class Stamp:
+    """What openpyxl's writer reads from a cell, and no more. A real cell costs three times as much to write."""
+
+    has_style, hyperlink, _comment = True, None, None
+
+    def __init__(self, styled: Any) -> None:
+        self.style_id, self.coordinate = styled.style_id, ""
+        self.data_type: str
+        self._value: float | str
+
+    def number(self, value: float) -> "Stamp":
+        self.data_type, self._value = "n", value
+        return self
+
+    def text(self, text: str) -> "Stamp":
+        self.data_type, self._value = "s", writable(text)
+        return self
+
+
+class Sheet(WriteOnlyWorksheet):
+    """Takes rows of real cells as lists, and rows of stamps as tuples."""
+
+    def _values_to_row(self, values: Any, row_idx: int) -> Iterator[Any]:
+        if isinstance(values, list):
+            yield from super()._values_to_row(values, row_idx)
+            return
+        row = str(row_idx)
+        for column, stamp in enumerate(values, 1):
+            if stamp is not None:
+                stamp.coordinate = get_column_letter(column) + row
+                yield stamp
 
 
 @dataclass(frozen=True)
@@ -52,14 +88,11 @@ def blank_cell(sheet: Any, look: Look) -> Any:
     return cell
 
 
-def set_text(cell: Any, text: str) -> Any:
+def text_cell(sheet: Any, text: str, look: Look) -> Any:
+    cell = blank_cell(sheet, look)
     cell.value = writable(text)
     cell.data_type = "s"  # or =1+1 would be a formula, and #N/A an error
     return cell
-
-
-def text_cell(sheet: Any, text: str, look: Look) -> Any:
-    return set_text(blank_cell(sheet, look), text)
 
 
 def link_cell(sheet: Any, text: str, to_sheet: str, row: int = 1, look: Look | None = None) -> Any:

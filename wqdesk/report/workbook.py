@@ -42,7 +42,7 @@ class _Book:
     def __init__(self) -> None:
         self.workbook = Workbook(write_only=True)
         self.workbook.properties.creator, self.workbook.properties.created = "wqdesk", datetime.now()
-        self.summary, self.contents = self.workbook.create_sheet("Summary"), self.workbook.create_sheet("Contents")
+        self.summary, self.contents = self._new_sheet("Summary"), self._new_sheet("Contents")
         self.entries: list[tuple[str, str, str]] = []
         self.writers: list[tuple[int, Callable[[Progress], None]]] = []
 
@@ -73,9 +73,13 @@ class _Book:
             self.writers.append((len(rows) * len(view.columns), partial(write_table, sheets[-1], title, view, rows)))
         return sheets
 
+    def _new_sheet(self, name: str) -> Any:
+        self.workbook._add_sheet(sheet := cells.Sheet(self.workbook, name))
+        return sheet
+
     def _sheet(self, name: str, about: str, colour: str) -> Any:
         # Sheet names are all our own words; openpyxl numbers one that is taken.
-        sheet = self.workbook.create_sheet(name[:29])
+        sheet = self._new_sheet(name[:29])
         sheet.sheet_properties.tabColor = colour
         self.entries.append(("", sheet.title, about))
         return sheet

@@ -1,4 +1,4 @@
-"""Principal components and the comparison of classifiers."""
+"""The comparison of classifiers."""
 
 import math
 
@@ -9,30 +9,11 @@ from wqdesk.analysis.labels import SPLITS
 from wqdesk.data.names import listed
 from wqdesk.engine.calls import Confusion, area_under_roc, roc_curve
 from wqdesk.engine.folds import thinned
-from wqdesk.engine.pca import KEPT_SHARE, components_kept
 from wqdesk.models.classifiers import CLASSIFIERS
-from wqdesk.views.table import (
-    BLUE,
-    GOOD,
-    GREY,
-    ORANGE,
-    PALETTE,
-    RED,
-    Chart,
-    Column,
-    Section,
-    Trace,
-    View,
-    column,
-    correlation_fills,
-    square,
-)
+from wqdesk.views.pca import pca_views
+from wqdesk.views.table import BLUE, GOOD, GREY, PALETTE, Chart, Column, Section, Trace, View, column
 
 _ROC_POINTS = 200
-
-
-def _names(found: Classification) -> list[str]:
-    return [parameter.name for parameter in found.trained.inputs]
 
 
 def _accuracy_columns(confusions: list[Confusion], gaps: int = 0) -> list[Column]:
@@ -215,7 +196,7 @@ def roc_view(found: Classification) -> View:
 def importance_view(found: Classification) -> View:
     order = np.argsort(-found.importance, kind="stable")
     columns = [
-        column("Indicator", np.array(_names(found), object)[order]),
+        column("Indicator", np.array(found.indicators, object)[order]),
         column("Accuracy lost", found.importance[order], "percent"),
     ]
     chart = Chart(
@@ -226,72 +207,6 @@ def importance_view(found: Classification) -> View:
     )
     note = "The balanced accuracy that the recommended model loses on held-out samples when an indicator is shuffled."
     return View("Indicators", columns, note, [chart])
-
-
-def pca_views(found: Classification) -> list[View]:
-    pca, names = found.pca, _names(found)
-    share, kept = pca.eigenvalues / pca.eigenvalues.sum(), components_kept(pca.eigenvalues)
-    scree = Chart(
-        "Scree plot",
-        "Component",
-        "Share of the variance",
-        (
-            Trace("Contribution", "Component", "Contribution", "estimate", BLUE),
-            Trace("Cumulative", "Component", "Cumulative", "estimate", ORANGE),
-            Trace("85%", "Component", "Cut", "dashed", GREY),
-        ),
-    )
-    eigenvalues = View(
-        "Eigenvalues",
-        [
-            column("Component", np.arange(len(share)) + 1, "count"),
-            column("Eigenvalue", pca.eigenvalues, "ratio"),
-            column("Contribution", share, "percent"),
-            column(
-                "Cumulative",
-                share.cumsum(),
-                "percent",
-                fills=np.where(np.arange(len(share)) < kept, GOOD, "").astype(object),
-            ),
-            column("Cut", np.full(len(share), KEPT_SHARE), "percent"),
-        ],
-        f"The first {kept} of {len(share)} components of the standardised indicators reach 85% of the variance.",
-        [scree],
-    )
-    loadings = [
-        column(f"PC{i + 1}", one, "ratio", fills=correlation_fills(one)) for i, one in enumerate(pca.loadings.T)
-    ]
-    views = [
-        eigenvalues,
-        View("Loadings", [column("Indicator", names), *loadings], "Each indicator's correlation with each component."),
-        square(
-            "Indicator correlations",
-            "Indicator",
-            names,
-            pca.correlation,
-            "ratio",
-            "With gaps filled by the median.",
-            correlation_fills(pca.correlation),
-        ),
-    ]
-    if len(share) > 1:
-        order, clean = np.argsort(found.positive, kind="stable"), int((~found.positive).sum())
-        traces = (
-            Trace("Clean", "PC1", "PC2", "hollow", BLUE, slice(clean)),
-            Trace("Polluted", "PC1", "PC2", "crosses", RED, slice(clean, None)),
-        )
-        columns = [column(f"PC{i + 1}", found.pca_scores[order, i], "ratio") for i in (0, 1)]
-        chart = Chart("Samples on the first two components", f"PC1 ({share[0]:.0%})", f"PC2 ({share[1]:.0%})", traces)
-        views.append(
-            View(
-                "Scores",
-                [column("Class", np.where(found.positive[order], "polluted", "clean")), *columns],
-                "",
-                [chart],
-                backstage=True,
-            )
-        )
-    return views
 
 
 def calls_view(found: Classification) -> View:
@@ -314,18 +229,19 @@ def classification_section(found: Classification) -> Section:
     best, settings, prevalence = found.models[0], found.settings, float(found.positive.mean())
     confusion = best.confusion
     answer = [
-        f"{CLASSIFIERS[best.model].title} does best, with a balanced accuracy of {confusion.balanced_accuracy:.1%} on held-out "
-        f"samples: it catches {confusion.polluted_accuracy:.0%} of polluted samples and clears {confusion.clean_accuracy:.0%} of clean ones."
+        f"{CLASSIFIERS[best.model].title} does best, with a balanced accuracy of {confusion.balanced_accuracy:.1%} on "
+        f"held-out samples: it catches {confusion.polluted_accuracy:.0%} of polluted samples and clears "
+        f"{confusion.clean_accuracy:.0%} of clean ones."
     ]
     if not math.isnan(precision := confusion.precision(prevalence)):
         answer.append(
-            f"With {prevalence:.0%} of the {len(found.positive):,} samples polluted, {precision:.0%} of its alarms are true."
+            f"With {prevalence:.0%} of the {len(found.positive):,} samples polluted, "
+            f"{precision:.0%} of its alarms are true."
         )
     accuracy = {result.model: result.confusion.balanced_accuracy for result in found.models}
     if {"bpnn", "ga-bpnn"} <= accuracy.keys():
-        answer.append(
-            f"The genetic search changes the network's balanced accuracy by {100 * (accuracy['ga-bpnn'] - accuracy['bpnn']):+.1f} points."
-        )
+        gain = 100 * (accuracy["ga-bpnn"] - accuracy["bpnn"])
+        answer.append(f"The genetic search changes the network's balanced accuracy by {gain:+.1f} points.")
     caveats = list(found.notes)
     caveats += ["A random split flatters: samples from one station are near copies."] * (settings.split == "paper")
     caveats += ["That is little better than guessing. Do not rely on these calls."] * (
@@ -337,7 +253,7 @@ def classification_section(found: Classification) -> Section:
     tuning = settings.tuning
     lines = [
         ("Labels", labels),
-        ("Inputs", ", ".join(_names(found))),
+        ("Inputs", ", ".join(found.indicators)),
         ("Recipe", settings.recipe),
         ("Validation", SPLITS[settings.split]),
         ("Hidden nodes", f"√(inputs + 1) + {settings.extra_nodes or 'a, found by trial'}"),

@@ -141,7 +141,8 @@ def answer(comparison: Comparison) -> list[str]:
     ]
     lines = [
         f"{counted(len(series), 'series')} compared, each with its station closed alone. For "
-        f"{sum(bool(skill and skill.lower > 0) for skill in skills)} the recommended model clearly beats the seasonal mean."
+        f"{sum(bool(skill and skill.lower > 0) for skill in skills)} "
+        "the recommended model clearly beats the seasonal mean."
     ]
     lines += [f"Recommended: {listed(chosen, 5)}."] * bool(chosen)
     return lines + [f"{counted(len(skipped), 'series')} could not be judged."] * bool(skipped)

@@ -30,7 +30,8 @@ def conclusion(series: SeriesComparison) -> str:
         return "" if series.models else f"No model could estimate {name_of(series)}."
     result = series.result_of(series.recommended)
     text = (
-        f"For {name_of(series)}, use {MODELS[result.model].title}: over {counted(int(series.scored.sum()), f'test {series.period}')} "
+        f"For {name_of(series)}, use {MODELS[result.model].title}: "
+        f"over {counted(int(series.scored.sum()), f'test {series.period}')} "
         f"its typical error (RMSE) was {amount(result.scores.rmse, series.parameter.unit)}"
     )
     seasonal = result.skill.get("seasonal-mean")
@@ -52,7 +53,8 @@ def why_recommended(series: SeriesComparison) -> str:
     else:
         text = f"Within the training years there was {NO_DIFFERENCE} between {title} and {rival}."
     if series.models[0].model != series.recommended:
-        text += f" {MODELS[series.models[0].model].title} scored best on the test years, but those may not choose the model."
+        top = MODELS[series.models[0].model].title
+        text += f" {top} scored best on the test years, but those may not choose the model."
     return text
 
 
@@ -68,7 +70,8 @@ def explanation(series: SeriesComparison) -> list[str]:
     )
     high = (
         f"At high values ({amount(found.high_from, unit)} and above) it runs {amount(abs(found.high_bias), unit)} too "
-        f"{'high' if found.high_bias > 0 else 'low'} on average, with a typical error of {amount(found.high_rmse, unit)} "
+        f"{'high' if found.high_bias > 0 else 'low'} on average, "
+        f"with a typical error of {amount(found.high_rmse, unit)} "
         f"against {amount(found.other_rmse, unit)} at other values."
     )
     shift, lower, upper = found.drift
@@ -91,7 +94,8 @@ def caveats(series: SeriesComparison) -> list[str]:
             found.append(f"The detection limit changes over the years ({span}), which can look like a trend.")
     if outside := int(series.outside.sum()):
         found.append(
-            f"In {counted(outside, series.period)} a reference was outside its training range; those estimates are marked."
+            f"In {counted(outside, series.period)} a reference was outside its training range; "
+            "those estimates are marked."
         )
     if series.recommended and (coverage := series.result_of(series.recommended).coverage) < 0.8:
         found.append(f"The 90% interval held only {coverage:.0%} of the test values.")

@@ -113,8 +113,8 @@ def grading_section(grading: Grading, map_columns: int = 32) -> Section:
         "How many samples have each grade.",
     )
     answer = [
-        f"By {standard.title}, {grading.polluted.sum():,} of {counted(int(judged.sum()), 'graded sample')} are polluted "
-        f"(worse than “{target}”)."
+        f"By {standard.title}, {grading.polluted.sum():,} of {counted(int(judged.sum()), 'graded sample')} "
+        f"are polluted (worse than “{target}”)."
     ]
     causes, names = grading.deciding[grading.polluted].sum(axis=0), item_names(grading)
     if common := [f"{names[i]} ({causes[i]:,})" for i in np.argsort(-causes, kind="stable")[:3] if causes[i]]:

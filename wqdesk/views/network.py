@@ -29,8 +29,8 @@ DISTANCE_WORDS = {"river": "River distance", "straight-line": "Straight-line dis
 
 def correlation_view(found: Correlations) -> View:
     note = (
-        f"{METHODS[found.method]} correlation of {found.parameter.name} between stations, on the periods that each pair "
-        "shares. A blank has under three pairs, or a constant series."
+        f"{METHODS[found.method]} correlation of {found.parameter.name} between stations, on the periods that each "
+        "pair shares. A blank has under three pairs, or a constant series."
     )
     view = square("Correlations", "Station", found.stations, found.r, "ratio", note, correlation_fills(found.r))
     counted = [replace(one, counts=pairs) for one, pairs in zip(view.columns[1:], found.pairs, strict=True)]

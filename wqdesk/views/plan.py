@@ -137,7 +137,8 @@ def plan_section(plan: Plan) -> Section:
 
 def steps_view(suggestion: Suggestion) -> View:
     steps, closed = suggestion.steps, np.arange(len(suggestion.steps)) + 1
-    tip = "RMSE divided by the tolerance, averaged over the closed stations' parameters. Under about 0.6, most can be estimated."
+    tip = "RMSE divided by the tolerance, averaged over the closed stations' parameters."
+    tip += " Under about 0.6, most can be estimated."
     columns = [
         column("Closed", closed, "count"),
         column("Best set", [", ".join(step.stations) for step in steps]),
@@ -162,7 +163,8 @@ def steps_view(suggestion: Suggestion) -> View:
 def suggestion_section(suggestion: Suggestion) -> Section:
     section, last = plan_section(suggestion.plan), suggestion.steps[-1]
     saving = f", saving {last.saving:,.0f} a year" if last.saving else ""
-    first = f"Of {suggestion.sets_tried:,} sets tried with {MODELS[suggestion.model].title}, closing {listed(last.stations)} loses least{saving}."
+    tried = f"{suggestion.sets_tried:,} sets tried with {MODELS[suggestion.model].title}"
+    first = f"Of {tried}, closing {listed(last.stations)} loses least{saving}."
     return replace(
         section,
         question=f"Which {counted(len(last.stations), 'station')} can close with the least loss?",

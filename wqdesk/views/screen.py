@@ -43,8 +43,9 @@ def screening_view(screening: Screening) -> View:
 def threshold_words(trained: TrainedClassifier, threshold: float) -> str:
     found = trained.alarms_at(threshold)
     return (
-        f"On the held-out samples a threshold of {threshold:.1%} misses {found.missed:,} of {found.caught + found.missed:,} "
-        f"polluted, and raises {found.false_alarms:,} false alarms among {found.false_alarms + found.cleared:,} clean."
+        f"On the held-out samples a threshold of {threshold:.1%} misses {found.missed:,} of "
+        f"{found.caught + found.missed:,} polluted, and raises {found.false_alarms:,} false alarms among "
+        f"{found.false_alarms + found.cleared:,} clean."
     )
 
 
@@ -70,7 +71,8 @@ def thresholds_view(trained: TrainedClassifier) -> View:
 def screening_section(screening: Screening) -> Section:
     polluted, outside = int((calls(screening) == "polluted").sum()), int(screening.outside.any(axis=1).sum())
     answer = [
-        f"{CLASSIFIERS[screening.trained.model].title} calls {polluted:,} of the {counted(len(screening.samples), 'sample')} in {screening.source} polluted.",
+        f"{CLASSIFIERS[screening.trained.model].title} calls {polluted:,} of the "
+        f"{counted(len(screening.samples), 'sample')} in {screening.source} polluted.",
         threshold_words(screening.trained, screening.threshold),
     ]
     caveats = [f"{counted(outside, 'sample')} had an input outside the training range."] * bool(outside)

@@ -120,6 +120,7 @@ def run_title(result: Result) -> str:
         case Grading():
             return result.settings.standard.title
         case Classification():
-            return f"{counted(len(result.trained.inputs), 'input')}, {result.settings.recipe} recipe, {result.settings.split} split"
+            inputs = counted(len(result.indicators), "input")
+            return f"{inputs}, {result.settings.recipe} recipe, {result.settings.split} split"
         case Screening():
             return result.source

@@ -84,9 +84,8 @@ class ClassifyPage(ResultPage):
     def run(self) -> None:
         inputs, models, column = self.inputs.ticked(), self.models.ticked(), self.label.value
         if not (inputs and models and (self.positive.ticked() or not column)):
-            self.fail(
-                f"Tick at least one {'input' if not inputs else 'classifier' if not models else 'value that means polluted'}."
-            )
+            lacking = "input" if not inputs else "classifier" if not models else "value that means polluted"
+            self.fail(f"Tick at least one {lacking}.")
             return
         settings = ClassifySettings(
             column,

@@ -39,7 +39,7 @@ class ComparePage(ResultPage):
             "Station", Choice(), "The station to treat as closed. With all, each is closed alone in turn."
         ).on_pick(self._offer_references)
         self.parameter = add("Parameter", Choice(), "The parameter to estimate there.")
-        tip = "Tick stations to estimate from those alone. With none ticked, the three best correlated are the references."
+        tip = "Tick stations to estimate from those alone. With none ticked, the three best correlated are used."
         self.references = add("References (optional)", CheckList(7), tip)
         tip = "The paper protocol sets the deep-ELM paper's six models, its 70/30 split, its whole grid and ten trials."
         self.preset = add("Preset", Choice({False: "Recommended settings", True: "Paper protocol"}), tip).on_pick(

@@ -83,7 +83,7 @@ class ModelChoices(TuningChoices):
             "season_weights": form.add(
                 "WELM weights",
                 Choice({"share": "The quarter's share", "inverse": "The inverse of its share"}),
-                "The paper weighs a sample by its quarter's share of the samples. The inverse favours thinly sampled seasons.",
+                "The paper weighs a sample by its quarter's share. The inverse favours thinly sampled seasons.",
             ),
             "noise": form.add(
                 "Auto-encoder noise",

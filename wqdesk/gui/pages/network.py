@@ -28,7 +28,7 @@ class NetworkPage(Page):
     def __init__(self, window: "Window") -> None:
         super().__init__(window, "Import a network…", "A table of river kilometres, links, distances or coordinates.")
         self.parameter = self.form.add("Parameter", Choice(), "The parameter to correlate.").on_pick(self._offer_views)
-        tip = "Two temperature series always correlate through the seasons alone. Remove the seasons to see what else they share."
+        tip = "Temperatures always correlate through the seasons. Remove the seasons to see what else stations share."
         self.method = self.form.add("Correlation", Choice(METHODS), tip).on_pick(self._offer_views)
         self.form.column.addSpacing(10)
         self.form.put(label("River network", bold=True))

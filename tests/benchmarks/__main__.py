@@ -1,0 +1,40 @@
+"""Print the tables of docs/benchmarks.md: python -m tests.benchmarks peers|accuracy|commands|window [PART...]"""
+
+import argparse
+import os
+import secrets
+import tempfile
+import warnings
+from pathlib import Path
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("table", choices=["peers", "accuracy", "commands", "window"])
+    parser.add_argument("parts", nargs="*", help="only these rows or sizes")
+    parser.add_argument("--seed", type=int, default=secrets.randbelow(10_000), help="default: a fresh one")
+    options = parser.parse_args()
+    warnings.simplefilter("ignore")
+    with tempfile.TemporaryDirectory() as name:
+        os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "WQDESK_HOME": name}
+        print(f"Seed {options.seed}\n")
+        if options.table == "peers":
+            from tests.benchmarks.peers import ROWS, Peers
+            from tests.benchmarks.timing import print_table
+
+            peers = Peers(options.seed, Path(name))
+            rows = (row.cells() for part in options.parts or ROWS for row in getattr(peers, part)())
+            print_table(["Work", "Peer", "wqdesk", "Peer's time", "Ratio", "Target", "Check"], rows)
+        elif options.table == "accuracy":
+            from tests.benchmarks.accuracy import accuracy_table
+
+            accuracy_table()
+        else:
+            from tests.benchmarks import actions
+
+            table = actions.window_table if options.table == "window" else actions.command_line_table
+            table(options.parts or list(actions.SIZES), options.seed, Path(name))
+
+
+if __name__ == "__main__":
+    main()

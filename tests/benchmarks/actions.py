@@ -1,0 +1,144 @@
+"""Every action on networks of several sizes, through the command line and through the window."""
+
+import sys
+import time
+from unittest.mock import patch
+
+import psutil
+from PySide6.QtCore import Qt, QTimer
+
+from tests.benchmarks.timing import WQDESK, duration, megabytes, print_table, process
+from tests.driver import Driver, wait_until
+from tests.rivers import river, saved
+from wqdesk.analysis.plan import Stop
+from wqdesk.gui import dialogs
+
+# Stations, periods, parameters and the step.
+SIZES = {
+    "usual": (10, 240, 8, "MS"),
+    "stations × 10": (100, 240, 8, "MS"),
+    "years × 10": (10, 2400, 8, "MS"),
+    "parameters × 10": (10, 240, 80, "MS"),
+    "sensor": (10, 43_800, 8, "h"),
+}
+
+
+def write_inputs(size, seed, folder):
+    stations, periods, parameters, step = SIZES[size]
+    table = river(seed, stations, periods, parameters, step).assign(
+        phosphorus=lambda table: (table["phosphorus"] / 25).round(4)
+    )
+    saved(table[: -12 * stations], folder / "data.csv")
+    saved(table[-12 * stations :].query("station != 'S3'"), folder / "new.csv")
+    (folder / "network.csv").write_text("station,river_km\n" + "".join(f"S{n + 1},{7 * n}\n" for n in range(stations)))
+    return "hour" if step == "h" else "month"
+
+
+def commands(folder, period):
+    data, network = (folder / "data.csv", f"--period={period}"), ("--network", folder / "network.csv")
+    quick = ("--models=blend,linear",)
+    return {
+        "import": ("read", *data),
+        "correlations": ("correlate", *data, "--parameter=nitrate"),
+        "distances": ("distances", *network),
+        "compare, all models": ("compare", *data, *network, "--station=S3", "--parameter=nitrate"),
+        "plan, adopt and save": ("plan", *data, "--close=S3", *quick, "--save", folder / "p.wqdesk"),
+        "suggest 2": ("plan", *data, "--suggest=2", *quick),
+        "open and estimate": ("estimate", folder / "p.wqdesk", folder / "new.csv"),
+        "grade": ("grade", *data, "--standard=gb3838"),
+        "classify": ("classify", *data, "--standard=gb3838"),
+    }
+
+
+def command_line_table(sizes, seed, folder):
+    found = {}
+    for size in sizes:
+        for action, arguments in commands(folder, write_inputs(size, seed, folder)).items():
+            seconds, peak = process(*WQDESK, *arguments)
+            found.setdefault(action, []).append(f"{duration(seconds)}, {peak:.0f} MB")
+            print(size, action, found[action][-1], file=sys.stderr)
+    print_table(["Command line", *sizes], ([action, *cells] for action, cells in found.items()))
+
+
+class Stopwatch:
+    """Times actions in the window, and the longest that its event loop was kept waiting during each."""
+
+    def __init__(self, app):
+        self.app, self.found, self.peak, self.own = app, {}, 0, psutil.Process()
+        self.beat = QTimer()
+        self.beat.setTimerType(Qt.TimerType.PreciseTimer)
+        self.beat.timeout.connect(self.tick)
+        self.beat.start(5)
+        self.last = self.stall = self.weighed = 0.0
+
+    def tick(self):
+        self.stall = max(self.stall, time.perf_counter() - self.last)
+        if self.last - self.weighed > 0.25:
+            self.peak, self.weighed = max(self.peak, megabytes(self.own)), self.last
+        self.last = time.perf_counter()
+
+    def time(self, action, *steps):
+        start = self.last = time.perf_counter()
+        self.stall = 0.0
+        for step in steps:
+            step()
+            self.app.settle()
+        self.tick()
+        self.found[action] = f"{duration(time.perf_counter() - start)} ({self.stall * 1000:.0f})"
+        print(action, self.found[action], file=sys.stderr)
+
+
+def window_journey(folder, period):
+    app = Driver()
+    window, watch = app.window, Stopwatch(app)
+    pages = window.pages
+    watch.time("import", lambda: app.drop(folder / "data.csv", folder / "network.csv"), lambda: app.click("Import"))
+    pages["Data"].period.choose(period)
+    pages["Data"].period.activated.emit(0)
+    app.settle()
+    watch.time("plot a series", lambda: pages["Data"].tabs.go("Series"))
+    watch.time(
+        "list and sort the results",
+        lambda: pages["Data"].tabs.go("Results"),
+        lambda: pages["Data"].tabs.panel.table.sort_by(4),
+    )
+    watch.time("correlations", lambda: app.go("Network"))
+    watch.time("distances", lambda: pages["Network"].tabs.go("Distances"), lambda: pages["Network"].tabs.go("River"))
+    watch.time(
+        "first visit to the four other pages",
+        *(lambda name=name: app.go(name) for name in ("Plan", "Estimate", "Pollution", "Compare")),
+    )
+
+    def first_rows():
+        start = time.perf_counter()
+        app.click("Compare", settle=False)
+        wait_until(lambda: pages["Compare"].ranking.model.rowCount())
+        watch.found["compare, first rows"] = duration(time.perf_counter() - start)
+
+    watch.time("compare, all models", first_rows)
+    watch.time("switch page", lambda: app.go("Plan"))
+    pages["Plan"].choices.models.tick(["blend", "linear"])
+    watch.time("suggest 2", lambda: app.click("Suggest stations"))
+    pages["Plan"].stops.tick([Stop("S3")])
+    watch.time("plan and adopt", lambda: app.click("Judge this plan"), lambda: app.click("Adopt this plan"))
+    watch.time("import and estimate", lambda: app.load(folder / "new.csv"))
+    watch.time("export the report", lambda: app.click("Export report"))
+    watch.time("grade", lambda: app.go("Pollution"), lambda: app.click("Grade"))
+    watch.time("classify", lambda: pages["Pollution"].setCurrentIndex(1), lambda: app.click("Compare classifiers"))
+    watch.time("save", lambda: app.click("Save"))
+    watch.time("open", lambda: app.drop(app.session.path))
+    assert len(app.session.project.runs) == 6
+    watch.beat.stop()
+    app.close()
+    return watch.found | {"peak memory, helpers included": f"{watch.peak:.0f} MB"}
+
+
+def window_table(sizes, seed, folder):
+    with (
+        patch.object(dialogs, "ask", lambda parent, text, answers: answers[-1]),
+        patch.object(dialogs, "choose_destination", lambda parent, title, name, kinds: folder / name),
+    ):
+        found = [window_journey(folder, write_inputs(size, seed, folder)) for size in sizes]
+    print_table(
+        ["Window (longest stall, ms)", *sizes], ([action, *(one[action] for one in found)] for action in found[0])
+    )
