@@ -296,3 +296,9 @@ def test_neither_front_loads_what_it_does_not_need():
 
     assert not {"numpy", "pandas", "pyqtgraph"} & set(loaded("from wqdesk.gui.app import *; application(); Window()"))
     assert not {"PySide6", "scipy", "pint", "openpyxl"} & set(loaded("import wqdesk.cli.commands"))
+
+
+def test_the_self_check_passes(wqdesk, qapp):
+    lines = wqdesk("self-check").splitlines()
+    assert {"ok: 14 virtual-station models run", "ok: the Pollution page draws"} < set(lines)
+    assert lines[-1] == "The self-check passed."

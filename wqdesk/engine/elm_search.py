@@ -13,7 +13,7 @@ from wqdesk.errors import Progress, unwatched
 
 C_VALUES = 10.0 ** np.arange(-20, 21)
 FOLDS = 3
-NEAR_TIE = 1.03
+NEAR_TIE = 1.01
 SEARCH_ROWS = 1500
 _BATCH_VALUES = 150_000
 """Per array: enough to hide numpy's overhead, and small enough to stay in the processor's cache."""
@@ -25,7 +25,7 @@ class SearchGrid:
     depth: int = 0
     """The most auto-encoders to stack; 0 for one random hidden layer."""
     lambdas: tuple[float, ...] = (0.0,)
-    encoder_c: float = 100.0
+    encoder_c: float = 30.0
     noise: Noise = "gaussian"
     noise_level: float = 0.1
 

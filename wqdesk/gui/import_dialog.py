@@ -239,9 +239,8 @@ class ImportDialog(QDialog):
             } | builders
         otherwise = "The result will show here once the file can be read." if draft.settled else "Reading…"
         self.tidy.offer(builders, otherwise)
-        self.summary.setText(
-            " ".join(views.receipt_lines(preview.receipt, len(preview.measurements.results))[:2]) if preview else ""
-        )
+        lines = views.receipt_lines(preview.receipt, len(preview.measurements.results))[:2] if preview else []
+        self.summary.setText(" ".join(lines).replace("Import:", "This file:", 1))
 
     def accept(self) -> None:
         try:

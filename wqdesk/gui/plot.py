@@ -76,6 +76,7 @@ class Plot(QWidget):
         self.plot.hideButtons()
         self.plot.setTitle(escaped(chart.title[:110]), color=ink, size=f"{self.font().pointSize() + 1}pt")
         self.plot.titleLabel.setMinimumWidth(0)
+        self._titles: dict[str, str] = {}
         up_axis = view[chart.traces[-1].y] if chart.traces else across_axis
         for side, title, column in (("bottom", chart.x_title, across_axis), ("left", chart.y_title, up_axis)):
             axis, percent = self.plot.getAxis(side), column.kind == "percent"
@@ -84,11 +85,16 @@ class Plot(QWidget):
             axis.setPen(palette.mid().color())
             axis.setTextPen(ink)
             axis.setStyle(maxTickLevel=1 if side == "left" else 0, maxTextLevel=1)
-            axis.setLabel(escaped(title[:70]) + " (%)" * percent, color=ink.name())
+            axis.label.document().setDocumentMargin(6)  # or the title touches the longest number
+            self._titles[side] = title + " (%)" * percent
+            axis.setLabel(" ", color=ink.name())
             axis.setVisible(bool(title) or not chart.bare)
-        self.plot.showGrid(y=not chart.bare, alpha=0.35)
-        if across_axis.kind == "text":
-            self.plot.getAxis("bottom").setTicks([[(row, across_axis.text(row)[:18]) for row in range(len(view))]])
+        self.plot.showGrid(x=up_axis.kind == "text", y=up_axis.kind != "text" and not chart.bare, alpha=0.35)
+        if up_axis.kind == "text":
+            names = [up_axis.text(row)[:36] for row in range(len(view))]
+            self.plot.getAxis("left").setTicks([list(enumerate(names))])
+            self.plot.getAxis("left").setWidth(max(map(self.fontMetrics().horizontalAdvance, names), default=0) + 40)
+            self.plot.invertY()
         elif across_axis.kind == "count" and len(view) and np.ptp(across_axis.values) < 16:
             self.plot.getAxis("bottom").setTickSpacing(levels=[(1, 0)])
         if chart.aspect:
@@ -96,7 +102,18 @@ class Plot(QWidget):
         self._draw_traces(ink)
         self.plot.sigXRangeChanged.connect(self._show_visible)
         self.plot.vb.sigTransformChanged.connect(self._place_labels)
+        self.plot.vb.sigResized.connect(self._fit_titles)
+        self._fit_titles()
         self.reset()
+
+    def _fit_titles(self) -> None:
+        """A long title loses its middle, and keeps the unit at its end."""
+        area = self.plot.vb.size()
+        for side, room in (("bottom", area.width() + 20), ("left", area.height() + 50)):
+            axis = self.plot.getAxis(side)
+            text = self.fontMetrics().elidedText(self._titles[side], Qt.TextElideMode.ElideMiddle, int(room))
+            if self._titles[side] and axis.labelText != escaped(text):
+                axis.setLabel(escaped(text), **axis.labelStyle)
 
     def _place_labels(self) -> None:
         place_labels(self.labels, self.plot.vb)
@@ -114,7 +131,7 @@ class Plot(QWidget):
             x, y, upper = (self._numbers(name, trace.rows) for name in (trace.x, trace.y, trace.upper or trace.y))
             self.drawn.append(drawn := Drawn(self.plot, trace, x, y, upper, ink))
             if trace.labels:
-                self.labels[:0] = drawn.labels(self.view[trace.labels].values[trace.rows], ink)
+                self.labels[:0] = drawn.labels(self.view[trace.labels].values[trace.rows], ink, self._paper)
             if trace.name:
                 swatch = _swatch(drawn.item.opts["brush"]) if trace.style == "band" else drawn.item
                 legend.addItem(swatch, escaped(trace.name))

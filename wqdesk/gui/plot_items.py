@@ -31,7 +31,8 @@ class DateAxis(pg.AxisItem):
                 if (last - first + 1) / step * pixels <= max(size, 2 * pixels):
                     ticks = np.arange(-(-first // step) * step, last + 1, step).astype(f"M8[{unit}]")
                     self.unit = "m" if unit == "h" else unit
-                    return [(1, (ticks.astype("M8[s]").astype(np.int64) - self.origin).tolist())]
+                    seconds: list[float] = (ticks.astype("M8[s]").astype(float) - self.origin).tolist()
+                    return [(1.0, seconds)]
         return []
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
@@ -59,9 +60,12 @@ class Drawn:
         self.trace, self.x, self.y, self.upper = trace, x, y, upper
         self.rows = np.arange(0)
         colour = QColor(trace.colour) if trace.colour else ink
-        line = pg.mkPen(colour, width=1.5 if len(x) < 1000 else 1)
+        if trace.colour and trace.style != "band" and ink.lightness() > 128:  # on dark paper
+            colour = colour.lighter(135)
+        # A pen's width is in the screen's own pixels, and one wider than a pixel draws a long line slowly.
+        line = pg.mkPen(colour, width=1.5 * plot.getViewWidget().devicePixelRatioF() if len(x) < 1000 else 1)
         if trace.style == "bars":
-            self.item = pg.BarGraphItem(x=x, height=y, width=0.7, brush=colour, pen=None)
+            self.item = pg.BarGraphItem(x0=0, width=x, y=y, height=0.7, brush=colour, pen=None)
         elif trace.style == "band":
             colour.setAlpha(55 if ink.lightness() < 128 else 105)
             self.item = pg.PlotCurveItem(pen=None, brush=colour, fillLevel="enclosed")
@@ -106,24 +110,28 @@ class Drawn:
         high[0::3][opens], high[2::3][closes] = low[0::3][opens], low[2::3][closes]
         self.item.setData(np.concatenate([x, x[::-1]]), np.concatenate([high, low[::-1]]))
 
-    def labels(self, texts: Any, ink: QColor) -> list[Any]:
+    def labels(self, texts: Any, ink: QColor, paper: QColor) -> list[Any]:
         """Names in ink; the lengths of links in their trace's quieter colour."""
         colour, made = ink if self.trace.style == "points" else QColor(self.trace.colour), []
+        backing = QColor(paper.red(), paper.green(), paper.blue(), 200)
         for x, y, text in zip(self.x[:_MOST_LABELS], self.y, texts, strict=False):
             if np.isfinite(x + y):
-                made.append(pg.TextItem(text[:40], colour))
+                made.append(pg.TextItem(text[:40], colour, fill=backing))
+                made[-1].textItem.document().setDocumentMargin(0)
                 made[-1].setPos(x, y)
         return made
 
 
 def place_labels(labels: list[Any], view_box: Any) -> None:
     """Each label takes the first free side of its point, or hides until the analyst zooms in."""
-    taken: list[QRectF] = []
-    for item in labels:
-        at, size = view_box.mapViewToScene(item.pos()), item.textItem.boundingRect().size()
+    points = [view_box.mapViewToScene(item.pos()) for item in labels]
+    taken = [QRectF(at.x() - 3, at.y() - 3, 6, 6) for at in points]
+    for item, at in zip(labels, points, strict=True):
+        size = item.textItem.boundingRect().size()
         item.hide()
-        for x, y in ((0.5, 1.05), (0.5, -0.05), (-0.05, 0.5), (1.05, 0.5)):
-            area = QRectF(at - QPointF(x * size.width(), y * size.height()), size).adjusted(2, 4, -2, -4)
+        gap = 7 / max(size.width(), 1)
+        for x, y in ((0.5, 1.4), (0.5, -0.4), (-gap, 0.5), (1 + gap, 0.5)):
+            area = QRectF(at - QPointF(x * size.width(), y * size.height()), size)
             if not any(area.intersects(other) for other in taken):
                 taken.append(area)
                 item.setAnchor((x, y))

@@ -151,7 +151,7 @@ class TablePanel(QWidget):
             self.filter.clear()
         self.runner.drop()
         self.view = view
-        self.note.setText(view.note if len(view) or not view.columns else f"None. {view.note}")
+        self.note.setText(view.note if len(view) or not view.columns else "There is nothing to list here.")
         self.table.setAccessibleName(view.title or "Table")
         self._show_rows(np.arange(len(view)))
         if self._sort_by >= 0 or self.filter.text():

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,14 +19,15 @@ from openpyxl.worksheet.pagebreak import Break
 
 from wqdesk.errors import Progress
 from wqdesk.report import cells
-from wqdesk.report.tables import HEADER_ROW, MOST_ROWS
+from wqdesk.report.tables import HEADER_ROW, MOST_ROWS, excel_days
 from wqdesk.views.table import Chart, Trace, View
 
 MOST_CHARTS = 400
 _MOST_LABELS = 120
 _WIDTH_CM, _HEIGHT_CM, _ROWS_EACH = 18.5, 8.1, 16
-_POINT = 12_700
-_AXIS_FORMATS = {"percent": "0%"}
+_SLOTS_A_PAGE = 3
+_POINT, _UPRIGHT = 12_700, -90 * 60_000
+_AXIS_FORMATS = {"percent": "0%", "ratio": "0.00"}
 
 
 class Placed(NamedTuple):
@@ -49,22 +51,31 @@ def write_charts(sheet: Any, title: str, charts: list[Placed], progress: Progres
     sheet.append([cells.text_cell(sheet, note, cells.NOTE)])
     listed = len(shown) if len(shown) > 12 else 0
     first = 3 + listed
-    for index, placed in enumerate(shown[:listed]):
-        sheet.append([cells.link_cell(sheet, placed.chart.title, sheet.title, first + index * _ROWS_EACH)])
-    for index, placed in enumerate(shown):
-        progress(index / len(shown))
-        row = first + index * _ROWS_EACH
-        if index % 3 == 0 and (index or listed):
+    slots = list(accumulate(map(_slots, shown), initial=0))
+    for placed, slot in zip(shown[:listed], slots, strict=False):
+        sheet.append([cells.link_cell(sheet, placed.chart.title, sheet.title, first + slot * _ROWS_EACH)])
+    page_start = -_SLOTS_A_PAGE if listed else 0
+    for placed, slot in zip(shown, slots, strict=False):
+        progress(slot / slots[-1])
+        row = first + slot * _ROWS_EACH
+        if slot + _slots(placed) > page_start + _SLOTS_A_PAGE:
             sheet.row_breaks.append(Break(row - 1))
+            page_start = slot
         sheet.add_chart(_native(placed), f"A{row}")
-    sheet.print_area = f"A1:A{first + len(shown) * _ROWS_EACH - 1}"
+    sheet.print_area = f"A1:A{first + slots[-1] * _ROWS_EACH - 1}"
+
+
+def _slots(placed: Placed) -> int:
+    """A map, a diagram or a long list of bars takes the room of two charts."""
+    chart = placed.chart
+    return 1 + bool(chart.aspect or chart.bare or (chart.traces[0].style == "bars" and len(placed.view) > 10))
 
 
 def _native(placed: Placed) -> Any:
     chart, view = placed.chart, placed.view
     bars = chart.traces[0].style == "bars"
-    native = BarChart() if bars else ScatterChart(scatterStyle="lineMarker")
-    native.title, native.width, native.height = _title(chart.title, 1100), _WIDTH_CM, _HEIGHT_CM
+    native = BarChart(barDir="bar") if bars else ScatterChart(scatterStyle="lineMarker")
+    native.title, native.width, native.height = _title(chart.title, 1100), _WIDTH_CM, _HEIGHT_CM * _slots(placed)
     native.display_blanks, native.varyColors, native.roundedCorners = "gap", False, False
     in_legend = []
     for trace in chart.traces:
@@ -75,20 +86,23 @@ def _native(placed: Placed) -> Any:
     native.legend.legendEntry = [LegendEntry(index, delete=True) for index, named in enumerate(in_legend) if not named]
     if not any(in_legend):
         native.legend = None
-    for axis, text, name in (
-        (native.x_axis, chart.x_title, chart.traces[0].x),
-        (native.y_axis, chart.y_title, chart.traces[0].y),
-    ):
+    # For bars on their side, openpyxl's x axis is the upright one, of names.
+    across, up = (native.y_axis, native.x_axis) if bars else (native.x_axis, native.y_axis)
+    for axis, text, name in ((across, chart.x_title, chart.traces[0].x), (up, chart.y_title, chart.traces[0].y)):
         axis.delete, axis.tickLblPos = chart.bare and not text, "low"
         axis.title = _title(text, 900) if text else None
         axis.number_format = _AXIS_FORMATS.get(view[name].kind, "General")
         axis.txPr = _font(900)
     native.x_axis.majorGridlines = None
     native.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill="E4E4E4"))
-    if chart.bare:
-        native.y_axis.majorGridlines = None
-    if not bars:
+    if bars:
+        up.scaling.orientation, up.tickLblSkip, across.tickLblPos, across.crosses = "maxMin", 1, "nextTo", "max"
+    else:
         _fit_axes(native, chart, view)
+    if chart.bare:
+        lowest = float(np.nanmin(view[chart.traces[-1].y].values))
+        up.majorGridlines, across.crosses = None, "min"
+        up.scaling.min, up.scaling.max = lowest - 0.5, max(1.0, -lowest / 5)
     return native
 
 
@@ -124,8 +138,8 @@ def _series(trace: Trace, placed: Placed, labelled: bool) -> Any:
     )
     colour, name = trace.colour.removeprefix("#") or "222222", cells.writable(trace.name or trace.y)[:250]
     if trace.style == "bars":
-        series = Series(y, title=name)
-        series.cat, series.graphicalProperties.solidFill = AxDataSource(strRef=StrRef(str(x))), colour
+        series = Series(x, title=trace.x)
+        series.cat, series.graphicalProperties.solidFill = AxDataSource(strRef=StrRef(str(y))), colour
         series.invertIfNegative = False
         return series
     series = Series(y, x, title=name)
@@ -138,44 +152,50 @@ def _series(trace: Trace, placed: Placed, labelled: bool) -> Any:
     marker.symbol = {"points": "circle", "hollow": "diamond", "crosses": "x", "estimate": "diamond"}.get(
         trace.style, "none"
     )
-    marker.size = {"points": 4, "estimate": 3}.get(trace.style, 5)
+    marker.size = {"points": 4, "estimate": 3}.get(trace.style, 5 if len(placed.view) > 1000 else 7)
     marker.graphicalProperties = GraphicalProperties(solidFill=colour, ln=LineProperties(solidFill=colour))
     if labelled:
         hidden = dict.fromkeys(("showVal", "showCatName", "showLegendKey", "showPercent"), False)
         series.dLbls = DataLabelList(
             showSerName=True, dLblPos="t" if trace.style == "points" else "b", txPr=_font(800), **hidden
         )
+        if placed.chart.bare:  # upright, so that neighbours on one stem do not overlap
+            series.dLbls.txPr.bodyPr.rot = _UPRIGHT
     return series
 
 
 def _fit_axes(native: Any, chart: Chart, view: View) -> None:
     """Left alone, Excel often starts an axis at zero, which for dates is the year 1900."""
     x = np.concatenate([view[trace.x].values[trace.rows] for trace in chart.traces])
-    if view[chart.traces[0].x].kind == "date":
-        first, last = x[~np.isnat(x)].min(), x[~np.isnat(x)].max()
-        days = (last - first) / np.timedelta64(1, "D")
-        unit, step, number_format = ("Y", 365.25, "yyyy") if days > 1100 else ("D", 1.0, "yyyy-mm-dd")
-        start, end = (
-            (moment - np.datetime64("1899-12-30")) / np.timedelta64(1, "D")
-            for moment in (first.astype(f"M8[{unit}]"), last)
-        )
-        native.x_axis.number_format, native.x_axis.majorUnit = (
-            number_format,
-            step * max(math.ceil(days / step / (8 if unit == "Y" else 5)), 1),
-        )
-        # A day into the year, so that steps of 365.25 days never fall back into the year before.
-        native.x_axis.scaling.min, native.x_axis.scaling.max = float(start + (unit == "Y")), float(end + days / 50 + 1)
-        return
-    if view[chart.traces[0].x].kind == "count" and np.ptp(x) < 12:
+    y = np.concatenate([view[name].values[one.rows] for one in chart.traces for name in (one.y, one.upper) if name])
+    if chart.aspect:  # the plot is about square, so a map needs the same length on both axes
+        half = max(np.nanmax(x) - np.nanmin(x), (np.nanmax(y) - np.nanmin(y)) / chart.aspect) / 2
+        x, y = ((np.nanmax(v) + np.nanmin(v)) / 2 + np.array([-h, h]) for v, h in ((x, half), (y, half * chart.aspect)))
+    kind = view[chart.traces[0].x].kind
+    if kind == "date":
+        _fit_dates(native.x_axis, x[~np.isnat(x)])
+    else:
+        _fit_numbers(native.x_axis, x[np.isfinite(x)], bool(chart.aspect))
+    if kind == "count" and np.ptp(x) < 12:
         native.x_axis.majorUnit = 1
-    y = np.concatenate([view[trace.y].values[trace.rows] for trace in chart.traces])
-    for axis, values in ((native.x_axis, x), (native.y_axis, y)):
-        values = values[np.isfinite(values)]
-        if len(values) and 0.9 <= values.max() <= 1 + 1e-9 and values.min() < 0.45:  # a share stops at 100%
-            axis.scaling.max = 1
-        elif len(values) and np.ptp(values) and (chart.aspect or np.ptp(values) < np.abs(values).min()):
-            step = 10.0 ** math.floor(math.log10(np.ptp(values) / 2))
-            axis.scaling.min, axis.scaling.max = (
-                float(math.floor(values.min() / step) * step),
-                float(math.ceil(values.max() / step) * step),
-            )
+    _fit_numbers(native.y_axis, y[np.isfinite(y)], bool(chart.aspect))
+
+
+def _fit_dates(axis: Any, dates: np.ndarray) -> None:
+    days = np.ptp(dates) / np.timedelta64(1, "D")
+    unit, step, ticks, axis.number_format = ("Y", 365.25, 8, "yyyy") if days > 1100 else ("D", 1.0, 5, "yyyy-mm-dd")
+    start, end = excel_days(dates.min().astype(f"M8[{unit}]")), excel_days(dates.max())
+    axis.majorUnit = step * max(math.ceil(days / step / ticks), 1)
+    # A day into the year, so that steps of 365.25 days never fall back into the year before.
+    axis.scaling.min, axis.scaling.max = float(start + (unit == "Y")), float(end + days / 50 + 1)
+
+
+def _fit_numbers(axis: Any, values: np.ndarray, tightly: bool) -> None:
+    if not len(values) or not np.ptp(values):
+        return
+    if 0.9 <= values.max() <= 1 + 1e-9 and values.min() < 0.45 and not tightly:  # a share stops at 100%
+        axis.scaling.max = 1
+    elif tightly or np.ptp(values) < np.abs(values).min():
+        step = 10.0 ** math.floor(math.log10(np.ptp(values) / 2))
+        axis.scaling.min = float(math.floor(values.min() / step) * step)
+        axis.scaling.max = float(math.ceil(values.max() / step) * step)

@@ -13,7 +13,7 @@ from wqdesk.report.tables import ColumnCells, header_cells
 from wqdesk.views.data import SIMULATED
 from wqdesk.views.table import WARNING, Section, View
 
-_WIDTHS = (27, 18, 18, 18, 18)
+_WIDTHS = (27, 19, 19, 19, 19)
 _MOST_ROWS = 12
 _MOST_CAVEATS = 8
 _ON_THE_SUMMARY = {"Verdicts", "Recommendations", "Models", "Estimates", "Classifiers", "Grade counts"}
@@ -39,6 +39,10 @@ def write_summary(sheet: Any, sections: Sequence[Section], first_sheets: Sequenc
         columns = view.columns[: len(_WIDTHS)]
         if view.title == "Estimates":
             columns = [*view.columns[:4], view["Unit"]]
+        lines = [[one.header for one in columns], *([one.text(index) for one in columns] for index in rows)]
+        for at, texts in enumerate(lines, row + 1):
+            heights = (cells.row_height(text, width - 2) for text, width in zip(texts, _WIDTHS, strict=False))
+            sheet.row_dimensions[at].height = max(heights)
         sheet.append(header_cells(sheet, columns))
         for found in zip(*(ColumnCells(sheet, column, wrap=True).cells(rows) for column in columns), strict=True):
             sheet.append(found)

@@ -65,6 +65,10 @@ def write_table(sheet: Any, title: str, view: View, rows: range, progress: Progr
             sheet.append(made)
 
 
+def excel_days(dates: Any) -> Any:
+    return (dates - _EXCEL_DAY_ZERO) / np.timedelta64(1, "D")
+
+
 def header_cells(sheet: Any, columns: Any) -> list[Any]:
     look = Look(colour="FFFFFF", fill=cells.NAVY, bold=True, wrap=True)
     return [
@@ -89,7 +93,7 @@ def _width(column: Column, rows: range) -> float:
     sample = rows[:: len(rows) // 300 + 1]
     longest = max((cells.text_width(column.text(row)) for row in sample), default=0)
     if column.kind == "date":
-        longest = 16 if _has_times(column.values) else 10
+        longest = 16 if column.timed else 10
     elif column.kind == "text" and len(rows) > len(sample):
         texts: Any = getattr(
             column.values, "categories", column.values if isinstance(column.values, np.ndarray) else []
@@ -104,10 +108,6 @@ def _width(column: Column, rows: range) -> float:
     return min(max(longest + 2 + (column.kind == "text"), min(header, 28) + 4), _WIDEST)
 
 
-def _has_times(dates: np.ndarray) -> bool:
-    return bool((dates[~np.isnat(dates)].astype(np.int64) % 86400).any())
-
-
 class ColumnCells:
     """A column as stamps. A write-only sheet is done with each as it is appended, so one per look is reused."""
 
@@ -118,7 +118,7 @@ class ColumnCells:
         if column.estimate:
             self.look = replace(self.look, colour=cells.ESTIMATE)
         if column.kind == "date":
-            self.look = replace(self.look, number_format="yyyy-mm-dd" + " hh:mm" * _has_times(column.values))
+            self.look = replace(self.look, number_format="yyyy-mm-dd" + " hh:mm" * column.timed)
 
     def cells(self, rows: range) -> Iterator[Any]:
         column, some = self.column, slice(rows.start, rows.stop)
@@ -130,7 +130,7 @@ class ColumnCells:
             return
         numbers, varied = column.values[some], column.kind == "number" and column.places is None
         if column.kind == "date":
-            numbers = (numbers - _EXCEL_DAY_ZERO) / np.timedelta64(1, "D")
+            numbers = excel_days(numbers)
         for row, number, fill in zip(rows, numbers.tolist(), fills, strict=True):
             if not math.isfinite(number):
                 yield None

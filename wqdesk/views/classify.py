@@ -201,9 +201,9 @@ def importance_view(found: Classification) -> View:
     ]
     chart = Chart(
         "Which indicators matter",
-        "Indicator",
         "Balanced accuracy lost",
-        (Trace("", "Indicator", "Accuracy lost", "bars", BLUE),),
+        "Indicator",
+        (Trace("", "Accuracy lost", "Indicator", "bars", BLUE),),
     )
     note = "The balanced accuracy that the recommended model loses on held-out samples when an indicator is shuffled."
     return View("Indicators", columns, note, [chart])

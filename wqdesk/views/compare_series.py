@@ -157,7 +157,8 @@ def predictions_view(series: SeriesComparison, shown: Sequence[str]) -> View:
             )
         )
         traces.append(Trace("Non-detect", "Date", "Of which non-detect", "hollow", ORANGE))
-    columns.append(column("Warning", spread(warnings, tested, len(steps))))
+    warning_at = len(columns) + 3  # after the first model's estimate and interval
+    marks = [column("Warning", spread(warnings, tested, len(steps)))]
     for result in sorted(series.models, key=lambda result: result.model not in shown):
         model = MODELS[result.model]
         parts = {" estimate": result.predicted, " low": result.lower, " high": result.upper}
@@ -177,10 +178,11 @@ def predictions_view(series: SeriesComparison, shown: Sequence[str]) -> View:
             )
             if series.outside.any():
                 marked = spread(np.where(series.outside, result.predicted, np.nan), tested, len(steps))
-                columns.insert(-3, column("Estimate from outside the range", marked, "number", unit, estimate=True))
+                marks.append(column("Estimate from outside the range", marked, "number", unit, estimate=True))
                 traces.append(
                     Trace("Input outside range", "Date", "Estimate from outside the range", "crosses", RED, after)
                 )
+    columns[warning_at:warning_at] = marks
     chart = Chart(name_of(series), "Date", series.parameter.title, tuple(traces), test_start(series))
     note = "Estimates are in italics, each with the low and high end of its 90% interval. They are not measurements."
     return View("Predictions", columns, note, [chart])

@@ -83,19 +83,23 @@ def matches_view(grading: Grading) -> View:
 def ccme_view(grading: Grading) -> View:
     found = grading.ccme
     tips = ("The share of parameters that ever fail.", "The share of tests that fail.", "By how much they fail.")
-    years = "the whole record" if grading.settings.years is None else "{} to {}".format(*grading.settings.years)
+    years = grading.settings.years
+    period = "the whole record" if years is None else " to ".join(map(str, dict.fromkeys(years)))
     return View(
         "CCME index",
         [
             column("Station", [one.station for one in found]),
-            column("Index", [one.index for one in found], "number", tip="100 is best."),
+            column("Index", [one.index for one in found], "number", tip="100 is best.", places=1),
             column("Band", [one.band for one in found], fills=ticks([one.index < 65 for one in found], "#FBD9A0")),
-            *(column(f"F{i + 1}", [one.factors[i] for one in found], "number", tip=tip) for i, tip in enumerate(tips)),
+            *(
+                column(f"F{i + 1}", [one.factors[i] for one in found], "number", tip=tip, places=1)
+                for i, tip in enumerate(tips)
+            ),
             column("Parameters", [one.parameters for one in found], "count"),
             column("Tests", [one.tests for one in found], "count"),
             column("Failed", [one.failed for one in found], "count"),
         ],
-        f"The CCME water quality index over {years}, with the target class's limits as objectives.",
+        f"The CCME water quality index over {period}, with the target class's limits as objectives.",
     )
 
 

@@ -25,6 +25,7 @@ from wqdesk.views.table import (
 )
 
 DISTANCE_WORDS = {"river": "River distance", "straight-line": "Straight-line distance"}
+_WATER = "#8FBBDD"
 
 
 def correlation_view(found: Correlations) -> View:
@@ -144,7 +145,11 @@ def river_view(network: Network) -> View:
     mapped = network.places is not None
     places = network.places if network.places is not None else _tree_positions(network)
     ends = np.array([(link.upstream, link.downstream) for link in network.links], int).reshape(-1, 2)
-    links = np.concatenate([places[ends], np.full((len(ends), 1, 2), np.nan)], axis=1).reshape(-1, 2)
+    # A link that goes on from the last one continues its line: LibreOffice drops a point that repeats after a gap.
+    path: list[int] = []
+    for upper, lower in ends.tolist():
+        path += [lower] if path[-1:] == [upper] else [-1, upper, lower]
+    links = np.vstack([places, [np.nan, np.nan]])[path[1:]]
     lengths = [f"{link.km:.3g} km" if link.km < 100 else f"{link.km:.0f} km" for link in network.links]
     lines = np.zeros((0, 2)) if network.lines is None else network.lines
     parts = [(lines, []), (links, []), (places[ends].mean(axis=1), lengths), (places, list(network.stations))]
@@ -154,7 +159,7 @@ def river_view(network: Network) -> View:
     labels = [text for points, texts in parts for text in texts or [""] * len(points)]
     solid = network.kind == "river" and network.lines is None
     traces = (
-        Trace("", "x", "y", "line", BLUE, rows[0]),
+        Trace("", "x", "y", "line", _WATER, rows[0]),
         Trace("", "x", "y", "line" if solid else "dashed", BLUE if solid else GREY, rows[1]),
         Trace("", "x", "y", "hollow", GREY, rows[2], labels="Label"),
         Trace("", "x", "y", "points", ORANGE, rows[3], labels="Label"),
@@ -165,7 +170,7 @@ def river_view(network: Network) -> View:
         chart = Chart(title, "Longitude (°)", "Latitude (°)", traces, aspect=math.cos(math.radians(np.nanmean(y))))
     return View(
         "Map" if mapped else "River",
-        [column("x", x, "exact"), column("y", y, "exact"), column("Label", labels)],
+        [column("x", x.round(5), "exact"), column("y", y.round(5), "exact"), column("Label", labels)],
         "",
         [chart],
         backstage=True,

@@ -6,7 +6,7 @@ from typing import Any
 
 from wqdesk.analysis.classify import Classification
 from wqdesk.analysis.comparison import Comparison
-from wqdesk.analysis.correlate import Method, correlate
+from wqdesk.analysis.correlate import METHODS, Method, correlate
 from wqdesk.analysis.estimate import Estimation
 from wqdesk.analysis.grade import Grading
 from wqdesk.analysis.plan import Plan
@@ -21,7 +21,7 @@ from wqdesk.views.compare import comparison_section
 from wqdesk.views.data import data_section
 from wqdesk.views.estimate import estimation_section
 from wqdesk.views.grade import grading_section
-from wqdesk.views.network import correlation_section, network_section, pair_list
+from wqdesk.views.network import correlation_section, correlation_view, network_section, pair_list
 from wqdesk.views.plan import closing, plan_section, suggestion_section
 from wqdesk.views.screen import screening_section
 from wqdesk.views.table import Section, stacked
@@ -91,7 +91,7 @@ def _adopted_on(project: Project, plan: Plan | None) -> str:
 
 
 def correlation_sections(basis: Basis, parameters: Sequence[str], method: Method = "pearson") -> list[Section]:
-    """One parameter gets a square table; several share one list of pairs."""
+    """Several parameters share their tables, one below the other."""
     kind, found = basis.network.kind if basis.network else "", []
     for name in parameters:
         try:
@@ -101,8 +101,11 @@ def correlation_sections(basis: Basis, parameters: Sequence[str], method: Method
     if len(found) < 2:
         return [correlation_section(one, kind) for one in found]
     sections = [correlation_section(one, kind) for one in found]
+    squares = stacked([({"Parameter": one.parameter.name}, correlation_view(one)) for one in found])
+    note = f"{METHODS[method]} correlation between stations. Station pairs has the count behind each figure."
     pairs = stacked([({"Parameter": one.parameter.name}, pair_list(one, kind)) for one in found])
-    return [replace(sections[0], answer=[section.answer[0] for section in sections[:2]], views=[pairs], caveats=())]
+    views = [replace(squares, note=note), pairs]
+    return [replace(sections[0], answer=[section.answer[0] for section in sections[:2]], views=views, caveats=())]
 
 
 def run_title(result: Result) -> str:

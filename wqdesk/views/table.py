@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 from itertools import compress
 from typing import Any, Literal
 
@@ -13,6 +14,7 @@ import numpy as np
 Kind = Literal["text", "number", "exact", "count", "percent", "ratio", "date"]
 """A number shows four significant digits, an exact value all of its own, and a ratio three decimals."""
 Style = Literal["line", "dashed", "points", "hollow", "crosses", "estimate", "bars", "band"]
+"""Bars lie on their side, one for each name of a text column."""
 
 INK = ""
 """In place of a colour: the colour of text, which is kept for measurements."""
@@ -41,15 +43,22 @@ class Column:
     def header(self) -> str:
         return f"{self.name} ({self.unit})" if self.unit else self.name
 
+    @cached_property
+    def timed(self) -> bool:
+        """Whether any of its dates has a time of day. If so, midnight is shown too."""
+        return self.kind == "date" and bool((self.values[~np.isnat(self.values)].astype(np.int64) % 86400).any())
+
     def text(self, row: int) -> str:
-        return format_value(self.values[row], self.kind, self.places)
+        text = format_value(self.values[row], self.kind, self.places)
+        return f"{text} 00:00" if self.timed and len(text) == 10 else text
 
 
 def column(name: str, values: Any, kind: Kind = "text", unit: str = "", tip: str = "", **more: Any) -> Column:
     if not hasattr(values, "codes"):
         values = np.asarray(values, object if kind == "text" else "M8[s]" if kind == "date" else float)
     if kind == "number" and unit and len(sizes := np.abs(values[np.isfinite(values) & (values != 0)])):
-        more["places"] = decimals(float(np.median(sizes)))
+        most = decimals(float(np.median(sizes)))  # but a measurement of 2.7 should not claim to be 2.7000
+        more["places"] = next((places for places in range(most) if (sizes.round(places) == sizes).all()), most)
     return Column(name, values, kind, unit, tip, **more)
 
 
@@ -65,7 +74,7 @@ def format_value(value: Any, kind: Kind, places: int | None = None) -> str:
         return ""
     if kind == "number":
         return f"{value:z,.{decimals(value) if places is None else places}f}"
-    return format(value, {"exact": ".12g", "count": ",.0f", "percent": ".1%", "ratio": ".3f"}[kind])
+    return format(value, {"exact": ".12g", "count": ",.0f", "percent": "z.1%", "ratio": "z.3f"}[kind])
 
 
 def decimals(value: float) -> int:
@@ -154,14 +163,14 @@ def stacked(parts: Sequence[tuple[dict[str, str], View]]) -> View:
     columns = [
         column(name, np.repeat(np.array([names[name] for names, _ in parts], object), lengths)) for name in parts[0][0]
     ]
-    merged: dict[str, Column] = {}
+    merged: dict[tuple[str, Kind], Column] = {}
     for (_, view), start in zip(parts, starts, strict=False):
         for own in view.columns:
-            if own.name not in merged:
+            if (key := (own.name, own.kind)) not in merged:
                 blank = column("", [None] * starts[-1], own.kind).values
                 fills = None if own.fills is None else np.full(starts[-1], "", object)
-                merged[own.name] = replace(own, values=blank, unit="", fills=fills, places=None)
-            whole, rows = merged[own.name], slice(start, start + len(view))
+                merged[key] = replace(own, values=blank, unit="", fills=fills, places=None, counts=None)
+            whole, rows = merged[key], slice(start, start + len(view))
             whole.values[rows] = own.values
             if whole.fills is not None and own.fills is not None:
                 whole.fills[rows] = own.fills

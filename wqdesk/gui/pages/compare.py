@@ -15,6 +15,7 @@ from wqdesk.gui.pages.base import ResultPage
 from wqdesk.gui.pages.model_choices import ModelChoices
 from wqdesk.gui.table_panel import TablePanel
 from wqdesk.gui.widgets import CheckList, Choice, described
+from wqdesk.models.registry import MODELS
 from wqdesk.views import compare as views
 from wqdesk.views import compare_series as one
 from wqdesk.views import compare_words as words
@@ -190,7 +191,8 @@ class ComparePage(ResultPage):
         if comparison is None or series is None or row >= len(series.models) or series.models[row].model == self._model:
             return
         model = self._model = series.models[row].model
-        names = [model, *(result.model for result in series.models if result.model != model)]
+        fitted = {result.model for result in series.models}
+        names = list(dict.fromkeys([model, *(name for name in ("elm-cdae", *MODELS) if name in fitted)]))
         builders: dict[str, Callable[[], View]] = {
             "Over time": lambda: replace(one.predictions_view(series, [model]), note=""),
             "Scatter and errors": lambda: one.errors_view(series, model),

@@ -95,7 +95,7 @@ class ModelChoices(TuningChoices):
             ),
             "encoder_c": form.add(
                 "Encoder C",
-                Choice({10.0**power: f"{10**power:,}" for power in range(7)}),
+                Choice({float(c): f"{c:,}" for c in (1, 10, 30, 100, 1000, 10_000, 1_000_000)}),
                 "A larger C regularises the auto-encoders less.",
                 beside=True,
             ),
