@@ -26,7 +26,7 @@ UNUSED_MODULES = [
 UNUSED_FILES = re.compile(
     r"/(tests|translations)/|\.(pyi|pyx|pxd|c|h|lib)$|opengl32sw|^lxml/isoschematron|^pyqtgraph/icons/peegee"
     # Part of Windows 10 and later.
-    r"|(^|/)(api-ms-win-[^/]*|ucrtbase|icuuc|bcryptprimitives)\.dll$"
+    r"|(^|/)(api-ms-win-[^/]*|ucrtbase|icuuc|bcryptprimitives|mscms)\.dll$"
     # A Linux desktop's own copies match its drivers and fonts.
     r"|^lib(stdc\+\+|gcc_s|fontconfig|freetype|png16|brotli\w+|X11|X11-xcb)\.so",
     re.IGNORECASE,

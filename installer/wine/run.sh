@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
-# Runs a Windows program offscreen in the Wine prefix under build/, which it sets up the first time.
+# Runs a Windows program in the Wine prefix under build/, which it sets up the first time.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 work=$(dirname "$(dirname "$here")")/build/wine
 export WINEPREFIX=$work/prefix WINEDEBUG=${WINEDEBUG:--all} LC_ALL=C.UTF-8
-export WINEDLLOVERRIDES="ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe=;${WINEDLLOVERRIDES:-}"
-# Wine passes Qt's variables on only under these names.
-export WINEQT_QPA_PLATFORM=offscreen WINEQT_QPA_FONTDIR=Z:/usr/share/fonts/truetype/dejavu
+export WINEDLLOVERRIDES="ucrtbase,mscms=n,b;mscoree,mshtml,winemenubuilder.exe=;${WINEDLLOVERRIDES:-}"
+if [ -z "${DISPLAY:-}" ]; then
+    # Wine passes Qt's variables on only under these names.
+    export WINEQT_QPA_PLATFORM=offscreen WINEQT_QPA_FONTDIR=Z:/usr/share/fonts/truetype/dejavu
+fi
 
 if [ ! -e "$work/ready" ]; then
     python=$work/python system=$WINEPREFIX/drive_c/windows/system32
