@@ -87,7 +87,7 @@ def test_contractive_term_is_the_squared_jacobian():
 def test_a_near_tie_goes_to_the_smaller_c():
     grid = search.SearchGrid((3, 6))
     errors = np.full(grid.shape, 2.0)
-    errors[0, 0, 0, 40], errors[1, 0, 0, 23], errors[1, 0, 0, 21] = 1.0, 1.02, 1.04
+    errors[0, 0, 0, 40], errors[1, 0, 0, 23], errors[1, 0, 0, 21] = 1.0, 1.008, 1.02
     assert search.choose(errors, grid) == (6, 0, 0.0, 1000.0)
 
 

@@ -21,9 +21,9 @@ _SUMMARY_ROWS = 3000
 _CLOSEST = 4
 _MEMORY_YEARS = 1.3
 _CARRY = 0.8
-_MARGIN = 0.25
+_MARGIN = 1.5
 """How far past its training range an input is believed, in standard deviations."""
-_DISSENT = 2.3
+_DISSENT = 1.9
 """How far a station may depart from what the others imply, in its usual departures."""
 
 
