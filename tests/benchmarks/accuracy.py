@@ -1,6 +1,7 @@
 """Accuracy on real rivers, beside general-purpose learners."""
 
 import warnings
+from dataclasses import replace
 
 import lightgbm
 import numpy as np
@@ -15,6 +16,7 @@ from wqdesk.analysis.comparison import CompareSettings
 from wqdesk.analysis.workers import Crew
 from wqdesk.engine.scores import rmse
 from wqdesk.errors import unwatched
+from wqdesk.importing.networks import read_network
 
 LEARNERS = {
     "Gaussian process": gaussian_process,
@@ -58,7 +60,10 @@ class PeerErrors:
 def accuracy_table():
     rows = []
     for path in sorted((REAL_DATA / "rivers").glob("*.csv")):
-        basis = read(path)
+        network = next(
+            (REAL_DATA / "networks").glob(f"{path.stem}.csv"), REAL_DATA / "networks" / path.stem / "stations.csv"
+        )
+        basis = replace(read(path), network=read_network(network) if network.exists() else None)
         test_from = basis.panel.dates[int(0.7 * len(basis.panel.steps))].item().date()
         found = compare(basis, CompareSettings(test_from=test_from)).series
         with Crew(processes=True) as crew:
@@ -76,7 +81,7 @@ def accuracy_table():
         (
             [
                 name,
-                *(f"{score:.3f}" for score in (np.exp(log), *by_river.loc[name])),
+                *(f"{score:.3f}".replace("nan", "") for score in (np.exp(log), *by_river.loc[name])),
                 f"{by_model['ratio'].max()[name]:.2f}",
                 f"{by_model['coverage'].mean()[name]:.1%}".replace("nan%", ""),
             ]

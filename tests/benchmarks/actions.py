@@ -4,6 +4,7 @@ import sys
 import time
 from unittest.mock import patch
 
+import numpy as np
 import psutil
 from PySide6.QtCore import Qt, QTimer
 
@@ -12,6 +13,8 @@ from tests.driver import Driver, wait_until
 from tests.rivers import river, saved
 from wqdesk.analysis.plan import Stop
 from wqdesk.gui import dialogs
+from wqdesk.gui.plot import Plot
+from wqdesk.views.table import Chart, Trace, View, column
 
 # Stations, periods, parameters and the step.
 SIZES = {
@@ -88,6 +91,12 @@ class Stopwatch:
         print(action, self.found[action], file=sys.stderr)
 
 
+def million_points():
+    values = np.random.default_rng(0).standard_normal(1_000_000).cumsum()
+    columns = [column("Date", np.arange(len(values)).astype("M8[m]"), "date"), column("Measured", values, "number")]
+    return View("Series", columns, charts=[Chart("", "Date", "", (Trace("Measured", "Date", "Measured", "points"),))])
+
+
 def window_journey(folder, period):
     app = Driver()
     window, watch = app.window, Stopwatch(app)
@@ -116,6 +125,11 @@ def window_journey(folder, period):
         watch.found["compare, first rows"] = duration(time.perf_counter() - start)
 
     watch.time("compare, all models", first_rows)
+    pages["Compare"].station.choose("")
+    app.click("Compare", settle=False)
+    started = time.perf_counter()
+    wait_until(lambda: time.perf_counter() > started + 2)
+    watch.time("cancel a comparison of all stations", lambda: app.click("Cancel"))
     watch.time("switch page", lambda: app.go("Plan"))
     pages["Plan"].choices.models.tick(["blend", "linear"])
     watch.time("suggest 2", lambda: app.click("Suggest stations"))
@@ -128,9 +142,12 @@ def window_journey(folder, period):
     watch.time("save", lambda: app.click("Save"))
     watch.time("open", lambda: app.drop(app.session.path))
     assert len(app.session.project.runs) == 6
+    peak, tabs = watch.peak, app.go("Data").tabs
+    watch.time("plot a million points", lambda: tabs.offer({"Series": million_points}))
+    watch.time("zoom in on them", lambda: tabs.findChildren(Plot)[-1].plot.vb.scaleBy((0.5, 1)))
     watch.beat.stop()
     app.close()
-    return watch.found | {"peak memory, helpers included": f"{watch.peak:.0f} MB"}
+    return watch.found | {"peak memory, helpers included": f"{peak:.0f} MB"}
 
 
 def window_table(sizes, seed, folder):

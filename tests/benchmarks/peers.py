@@ -248,7 +248,9 @@ class Peers:
             2,
             "the values add up",
         )
-        yield Row("The same", "itself on a tenth of the rows", times[1], times[0], 1 / 12, "")
+        river(self.seed, 10, 10_000, 10, "h", gaps=0).to_excel(self.folder / "large.xlsx", index=False)
+        check = f"a million results take {process(*WQDESK, 'read', self.folder / 'large.xlsx')[1]:.0f} MB"
+        yield Row("The same", "itself on a tenth of the rows", times[1], times[0], 1 / 12, check)
 
     def launch(self):
         shown = "w.show(); a.processEvents(); w.grab(); import os; os._exit(0)"

@@ -101,7 +101,7 @@ class Drawn:
         self.rows = np.arange(len(self.x)) if unmarked else visible_extremes(self.x, self.y, span)
         x, y = self.x[self.rows], self.y[self.rows]
         if self.trace.style != "band":
-            self.item.setData(x, y) if np.isfinite(y).any() else self.item.clear()
+            self.item.setData(x, y) if np.isfinite(x + y).any() else self.item.clear()
             return
         # One outline, along the top and back along the bottom, pinched shut across each gap.
         known, top = np.isfinite(y), self.upper[self.rows]
