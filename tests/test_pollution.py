@@ -158,3 +158,10 @@ def test_early_warning_lists_the_worst_first(wqdesk, tmp_path):
         ("clean", ["turbidity"]),
     ]
     assert "no phosphorus" in wqdesk.refusal(*arguments, saved(new.drop(columns="phosphorus"), tmp_path / "new.csv"))
+
+
+def test_an_item_under_two_names_is_graded_under_both(wqdesk, tmp_path):
+    lines = ["station,date,pH,TP (mg/L),Total phosphorus (µg/L)", "A,2020-01-01,7,0.9,", "A,2021-01-01,7,,250"]
+    (tmp_path / "renamed.csv").write_text("\n".join(lines), encoding="utf-8")
+    samples = wqdesk.json("grade", tmp_path / "renamed.csv", "--standard", "gb3838")["samples"]
+    assert [sample["grade"] for sample in samples] == ["worse than V", "IV"]

@@ -10,6 +10,7 @@ from msgspec import Struct
 from wqdesk.analysis.matching import Match, match_items, to_item_unit
 from wqdesk.data.measurements import ABOVE, BELOW, DETECTED
 from wqdesk.data.names import find_name, listed
+from wqdesk.data.parameters import Parameter
 from wqdesk.data.standards import RPI_BANDS, RPI_POINTS, Item, Standard
 from wqdesk.data.units import significant
 from wqdesk.data.visits import Visits
@@ -83,8 +84,10 @@ def grade(visits: Visits, settings: GradeSettings) -> Grading:
     classes = np.full((len(visits.samples), len(matches)), NOT_MEASURED, np.int8)
     excursions = np.zeros(classes.shape)
     for index, match in enumerate(matches):
-        if match.parameter is not None:
-            classes[:, index], excursions[:, index] = _judge_item(visits, match, target, rounded=is_rpi)
+        for parameter in filter(None, (match.parameter, *match.others)):
+            open_ = classes[:, index] == NOT_MEASURED
+            found = _judge_item(visits, parameter, match.item, target, rounded=is_rpi)
+            classes[open_, index], excursions[open_, index] = (part[open_] for part in found)
 
     grades, points = classes.max(axis=1).clip(NOT_MEASURED), np.full(len(classes), np.nan)
     if is_rpi:
@@ -100,10 +103,10 @@ def grade(visits: Visits, settings: GradeSettings) -> Grading:
     return Grading(settings, matches, visits.samples, classes, grades, points, ccme)
 
 
-def _judge_item(visits: Visits, match: Match, target: int, rounded: bool) -> tuple[np.ndarray, np.ndarray]:
-    assert match.parameter is not None
-    item, column = match.item, visits.parameters.index(match.parameter)
-    convert = to_item_unit(match.parameter, item)
+def _judge_item(
+    visits: Visits, parameter: Parameter, item: Item, target: int, rounded: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    column, convert = visits.parameters.index(parameter), to_item_unit(parameter, item)
     assert convert is not None
     censor = visits.censors[:, column]
     values = significant(convert(np.where(censor == BELOW, visits.limits[:, column], visits.values[:, column])), 12)

@@ -63,7 +63,9 @@ def label_samples(visits: Visits, settings: ClassifySettings) -> Labelled:
     if settings.grading:
         grading = grade(visits, settings.grading)
         known, positive, label = grading.grades >= 0, grading.polluted, None
-        by_rule = {visits.parameters.index(match.parameter) for match in grading.matches if match.parameter}
+        by_rule = {
+            visits.parameters.index(p) for match in grading.matches for p in (match.parameter, *match.others) if p
+        }
     else:
         known, positive, label = _from_column(visits, settings)
     rows, notes = np.flatnonzero(known), []

@@ -26,6 +26,8 @@ class Match:
     item: Item
     parameter: Parameter | None
     note: str
+    others: tuple[Parameter, ...] = ()
+    """The same thing under other names, for the samples that lack the first."""
 
 
 def to_item_unit(parameter: Parameter, item: Item) -> Callable[[np.ndarray], np.ndarray] | None:
@@ -68,7 +70,7 @@ def _guess(item: Item, parameters: Sequence[Parameter], own_file: bool) -> Match
     ions = [p for p in parameters if kind == "ammonia" and p.kind == "ammonium"]
     candidates = list(dict.fromkeys([*filter(named, parameters), *kin, *ions]))
     candidates.sort(key=lambda parameter: parameter.fraction not in {"", "total"})
-    note = "not measured"
+    note, fitting = "not measured", []
     for parameter in candidates:
         if to_item_unit(parameter, item) is None:
             note = f"{parameter.title} does not convert to {item.unit}"
@@ -77,8 +79,13 @@ def _guess(item: Item, parameters: Sequence[Parameter], own_file: bool) -> Match
         elif not parameter.unit and parse_unit(item.unit).measure and not _unit_is_safe(parameter, item, own_file):
             note = f"{parameter.name} has no unit: match it yourself if it is in {item.unit}"
         else:
-            return Match(item, parameter, _unit_note(parameter, item))
-    return Match(item, None, note)
+            fitting.append(parameter)
+    if not fitting:
+        return Match(item, None, note)
+    first, whole = fitting[0], {"", "total"}
+    others = [one for one in fitting[1:] if one.fraction == first.fraction or {one.fraction, first.fraction} == whole]
+    notes = [f"else {one.name}, {_unit_note(one, item)}" for one in others]
+    return Match(item, first, "; ".join([_unit_note(first, item), *notes]), tuple(others))
 
 
 def _unit_is_safe(parameter: Parameter, item: Item, own_file: bool) -> bool:

@@ -80,6 +80,8 @@ class Study:
         values = training.values[:, :, self.series[1]]
         stations = self.named or choose_references(values, history, self.usable[:, self.series[1]], least)
         shared = int((~np.isnan(history) & ~np.isnan(values[:, stations]).any(axis=1)).sum())
+        if not self.usable[:, self.series[1]].any() and not stations:
+            raise CannotJudge("no open station goes on measuring it after the training years")
         if not stations:
             raise CannotJudge(f"no open station that varies shares {least} of its training {training.period}s")
         if shared < least:

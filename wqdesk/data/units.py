@@ -28,7 +28,7 @@ class Unit(NamedTuple):
 def parse_unit(text: str) -> Unit:
     words = word_lists("units")
     spelled = unicodedata.normalize("NFKC", text).casefold().replace("μ", "u")
-    spelled = _AT_TEMPERATURE.sub("", re.sub(r"[\s()\[\]^*·]", "", spelled.replace(" per ", "/")))
+    spelled = _AT_TEMPERATURE.sub("", re.sub(r"[\s()\[\]^*·]", "", re.sub(r"\sper\s", "/", spelled)))
     if not spelled or spelled in words["none"]:
         return Unit("")
     if spelled in words["apart"]:

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from functools import cache
 from typing import Literal, NamedTuple
@@ -36,6 +37,7 @@ _CLOCK = re.compile(
     re.ASCII,
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?)?", re.ASCII)
+_SHORT_YEAR = re.compile(r"(1[0-4][0-9]|[6-9][0-9])(?:[/.年-]|$)")
 _TOKEN = re.compile(r"[0-9]+|[^\W\d_]+")
 
 
@@ -76,8 +78,8 @@ def parse_time(cell: Cell) -> int:
         return _seconds(cell)
     if isinstance(cell, timedelta):
         return round(cell.total_seconds()) if timedelta() <= cell <= timedelta(days=1) else NO_TIME
-    if isinstance(cell, float) and 0 < cell < 1:
-        return round(cell * 86400)
+    if (isinstance(cell, float) and 0 < cell < 1) or re.fullmatch(r"0\.[0-9]{3,}", str(cell)):  # a share of the day
+        return round(float(str(cell)) * 86400)
     text = f"{cell:g}" if isinstance(cell, float | int) else unicodedata.normalize("NFKC", str(cell)).casefold().strip()
     if re.fullmatch(r"[0-9]{1,4}", text):  # 1244, or 9 for nine o'clock
         text = f"{text[:-2]}:{text[-2:]}" if len(text) > 2 else f"{text}:00"
@@ -95,6 +97,13 @@ def parse_year(text: str) -> int:
     match = re.fullmatch(r"([0-9]{2,4})年?", text)
     year = _full_year(match[1], 1, 1) if match else NO_YEAR
     return year if year in YEARS else NO_YEAR
+
+
+def in_taiwans_calendar(cells: Sequence[Cell]) -> dict[str, str]:
+    """Beside 100/03/15, 99/02/14 is not in 1999 but a year earlier. Such cells, and each with a three-digit year."""
+    starts = [found for cell in cells if isinstance(cell, str) and (found := _SHORT_YEAR.match(cell))]
+    three_digits = any(len(start[1]) == 3 for start in starts)
+    return {start.string: f"0{start.string}" for start in starts if three_digits and len(start[1]) == 2}
 
 
 @cache

@@ -9,13 +9,14 @@ from wqdesk.data.names import listed, name_key
 from wqdesk.data.parameters import known_kind
 from wqdesk.data.receipt import column_letters
 from wqdesk.errors import InputError
+from wqdesk.importing.content import Content
 from wqdesk.importing.conventions import settle_dates, settle_decimal
-from wqdesk.importing.dates import parse_date
+from wqdesk.importing.dates import parse_date, parse_month
 from wqdesk.importing.grid import Cell, Grid, as_text
 from wqdesk.importing.headers import Header, find_header_rows, read_headers, split_unit
 from wqdesk.importing.layout import RESULT_ROLES, Answers, Column, Layout, Question, Role
 from wqdesk.importing.networks import network_header_row
-from wqdesk.importing.roles import Content, guess_roles
+from wqdesk.importing.roles import guess_roles
 from wqdesk.importing.source import Source
 from wqdesk.importing.values import Form, parse_value
 from wqdesk.importing.vocabulary import header_is
@@ -34,15 +35,33 @@ def guess_layouts(source: Source, answers: Answers, among_files: bool = False) -
         tables.append(_find_table(grid, answers, station_headers))
         station_headers |= {column.header for column in tables[-1][0].columns if column.role == Role.STATION}
     read = [not layout.skipped and not layout.questions for layout, _, _ in tables]
+    examples = [header_is("example", grid.name) for grid in source.grids]
+    if answers.sheets is None and any(one and not example for one, example in zip(read, examples, strict=True)):
+        for index in np.flatnonzero(np.logical_and(read, examples)):
+            read[index], tables[index] = False, (replace(tables[index][0], skipped="an example"), [], [])
+    names = [grid.name for grid, one in zip(source.grids, read, strict=True) if one]
     layouts = []
     for grid, (layout, headers, contents) in zip(source.grids, tables, strict=True):
         if layout.questions and any(read) and answers.sheets is None:
             layout = replace(layout, skipped=f"no table of results ({layout.questions[0].text})", questions=())
         if not layout.skipped and not layout.questions:
             title = grid.name if sum(read) > 1 or not among_files else source.path.stem
-            layout = _name_results(layout, headers, contents, answers, title, several=sum(read) > 1 or among_files)
+            own = _answers_for(grid.name, names, answers) if len(names) > 1 else answers
+            alike = [g.name for g, t in zip(source.grids, tables, strict=True) if t[0].signature == layout.signature]
+            layout = _name_results(
+                layout, headers, contents, own, [title, *alike], several=sum(read) > 1 or among_files
+            )
+            layout = replace(layout, fraction=grid.name if header_is("fraction", grid.name) else "")
         layouts.append(layout)
     return settle_decimal(source.grids, settle_dates(source.grids, layouts, answers), answers)
+
+
+def _answers_for(sheet: str, sheets: list[str], answers: Answers) -> Answers:
+    """Where one sheet's name is the station or the parameter, so is every sheet's."""
+    keys = set(map(name_key, sheets))
+    if name_key(answers.as_station) in keys:
+        return replace(answers, as_station=sheet)
+    return replace(answers, as_parameter=sheet) if name_key(answers.as_parameter) in keys else answers
 
 
 def _find_table(grid: Grid, answers: Answers, station_headers: set[str]) -> tuple[Layout, list[Header], list[Content]]:
@@ -85,7 +104,7 @@ def _find_table(grid: Grid, answers: Answers, station_headers: set[str]) -> tupl
         questions.append(
             Question("date_column", f"{text} Write them as 2020-01-31, or say which column has the dates.")
         )
-    elif not results or not any(contents[index].share(_is_result) for index in results):
+    elif not results or not any(contents[i].share(_is_result) for i in (*results, *layout.all_with(Role.LIMIT))):
         questions.append(Question("value_column", "No column holds numbers. Say which column has the results."))
     return replace(layout, questions=tuple(questions)), headers, contents
 
@@ -101,9 +120,12 @@ def _why_skipped(grid: Grid, answers: Answers) -> str:
 
 
 def _name_results(
-    layout: Layout, headers: list[Header], contents: list[Content], answers: Answers, title: str, several: bool
+    layout: Layout, headers: list[Header], contents: list[Content], answers: Answers, titles: list[str], several: bool
 ) -> Layout:
-    """Work out which of station, date and parameter the headers of the result columns give."""
+    """Work out which of station, date and parameter the headers of the result columns give.
+
+    `titles` is the name of this sheet or file, then those of the sheets with the same header.
+    """
     results = layout.all_with(*RESULT_ROLES)
     measured = {index: headers[index] for index in layout.all_with(Role.MEASURED)}
     has_station, has_parameter = bool(layout.all_with(Role.STATION)), bool(layout.all_with(Role.PARAMETER))
@@ -118,13 +140,13 @@ def _name_results(
         for index, header in measured.items():
             columns[index] = replace(columns[index], station="" if has_station else header.text)
     elif measured:
-        across = False if has_station else _stations_across(list(measured.values()), answers, title)
+        across = False if has_station else _stations_across(list(measured.values()), answers, titles)
         if across is None:
             text = "No column names the station. If the columns are parameters, name the station"
             return replace(
                 layout,
                 questions=(
-                    Question("as_station", f"{text}."),
+                    Question("as_station", f"{text}{' (any one sheet’s name, if each sheet is one)' * several}."),
                     Question("as_parameter", "If instead each column is a station, name the parameter."),
                 ),
             )
@@ -134,7 +156,20 @@ def _name_results(
             for index in layout.all_with(Role.VALUE):
                 columns[index] = replace(columns[index], parameter=answers.as_parameter or headers[index].name)
     layout = replace(layout, columns=tuple(columns))
-    return _name_the_sheet(layout, contents, answers, title, several)
+    return _name_the_sheet(_told_apart(layout), contents, answers, titles, several)
+
+
+def _told_apart(layout: Layout) -> Layout:
+    """Two columns with one header may be air and water, or field and laboratory. They are not averaged unasked."""
+    columns, notes, seen = list(layout.columns), list(layout.notes), set()
+    for index in layout.all_with(Role.MEASURED):
+        column = columns[index]
+        key = name_key(column.parameter), column.unit, column.station, column.date
+        if key in seen and column.parameter:
+            columns[index] = replace(column, parameter=f"{column.parameter}, column {column_letters(index)}")
+            notes.append(f"Two columns are headed “{column.header}”. The second is “{columns[index].parameter}”.")
+        seen.add(key)
+    return replace(layout, columns=tuple(columns), notes=tuple(notes))
 
 
 def _dated_column(column: Column, header: Header, has_station: bool, has_parameter: bool) -> Column:
@@ -155,13 +190,17 @@ def _names_parameter(text: str) -> bool:
     return bool(unit or known_kind(name))
 
 
-def _stations_across(headers: list[Header], answers: Answers, title: str) -> bool | None:
+def _stations_across(headers: list[Header], answers: Answers, titles: list[str]) -> bool | None:
     """Whether the lowest headers are stations rather than parameters; None where nothing says."""
     if answers.as_station:
         return False
     if sum(bool(known_kind(header.name)) for header in headers) >= len(headers) / 2:
         return False
-    if answers.as_parameter or _names_parameter(title) or all(_names_parameter(header.group) for header in headers):
+    if (
+        answers.as_parameter
+        or any(map(_names_parameter, titles))
+        or all(_names_parameter(header.group) for header in headers)
+    ):
         return True
     if len({header.unit for header in headers}) > 1 or any(known_kind(header.name) for header in headers):
         return False
@@ -181,14 +220,17 @@ def _named_column(column: Column, header: Header, headers: list[Header], has_sta
     return replace(column, parameter=name, unit=header.unit or group_unit)
 
 
-def _name_the_sheet(layout: Layout, contents: list[Content], answers: Answers, title: str, several: bool) -> Layout:
+def _name_the_sheet(
+    layout: Layout, contents: list[Content], answers: Answers, titles: list[str], several: bool
+) -> Layout:
     """Take a station or parameter that no column gives from the answers, or from the sheet's own name."""
     results = layout.all_with(*RESULT_ROLES)
-    telling = several and not header_is("unnamed", title)
+    title = titles[0]
+    telling = several and not (header_is("unnamed", title) or header_is("fraction", title) or parse_month(title))
     columns, questions, notes, station = list(layout.columns), [], [], ""
     unnamed = [] if layout.all_with(Role.PARAMETER) else [index for index in results if not columns[index].parameter]
     if unnamed:
-        from_title = _names_parameter(title) or (telling and bool(layout.all_with(Role.STATION)))
+        from_title = any(map(_names_parameter, titles)) or (telling and bool(layout.all_with(Role.STATION)))
         name, unit = split_unit(answers.as_parameter or (title if from_title else ""))
         for index in unnamed:
             columns[index] = replace(columns[index], parameter=name, unit=columns[index].unit or unit)
@@ -204,7 +246,9 @@ def _name_the_sheet(layout: Layout, contents: list[Content], answers: Answers, t
                 questions.append(Question("station_column", "Or say which column holds it."))
         elif not answers.as_station:
             notes.append(f"The station “{station}” is taken from the name of its sheet or file.")
-    return replace(layout, columns=tuple(columns), station=station, questions=tuple(questions), notes=tuple(notes))
+    return replace(
+        layout, columns=tuple(columns), station=station, questions=tuple(questions), notes=(*layout.notes, *notes)
+    )
 
 
 def _may_hide_stations(layout: Layout, contents: list[Content]) -> bool:

@@ -14,6 +14,7 @@ from wqdesk.importing.values import Form, parse_value
 from wqdesk.importing.vocabulary import header_word
 
 _ROWS_SEARCHED = 80
+_AT_DEGREES = re.compile(r"(?:\s(?:at|a|à|bei)\s|@)\s*\d+\s*$")
 _BRACKETED = re.compile(r"(.*?)\s*[(（\[]((?:[^()（）\[\]]|\([^()]*\))*)[)）\]]\s*(as \w+)?", re.IGNORECASE)
 
 
@@ -39,7 +40,7 @@ def split_unit(text: str) -> tuple[str, str]:
         return text, ""
     for gap in re.finditer(r"[\s,_+]+(?:in )?|(?=[°℃%])", text[:200]):
         name, rest = text[: gap.start()], text[gap.end() :]
-        if name and rest and _is_unit_of(name, rest, bracketed=False):
+        if name and rest and not _AT_DEGREES.search(name) and _is_unit_of(name, rest, bracketed=False):
             return name, _respelled(rest)
     return text, ""
 
@@ -157,7 +158,7 @@ def read_headers(grid: Grid, first: int, last: int) -> list[Header]:
         if lowest < 0 and units[column] and headers:
             lowest, own = 0, [headers[-1].name]
         text = own[lowest] if lowest >= 0 else ""
-        name, unit = split_unit(text)
+        name, unit = ("", text) if "/" in text and is_unit(text) else split_unit(text)
         group = next((heading for heading in reversed(spanning) if heading), "")
         dated = [code for code in grid.codes[first : last + 1, column] if code and _is_date(grid.cells[code], True)]
         date = max(reversed(dated), key=lambda code: _has_year(grid.cells[code]), default=EMPTY)

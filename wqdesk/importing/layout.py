@@ -70,6 +70,8 @@ class Layout:
     columns: tuple[Column, ...] = ()
     station: str = ""
     """For the whole sheet, where no column names one."""
+    fraction: str = ""
+    """Total or dissolved, where the sheet's name says so."""
     date_order: Order | None = None
     decimal: str = "."
     year: int | None = None

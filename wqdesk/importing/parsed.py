@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from wqdesk.importing.dates import Readings, parse_date
+from wqdesk.importing.dates import Readings, in_taiwans_calendar, parse_date
 from wqdesk.importing.grid import Grid, as_text
 from wqdesk.importing.values import parse_value
 
@@ -67,4 +67,6 @@ def dates_in(grid: Grid, codes: np.ndarray) -> dict[int, Readings]:
     known = _dates.setdefault(grid, {})
     used = distinct(grid, codes).tolist()
     known.update((code, parse_date(grid.cells[code])) for code in used if code not in known)
+    if padded := in_taiwans_calendar([grid.cells[code] for code in used]):
+        known.update((code, parse_date(padded[str(grid.cells[code])])) for code in used if grid.cells[code] in padded)
     return {code: known[code] for code in used}

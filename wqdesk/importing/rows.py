@@ -1,20 +1,31 @@
 """What each row of a table says of its sample: station, time, depth, kind, and any reason to leave it out."""
 
 import math
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from wqdesk.data.names import listed, name_key
 from wqdesk.data.units import converter
 from wqdesk.errors import InputError
-from wqdesk.importing.dates import NO_TIME, NO_YEAR, Day, parse_month, parse_time, parse_year
+from wqdesk.importing.dates import (
+    NO_TIME,
+    NO_YEAR,
+    Day,
+    in_taiwans_calendar,
+    parse_date,
+    parse_month,
+    parse_time,
+    parse_year,
+)
 from wqdesk.importing.grid import EMPTY, Grid
 from wqdesk.importing.headers import split_unit
 from wqdesk.importing.layout import RESULT_ROLES, Layout, Role
 from wqdesk.importing.parsed import dates_in, distinct, each_text
 from wqdesk.importing.values import Form, parse_value
-from wqdesk.importing.vocabulary import cell_says, header_word
+from wqdesk.importing.vocabulary import cell_says, header_is, header_word
 
 _NO_DAY = Day(NO_YEAR, 0, 0)
 
@@ -60,15 +71,37 @@ class Rows:
             days[:, 2] = each_text(self.grid, self.of(Role.DAY), _parse_day, int)
         return days
 
+    @cached_property
+    def clocks(self) -> np.ndarray:
+        """The time column's seconds, or NO_TIME."""
+        seconds, used = np.zeros(len(self.grid.cells), np.int32), distinct(self.grid, self.of(Role.TIME))
+        seconds[used] = [parse_time(self.grid.cells[code]) for code in used.tolist()]
+        return seconds[self.of(Role.TIME)]
+
+    def stations(self) -> tuple[np.ndarray, list[str]]:
+        """Each row's name, and notes. A name that is on two rivers on one date is two stations."""
+        names = each_text(self.grid, self.of(Role.STATION), str)
+        rivers = [i for i in self.layout.all_with(Role.LABEL) if header_is("river", self.layout.columns[i].header)]
+        if not rivers:
+            return names, []
+        station, river = self.of(Role.STATION), self.codes[:, rivers[0]]
+        on = each_text(self.grid, river, name_key)
+        visits = pd.DataFrame({"station": station, "date": self.of(Role.DATE), "river": on})[river != EMPTY]
+        visits = visits.drop_duplicates()
+        shared = np.isin(station, visits["station"][visits.duplicated(["station", "date"])]) & (river != EMPTY)
+        found = listed([name for name in pd.unique(names[shared]) if name])
+        names[shared] = names[shared] + ", " + each_text(self.grid, river[shared], str)
+        return names, [f"Stations on different rivers share a name, so the river is added to it: {found}."] * bool(
+            found
+        )
+
     def times(self, days: np.ndarray, rows: Any) -> tuple[np.ndarray, np.ndarray]:
         """Complete these days from their rows' year and time: the moments (NaT if none), and which have a time."""
         year, month, day, seconds = days.T.astype(np.int64)
-        stated = each_text(self.grid, self.of(Role.YEAR), parse_year, int)[rows]
+        padded = in_taiwans_calendar(list(each_text(self.grid, distinct(self.grid, self.of(Role.YEAR)), str)))
+        stated = each_text(self.grid, self.of(Role.YEAR), lambda text: parse_year(padded.get(text, text)), int)[rows]
         year = np.where(year != NO_YEAR, year, np.where(stated != NO_YEAR, stated, self.layout.year or NO_YEAR))
-        clocks = np.zeros(len(self.grid.cells), np.int64)
-        used = distinct(self.grid, self.of(Role.TIME))
-        clocks[used] = [parse_time(self.grid.cells[code]) for code in used.tolist()]
-        clock = clocks[self.of(Role.TIME)][rows]
+        clock = self.clocks[rows]
         seconds = np.where((seconds <= 0) & (clock != NO_TIME), clock, seconds)
         months = ((year - 1970) * 12 + month - 1).astype("M8[M]")
         dates = months.astype("M8[D]") + (day - 1)
@@ -157,6 +190,15 @@ class Rows:
                             f"{where}, row {self.numbers[row] + 1}: a second table with another header begins here. "
                             "Put each table on a sheet or in a file of its own."
                         )
+        if self.layout.station:  # “Station: Upper” above one block, and “Station: Lower” above the next
+            titles = self.grid.codes[:first]
+            for row in np.flatnonzero(again[1:] & ~again[:-1]):
+                above, day = self.codes[row], self.grid.cells[self.of(Role.DATE)[row]]
+                if titles.any() and not parse_date(day) and not (titles == above).all(axis=1).any():
+                    raise InputError(
+                        f"{where}, row {self.numbers[row] + 1}: a second table with another title begins here. "
+                        "Put each station on a sheet of its own, or add a station column."
+                    )
         dates = [
             column.header for column in self.layout.columns if (header_word(column.header) or [""])[0] == Role.DATE
         ]

@@ -1,22 +1,27 @@
 """From a grid and its layout to measurements, with a receipt entry for every cell that is not simply kept."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from wqdesk.data.measurements import ABOVE, BELOW, DETECTED, Measurements, Place
-from wqdesk.data.parameters import Parameter
+from wqdesk.data.names import word_key
+from wqdesk.data.parameters import Parameter, known_kind
 from wqdesk.data.receipt import WHOLE, Outcome, Receipt, entries, joined
 from wqdesk.data.units import converter, parse_unit
 from wqdesk.errors import InputError
+from wqdesk.importing.dates import NO_TIME
 from wqdesk.importing.grid import EMPTY, MAX_RESULTS, Grid, as_text
 from wqdesk.importing.headers import split_unit
 from wqdesk.importing.layout import RESULT_ROLES, Layout, Role
 from wqdesk.importing.parsed import each_text, values_in
 from wqdesk.importing.rows import Rows
 from wqdesk.importing.values import MISSING_CODES, Form
-from wqdesk.importing.vocabulary import cell_says
+from wqdesk.importing.vocabulary import cell_says, header_word, qualifier_says
+
+_FRACTIONS = {"t": "total", "d": "dissolved"}
 
 
 def tidy(grid: Grid, layout: Layout, place: Place, where: str) -> tuple[Measurements, Receipt]:
@@ -68,7 +73,8 @@ def tidy(grid: Grid, layout: Layout, place: Place, where: str) -> tuple[Measurem
         }
     )
     measurements = Measurements(samples, labels, results, tuple(parameters[index] for index in used), (place,))
-    return measurements, Receipt(joined([*_not_data(rows, cells.row), *cells.listed]), (place,), layout.notes)
+    listed = joined([*_not_data(rows, cells.row), *cells.listed])
+    return measurements, Receipt(listed, (place,), (*layout.notes, *cells.notes))
 
 
 def _not_data(rows: Rows, with_results: np.ndarray) -> list[pd.DataFrame]:
@@ -84,6 +90,13 @@ def _not_data(rows: Rows, with_results: np.ndarray) -> list[pd.DataFrame]:
         codes = grid.codes[numbers]
         texts = each_text(grid, codes[np.arange(len(codes)), (codes != EMPTY).argmax(axis=1)], str)
         found.append(entries(0, numbers, WHOLE, texts, Outcome.NOT_DATA, reason))
+    if (time := layout.first_with(Role.TIME)) is not None:
+        given = each_text(grid, rows.codes[:, time], lambda text: text and not cell_says("missing", text), bool)
+        unread = given & (rows.clocks == NO_TIME) & ~bare & ~rows.header_again
+        texts = each_text(grid, rows.codes[unread, time], str)
+        found.append(
+            entries(0, rows.numbers[unread], time, texts, Outcome.FLAGGED, "not a time: the date alone is used")
+        )
     return found
 
 
@@ -108,6 +121,7 @@ class _ResultCells:
         self.kept = np.ones(len(row), bool)
         self.value, self.censor = np.zeros(0), np.zeros(0, np.int8)
         self.listed: list[pd.DataFrame] = []
+        self.notes: list[str] = []
 
     def note(self, mask: np.ndarray, reason: Any, outcome: Outcome) -> None:
         if (mask := mask & self.kept).any():
@@ -128,7 +142,8 @@ class _ResultCells:
 
     def stations(self) -> tuple[np.ndarray, Any]:
         if self.layout.first_with(Role.STATION) is not None:
-            code, names = pd.factorize(each_text(self.grid, self.rows.of(Role.STATION), str))
+            of_rows, self.notes = self.rows.stations()
+            code, names = pd.factorize(of_rows)
             return code.astype(np.int32)[self.row], names
         code, names = pd.factorize(np.array([c.station or self.layout.station for c in self.layout.columns], object))
         return code.astype(np.int32)[self.column], names
@@ -148,11 +163,13 @@ class _ResultCells:
         self.censor[below] = BELOW
         self.value[(self.censor == BELOW) & (self.value <= 0)] = np.nan
         limits = self._limits()
-        at_limit = (self.censor == BELOW) & (unsigned | np.isnan(self.value)) & (limits > 0)
+        at_limit = (self.censor != DETECTED) & (unsigned | np.isnan(self.value)) & (limits > 0)
         self.value[at_limit] = limits[at_limit]
 
         self.drop((form == Form.UNREADABLE) & ~below, "not a number")
         self.drop((form != Form.NUMBER) & (self.censor == DETECTED), "no value")
+        unknown = self._say("unknown-code", Role.QUALIFIER) & (self.censor == DETECTED)
+        self.note(unknown, "has a qualifier that is not understood: kept as measured", Outcome.FLAGGED)
         other_mark = values.needs_comma if decimal == "." else values.needs_point
         grouped = values.ambiguous & (values.numbers(decimal) == np.fmax(values.with_point, values.with_comma))
         self.note(other_mark[self.code], "read with the other decimal mark", Outcome.CONVERTED)
@@ -169,11 +186,13 @@ class _ResultCells:
         for index in sorted(range(len(first)), key=lambda index: self.column[first[index]]):
             column = self.layout.columns[self.column[first[index]]]
             name, unit, fraction, basis = (as_text(self.grid.cells[parts[p][first[index]]]) for p in list(parts)[1:])
-            name, own_unit = split_unit(name) if name else (column.parameter, "")
+            short, own_unit = split_unit(name) if name else (column.parameter, "")
+            # Beside a unit column, “O Diss %sat” is a name.
+            name = name if name[-1:].isalpha() and self.layout.all_with(Role.UNIT) and not known_kind(short) else short
             unit = unit or own_unit or column.unit
             unit = f"{unit} {basis}" if unit and basis and not parse_unit(unit).basis else unit
-            fraction = fraction if Parameter(name, unit).has_fractions else ""
-            recode[index] = found.setdefault(Parameter(name, unit, fraction.lower()), len(found))
+            fraction = (fraction or self.layout.fraction).lower() if Parameter(name, unit).has_fractions else ""
+            recode[index] = found.setdefault(Parameter(name, unit, _FRACTIONS.get(fraction, fraction)), len(found))
         parameter = recode[group]
         self.drop(np.array([not known.base for known in found], bool)[parameter], "no parameter")
         return parameter, list(found)
@@ -206,7 +225,8 @@ class _ResultCells:
     def _say(self, word: str, role: Role) -> np.ndarray:
         says = np.zeros(len(self.row), bool)
         for index in self.layout.all_with(role):
-            says |= each_text(self.grid, self._beside(index), lambda text: cell_says(word, text), bool)
+            read = partial(qualifier_says, word, self.layout.columns[index].header)
+            says |= each_text(self.grid, self._beside(index), read, bool)
         return says
 
     def _units(self) -> np.ndarray:
@@ -215,13 +235,27 @@ class _ResultCells:
         return np.where((units == EMPTY) & (self.censor != DETECTED), self._first_beside(Role.LIMIT_UNIT), units)
 
     def _limits(self) -> np.ndarray:
-        """Each cell's stated limit, in the unit of its result."""
-        codes = self._first_beside(Role.LIMIT)
-        limits = values_in(self.grid, codes).numbers(self.layout.decimal)[codes]
-        own, wanted = self._first_beside(Role.LIMIT_UNIT), self._units()
-        differ = (own != wanted) & (own != EMPTY) & (self.censor == BELOW)
-        for source, target in set(zip(own[differ].tolist(), wanted[differ].tolist(), strict=True)):
-            convert = converter(as_text(self.grid.cells[source]), as_text(self.grid.cells[target]), any_basis=True)
-            these = differ & (own == source) & (wanted == target)
-            limits[these] = convert(limits[these]) if convert else np.nan
+        """Each censored cell's stated limit, in the unit of its result."""
+        limits, censored = np.full(len(self.row), np.nan), np.flatnonzero(self.censor != DETECTED)
+        columns, code = self.layout.columns, self.code[censored]
+        says = each_text(self.grid, code, word_key)
+        own, wanted = (
+            each_text(self.grid, u[censored], str) for u in (self._first_beside(Role.LIMIT_UNIT), self._units())
+        )
+        wanted = np.where(wanted == "", np.array([c.unit for c in columns], object)[self.column[censored]], wanted)
+        spare = [i for i in self.layout.all_with(Role.LABEL, Role.IGNORED) if _names_a_limit(columns[i].header)]
+        for index in [*reversed(self.layout.all_with(Role.LIMIT)), *spare]:
+            codes = self._beside(index)[censored]
+            # Where there is an LOD and an LOQ column, “<LOD” says which one it means.
+            stated = (codes != EMPTY) & (index not in spare or says == word_key(split_unit(columns[index].header)[0]))
+            numbers = values_in(self.grid, codes).numbers(self.layout.decimal)[codes]
+            units = np.where(own == "", columns[index].unit, own)
+            for source, target in set(zip(units[stated], wanted[stated], strict=True)):
+                convert = converter(source or target, target or source, any_basis=True)
+                these = stated & (units == source) & (wanted == target)
+                limits[censored[these]] = convert(numbers[these]) if convert else np.nan
         return limits
+
+
+def _names_a_limit(header: str) -> bool:
+    return (header_word(header) or [""])[0] == Role.LIMIT

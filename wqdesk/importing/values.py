@@ -29,8 +29,9 @@ class Value(NamedTuple):
 MISSING_CODES = (-999.0, -9999.0, -99999.0, -999.9, -9999.9, -999.99)
 
 _CENSORED = re.compile(
-    r"(?:(?P<below>(?:n\.?d\.?|bdl|未检出|未檢出)? ?\(? ?(?:<=?|≤|≦|less than))|(?P<above>>=?|≥|≧))? ?"
-    r"(?P<number>[-+]?[\d.,][\d.,' ]*?(?:e[-+]?\d{1,3})?) ?(?:(?P<after>l|u|nd)|%|\))?",
+    r"(?:(?P<below>(?:n\.?d\.?|bdl|未检出|未檢出)? ?\(? ?(?:<=?|≤|≦|less than)"
+    r"|(?:n\.?d\.?|< ?(?:lo[dqr]|[mr]?dl)) ?\()|(?P<above>>=?|≥|≧))? ?"
+    r"(?P<number>[-+]?[\d.,][\d.,' ]*?(?:e[-+]?\d{1,3})?) ?(?:(?P<after>l|\(l\)|u|nd)|%|\))?",
     re.IGNORECASE | re.ASCII,
 )
 
@@ -43,6 +44,7 @@ def _spelling(decimal: str, thousands: str) -> re.Pattern[str]:
 _WITH_POINT, _WITH_COMMA = _spelling(".", ","), _spelling(",", ".")
 _AS_POINT = str.maketrans("", "", ",' ")
 _AS_COMMA = str.maketrans(",", ".", ".' ")
+_TIMES_TEN = re.compile(r"(?<=\d) ?[x×*] ?10((?:\^[-−+]?|[-−])\d\d?|⁻?[⁰¹²³⁴-⁹]{1,2})")
 _PLAIN = re.compile(r"-?\d{1,15}\.(?:\d\d?|\d{4,20})", re.ASCII)
 
 
@@ -55,6 +57,7 @@ def parse_value(cell: Cell) -> Value:
         return Value(Form.NUMBER, DETECTED, float(cell))
     if not cell:
         return Value(Form.EMPTY)
+    cell = _TIMES_TEN.sub(lambda power: "e" + unicodedata.normalize("NFKC", power[1]).lstrip("^"), cell)
     # Folding would turn 10³ into 103 and ① into 1.
     if not cell.isascii() and any(unicodedata.category(character) == "No" for character in cell):
         return Value(Form.UNREADABLE)

@@ -17,6 +17,12 @@ def cell_says(name: str, text: str) -> bool:
     return bool(pattern("cells", name).fullmatch(unicodedata.normalize("NFKC", text).strip()))
 
 
+def qualifier_says(name: str, header: str, text: str) -> bool:
+    """As `cell_says`, or by the codes that belong to this column's header."""
+    codes = word_lists("vocabulary")["codes"].get(word_key(header), {})
+    return cell_says(name, text) or bool(name in codes and re.fullmatch(codes[name], text, re.IGNORECASE))
+
+
 def header_is(name: str, text: str) -> bool:
     return bool(pattern("headers", name).fullmatch(text))
 

@@ -1,0 +1,47 @@
+"""Balanced accuracy on real labelled samples, beside LightGBM's defaults on the same folds."""
+
+from dataclasses import replace
+
+import lightgbm
+import numpy as np
+
+from tests.benchmarks.timing import print_table
+from tests.rivers import REAL_DATA, read
+from wqdesk.analysis.classify import classify
+from wqdesk.analysis.labels import ClassifySettings
+from wqdesk.data.parameters import find_parameter
+from wqdesk.engine.calls import Confusion
+
+FIELD_READINGS = ("temperature", "pH", "oxygen", "conductivity", "turbidity")
+
+
+def shuffled(visits):
+    values, label = visits.values.copy(), find_parameter("polluted", visits.parameters)
+    values[:, label] = np.random.default_rng(0).permutation(values[:, label])
+    return replace(visits, values=values)
+
+
+def scores(visits, inputs=()):
+    settings = ClassifySettings("polluted", ("1",), inputs=inputs)
+    found = classify(visits, settings)
+    literal = classify(visits, replace(settings, recipe="paper", models=("ga-bpnn", "bpnn")))
+    x = visits.values[found.held_out][:, [visits.parameters.index(known) for known in found.trained.inputs]]
+    called = np.zeros(len(x), bool)
+    for held_out in found.folds == np.unique(found.folds)[:, None]:
+        peer = lightgbm.LGBMClassifier(class_weight="balanced", verbose=-1, n_jobs=1)
+        called[held_out] = peer.fit(x[~held_out], found.truth[~held_out]).predict(x[held_out])
+    confusions = {f"`{result.model}`": result.confusion for result in found.models}
+    confusions |= {f"`{result.model}`, the paper's recipe": result.confusion for result in literal.models}
+    confusions["LightGBM's defaults, classes weighted"] = Confusion.of(found.truth, called)
+    return {name: confusion.balanced_accuracy for name, confusion in confusions.items()}
+
+
+def classifier_table():
+    mexico, taihu = (read(REAL_DATA / "labelled" / f"{name}.csv").visits for name in ("mexico", "taihu"))
+    found = {
+        "Mexico": scores(mexico),
+        "Taihu": scores(taihu),
+        "Taihu, field readings alone": scores(taihu, FIELD_READINGS),
+        "Taihu, labels shuffled": scores(shuffled(taihu)),
+    }
+    print_table(["Model", *found], ([name, *(f"{one[name]:.3f}" for one in found.values())] for name in found["Taihu"]))
