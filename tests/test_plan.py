@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
-from tests.rivers import REAL_DATA, basis_of, needs_real_data, river, saved
+from tests.rivers import REAL_DATA, basis_of, needs_real_data, read, river, saved
 from wqdesk.analysis.comparison import CompareSettings
 from wqdesk.analysis.plan import PlanSettings, Stop, plan, share_lower_bound
 from wqdesk.analysis.suggest import SuggestSettings, suggest, training_losses
@@ -194,3 +194,16 @@ def test_the_delta_closes_two_stations(wqdesk, tmp_path):
     )
     assert len(found) == 24
     assert np.sqrt(((found["predicted"] - found["temperature"]) ** 2).mean()) < 1
+
+
+def test_a_new_unit_is_not_assumed_for_old_results_of_another_size(wqdesk, tmp_path):
+    table = river(parameters=3)
+    old, project = saved(table[:-6], tmp_path / "old.csv"), tmp_path / "p.wqdesk"
+    wqdesk("plan", old, "--close=S3:nitrate", "--limit", "nitrate=20", "--models=linear", "--save", project)
+    new = table[-6:].assign(nitrate=table["nitrate"].mask(table["station"] == "S3", 25.0))
+    for factor, used in ((1, True), (1000, False)):
+        named = new.assign(nitrate=new["nitrate"] * factor).rename(columns={"nitrate": "nitrate (µg/L)"})
+        (found,) = wqdesk.json("estimate", project, saved(named, tmp_path / "new.csv"))["estimates"]
+        assert (found["predicted"] is not None) == used
+        assert found["warnings"][0].startswith("The check sample breaches") == used
+        assert len(read(old, tmp_path / "new.csv").measurements.parameters) == 4 - used

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLabel,
 
 from tests.driver import wait_until
 from tests.rivers import river, saved
+from wqdesk.analysis.edits import exclusions
 from wqdesk.analysis.plan import Stop
 from wqdesk.gui import preferences
 from wqdesk.gui.pages import PAGES
@@ -302,3 +303,45 @@ def test_the_self_check_passes(wqdesk, qapp):
     lines = wqdesk("self-check").splitlines()
     assert {"ok: 14 virtual-station models run", "ok: the Pollution page draws"} < set(lines)
     assert lines[-1] == "The self-check passed."
+
+
+def test_a_reopened_run_brings_back_its_choices_and_a_new_project_forgets_them(launch, replies, tmp_path):
+    app = launch()
+    app.load(saved(river(stations=4, periods=72, parameters=5), tmp_path / "river.csv"))
+    page = app.go("Plan")
+    page.stops.tick([Stop("S2")])
+    page.choices.models.tick(["linear"])
+    page.criteria.retype(1, {"nitrate": "0.3"})
+    page.criteria.retype(2, {"oxygen": "min 2"})
+    app.click("Judge this plan")
+    page = app.go("Pollution").grade
+    page.corrections = {"BOD5": "nitrate"}
+    page.target.choose("IV")
+    app.click("Grade")
+    replies.path = tmp_path / "river.wqdesk"
+    app.click("Save")
+
+    again = launch()
+    again.drop(replies.path)
+    for name, button in (("Plan", "Judge this plan"), ("Pollution", "Grade")):
+        again.go(name)
+        again.click(button)
+    old_plan, old_grades, plan, grades = (run.result for run in again.session.project.runs)
+    assert [verdict.reason for verdict in plan.verdicts] == [verdict.reason for verdict in old_plan.verdicts]
+    assert grades.settings == old_grades.settings
+
+    again.window.files.new_project()
+    again.load(tmp_path / "river.csv")
+    assert again.go("Plan").criteria.typed(2) == {}
+
+
+def test_removing_the_last_file_takes_its_exclusions_with_it(app, tmp_path):
+    table = river(stations=2, periods=30, gaps=0)
+    app.load(saved(table[:40], tmp_path / "old.csv"))
+    app.load(saved(table[40:], tmp_path / "new.csv"))
+    app.session.change("", edits=tuple(exclusions(app.session.basis.measurements, [0, 100])))
+    app.settle()
+    app.click("Remove the last file…")
+    assert len(app.session.basis.measurements.results) == 79
+    app.load(tmp_path / "new.csv")
+    assert len(app.session.basis.measurements.results) == 119

@@ -12,6 +12,7 @@ from wqdesk.analysis.workers import run_all
 from wqdesk.data.basis import Basis
 from wqdesk.data.panel import Pairing, Series
 from wqdesk.data.parameters import Parameter
+from wqdesk.engine.gaps import column_medians
 from wqdesk.errors import InputError, Progress, unwatched
 
 
@@ -38,6 +39,8 @@ class Adoption:
     series: tuple[AdoptedSeries, ...]
     edits: int
     """How many edits had been made; later renames apply to the names above."""
+    sizes: np.ndarray
+    """Each parameter's median size, to check new values against where either lacks a unit."""
 
 
 def adopt(basis: Basis, plan: Plan, progress: Progress = unwatched) -> Adoption:
@@ -72,4 +75,5 @@ def adopt(basis: Basis, plan: Plan, progress: Progress = unwatched) -> Adoption:
         tuple(closed),
         tuple(refitted),
         len(basis.edits),
+        column_medians(np.abs(panel.values).reshape(-1, len(panel.parameters))),
     )

@@ -13,7 +13,7 @@ from wqdesk.analysis.explain import explain
 from wqdesk.analysis.virtual_station import LEAST_TESTED, CannotJudge, Study, VirtualStation
 from wqdesk.analysis.workers import Crew
 from wqdesk.data.basis import Basis
-from wqdesk.data.names import find_name, listed
+from wqdesk.data.names import counted, find_name, listed
 from wqdesk.data.panel import Panel, Series, first_test_row
 from wqdesk.data.parameters import find_parameter
 from wqdesk.engine.scores import Skill, rmse, score, skill
@@ -175,9 +175,8 @@ def _describe(panel: Panel, study: Study) -> SeriesComparison:
     scored = ~np.isnan(observed[study.start :]) & references.complete(tested)
     names = tuple(panel.stations[station] for station in references.stations)
     if scored.sum() < LEAST_TESTED:
-        raise CannotJudge(
-            f"it shares {scored.sum()} test {panel.period}s with {listed(names)}, and needs {LEAST_TESTED}"
-        )
+        shared = counted(int(scored.sum()), f"test {panel.period}")
+        raise CannotJudge(f"it shares {shared} with {listed(names)}, and needs {LEAST_TESTED}")
     first = int(np.argmax(~np.isnan(observed)))
     return SeriesComparison(
         panel.stations[study.series[0]],

@@ -1,7 +1,10 @@
 """The analyst's edits, each with the words that the report will list it by."""
 
+from typing import Any
+
 import numpy as np
 
+from wqdesk.data.basis import Basis
 from wqdesk.data.dataset import Edit, result_texts
 from wqdesk.data.measurements import Measurements
 from wqdesk.data.names import name_key
@@ -26,6 +29,17 @@ def exclusions(measurements: Measurements, keys: np.ndarray) -> list[Edit]:
         where = ", ".join(filter(None, [*place, address(result.row, result.column)]))
         edits.append(Edit(f"Excluded {what} at {sample.station} on {when} ({where}).", exclude=(int(result.Index),)))
     return edits
+
+
+def without_last_file(basis: Basis) -> dict[str, Any]:
+    """The files and edits that remain. Results are numbered through the files, so only the last can go."""
+    files = basis.files[:-1]
+    held = sum(len(file.measurements.results) for file in files)
+    kept = [
+        Edit(f"{edit.description} Its file was removed.") if edit.exclude and edit.exclude[0] >= held else edit
+        for edit in basis.edits
+    ]
+    return {"files": files, "edits": (*kept, Edit(f"Removed the file {basis.files[-1].name}."))}
 
 
 def station_rename(measurements: Measurements, old: str, new: str) -> Edit:

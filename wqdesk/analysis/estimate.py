@@ -12,7 +12,7 @@ from wqdesk.data.basis import Basis
 from wqdesk.data.dataset import ImportedFile, renamed_parameter, renamed_station
 from wqdesk.data.names import listed, name_key
 from wqdesk.data.panel import Panel, Period, build_panel
-from wqdesk.data.units import converter
+from wqdesk.data.units import alike_in_size, converter
 from wqdesk.errors import InputError, Progress, unwatched
 
 RECENT_CHECKS = 12
@@ -82,7 +82,8 @@ def _as_adopted(source: Basis, basis: Basis, adoption: Adoption) -> tuple[Panel,
         # Without a unit, a name that the project uses twice could be either.
         rivals = sum(other.same_as(panel.parameters[at]) for other in adoption.parameters for at in alike[:1])
         exact = [at for at in alike if bool(panel.parameters[at].unit) == bool(wanted.unit)]
-        for at in exact[:1] or (alike if len(alike) == 1 and rivals <= 1 else []):
+        sized = [at for at in alike if alike_in_size(panel.values[:, :, at], adoption.sizes[index : index + 1])]
+        for at in exact[:1] or (sized if len(alike) == 1 and rivals <= 1 else []):
             convert = converter(panel.parameters[at].unit, wanted.unit) or np.asarray
             values[:, found >= 0, index] = convert(panel.values[:, found[found >= 0], at])
             unused.pop(at, None)
@@ -113,6 +114,11 @@ def _estimate_series(adopted: AdoptedSeries, panel: Panel, open_data: Panel, row
             warnings[row].append(text)
 
     unit = verdict.parameter.unit
+    if limit := verdict.limit:
+        warn(limit.side(checks) != 0, f"The check sample breaches the limit ({limit.words(unit)}).")
+        warn(limit.side(predicted) != 0, f"The estimate breaches the limit ({limit.words(unit)}).")
+        warn(limit.side(lower) != limit.side(upper), f"The interval crosses the limit ({limit.words(unit)}).")
+    warn(missed, f"The check sample differs from the estimate by more than {verdict.tolerance.words(unit)}.")
     warn(np.isnan(predicted), "No estimate: none of its inputs was measured.")
     warn(panel.steps <= adopted.last_step, "This period is within the training years.")
     if verdict.outcome != "estimate":
@@ -120,10 +126,6 @@ def _estimate_series(adopted: AdoptedSeries, panel: Panel, open_data: Panel, row
         warn(np.ones(len(predicted), bool), f"The plan's verdict was “{said}”.")
     for row, texts in zip(rows, warnings, strict=True):
         texts += _input_warnings(adopted, open_data, row)
-    if limit := verdict.limit:
-        warn(limit.side(predicted) != 0, f"The estimate breaches the limit ({limit.words(unit)}).")
-        warn(limit.side(lower) != limit.side(upper), f"The interval crosses the limit ({limit.words(unit)}).")
-    warn(missed, f"The check sample differs from the estimate by more than {verdict.tolerance.words(unit)}.")
     review = _review(missed[checked][-RECENT_CHECKS:])
     warn(checked & bool(review), review)
     return EstimatedSeries(

@@ -92,9 +92,10 @@ def label_samples(visits: Visits, settings: ClassifySettings) -> Labelled:
     if not inputs:
         raise InputError(f"No indicator is left to classify from. {' '.join(notes)} Choose other inputs.")
     if shared := [visits.parameters[index].name for index in inputs if index in by_rule]:
-        notes.append(
+        notes.insert(
+            0,
             f"The labels come from a rule on {listed(shared)}, and these are inputs too, so to that extent the "
-            "classifier only learns the rule."
+            "classifier only learns the rule.",
         )
     return Labelled(rows, positive[rows], inputs, notes)
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 from wqdesk.analysis.compare import chosen_models
 from wqdesk.analysis.plan import Plan, PlanSettings, Stop, criteria, plan
 from wqdesk.analysis.tolerances import parse_cost
-from wqdesk.analysis.virtual_station import Study, still_measured
+from wqdesk.analysis.virtual_station import LEAST_TRAINING, Study, still_measured
 from wqdesk.analysis.workers import Crew
 from wqdesk.data.basis import Basis
 from wqdesk.data.names import find_name
@@ -55,6 +55,8 @@ class Suggestion(Struct, frozen=True, eq=False, tag="suggestion"):
     """The best set of each size."""
     sets_tried: int
     plan: Plan
+    passed_over: tuple[str, ...] = ()
+    """Stations that have already stopped, or are too short to judge."""
 
 
 class Losses:
@@ -121,17 +123,17 @@ def training_losses(basis: Basis, settings: PlanSettings) -> tuple[Losses, int]:
 def suggest(basis: Basis, settings: SuggestSettings, progress: Progress = unwatched) -> Suggestion:
     with Crew(processes=True) as crew:
         losses, start = training_losses(basis, settings.plan)
-        steps, tried = _search(basis, settings, losses, start, crew, lambda done: progress(0.8 * done))
+        steps, tried, passed_over = _search(basis, settings, losses, start, crew, lambda done: progress(0.8 * done))
     # The years that chose the set may not also judge it.
     compare = replace(settings.plan.compare, test_from=basis.panel.dates[start].item().date())
     stops = tuple(Stop(name) for name in steps[-1].stations)
     judged = plan(basis, replace(settings.plan, stops=stops, compare=compare), lambda done: progress(0.8 + 0.2 * done))
-    return Suggestion(settings, losses.model, steps, tried, judged)
+    return Suggestion(settings, losses.model, steps, tried, judged, passed_over)
 
 
 def _search(
     basis: Basis, settings: SuggestSettings, losses: Losses, start: int, crew: Crew, progress: Progress
-) -> tuple[tuple[Step, ...], int]:
+) -> tuple[tuple[Step, ...], int, tuple[str, ...]]:
     panel = basis.panel_tested_from(settings.plan.compare.test_from)
     required = {find_name(name, panel.stations, "station") for name in settings.required}
     costs = {
@@ -146,8 +148,9 @@ def _search(
     alone = {station: found for station, found in zip(free, singles, strict=True) if found}
     if len(alone) < settings.count:
         raise InputError(
-            f"Only {len(alone)} stations are both free to close and long enough to judge. "
-            "Close fewer, or mark fewer as required."
+            f"{len(alone)} of the {len(free)} stations that are free to close can be judged. The search needs about "
+            f"{math.ceil(LEAST_TRAINING / TRAINING_SHARE**2)} {panel.period}s of results, and the data span "
+            f"{len(panel.steps)}. Add earlier data{', or close fewer' * bool(alone)}."
         )
     known = {frozenset([station]): _mean(list(found.values())) for station, found in alone.items()}
     best = [min(known, key=known.__getitem__)]
@@ -164,7 +167,7 @@ def _search(
         )
         for closed, loss in zip(best, tested, strict=True)
     )
-    return steps, len(known)
+    return steps, len(known), tuple(name for s, name in enumerate(panel.stations) if s not in {*alone, *required})
 
 
 def _best_of_size(

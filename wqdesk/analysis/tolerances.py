@@ -18,6 +18,12 @@ def _plain(text: str, what: str) -> str:
     return "".join(text.replace(",", ".").casefold().split())
 
 
+def _without_unit(text: str, parameter: Parameter, what: str) -> str:
+    """The parameter's own unit may be written, unless it is %, which already means a share of the value."""
+    unit = _plain(parameter.unit, what)
+    return _plain(text, what).removesuffix("" if unit == "%" else unit)
+
+
 def parse_cost(text: str, station: str) -> float:
     plain = _plain(text, f"The cost of {station}") or "0"
     if not re.fullmatch(_NUMBER, plain) or math.isinf(float(plain)):
@@ -33,9 +39,9 @@ class Tolerance:
     @classmethod
     def parse(cls, text: str, parameter: Parameter) -> "Tolerance":
         what = f"The tolerance for {parameter.name}"
-        match = re.fullmatch(rf"±?({_NUMBER})(%?)", _plain(text or parameter.usual_tolerance(), what))
+        match = re.fullmatch(rf"±?({_NUMBER})(%?)", _without_unit(text or parameter.usual_tolerance(), parameter, what))
         if not match or not 0 < float(match[1]) < math.inf:
-            raise InputError(f"{what}, “{text}”, is not a positive amount. Write it as 2, or as 20%.")
+            raise InputError(f"{what}, “{text}”, cannot be read. Write an amount above zero, as 2 or 20%.")
         return cls(float(match[1]), bool(match[2]))
 
     def met(self, predicted: np.ndarray, observed: np.ndarray) -> np.ndarray:
@@ -55,7 +61,7 @@ class Limit:
     def parse(cls, text: str, parameter: Parameter) -> "Limit":
         """“10”, “max 10”, “min 5” or “6 to 9”. A bare number is a minimum for oxygen, and otherwise a maximum."""
         what = f"The limit for {parameter.name}"
-        plain = _plain(text, what)
+        plain = _without_unit(text, parameter, what)
         if (both := re.fullmatch(rf"(-?{_NUMBER})(?:to|-|–|:)(-?{_NUMBER})", plain)) and float(both[1]) < float(
             both[2]
         ):

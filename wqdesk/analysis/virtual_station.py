@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wqdesk.data.names import listed
+from wqdesk.data.names import counted, listed
 from wqdesk.data.panel import Panel, Series
 from wqdesk.data.parameters import ANYTHING, Range
 from wqdesk.engine.intervals import Calibration, calibrate
@@ -62,7 +62,7 @@ class Study:
         self.history = panel.values[:start, *series].copy()
         measured = np.flatnonzero(~np.isnan(self.history))
         if len(measured) < LEAST_TRAINING:
-            raise CannotJudge(f"it has {len(measured)} {panel.period}s to train on, and needs {LEAST_TRAINING}")
+            raise CannotJudge(f"it has {counted(len(measured), panel.period)} to train on, and needs {LEAST_TRAINING}")
         if not np.ptp(self.history[measured]):
             raise CannotJudge("it is constant in the training years, so there is nothing to learn")
         self.last_measured = float(panel.years[measured[-1]])
@@ -86,7 +86,9 @@ class Study:
             raise CannotJudge(f"no open station that varies shares {least} of its training {training.period}s")
         if shared < least:
             names = listed([training.stations[station] for station in stations])
-            raise CannotJudge(f"it shares {shared} training {training.period}s with {names}, and needs {least}")
+            raise CannotJudge(
+                f"it shares {counted(shared, f'training {training.period}')} with {names}, and needs {least}"
+            )
         return Target(*self.series, history, References.learn(training, history, stations, self.series[1]), self.usable)
 
     def origins(self, shares: Sequence[float] = ORIGINS) -> list[tuple[Target, np.ndarray]]:

@@ -11,7 +11,7 @@ from wqdesk.data.measurements import CENSOR_SIGNS, Measurements
 from wqdesk.data.names import counted, listed, name_key, natural_key
 from wqdesk.data.parameters import Parameter
 from wqdesk.data.receipt import Outcome, Receipt, entries, extended, join_receipts
-from wqdesk.data.units import converter, parse_unit
+from wqdesk.data.units import alike_in_size, converter, parse_unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,7 +125,13 @@ def _one_unit_per_parameter(
     for index in sorted(range(len(raw)), key=lambda index: (not raw[index].unit, file[index], -counts[index])):
         namesakes = by_name.setdefault(name_key(raw[index].base), [])
         alike = [known for known in namesakes if merged[known].same_as(raw[index])]
-        if alike and not raw[index].unit and (len(alike) > 1 or _measured_together(whole, index, recode, alike[0])):
+        if (
+            alike
+            and not raw[index].unit
+            and merged[alike[0]].unit
+            and (len(alike) > 1 or _is_something_else(whole, index, recode, alike[0]))
+        ):
+            notes.append(f"{raw[index].base} with no unit is kept apart from {merged[alike[0]].title}.")
             alike = [known for known in alike if not merged[known].unit]
         if not alike:
             namesakes.append(len(merged))
@@ -150,10 +156,11 @@ def _one_unit_per_parameter(
     return replace(whole, results=whole.results.assign(parameter=recode[codes], value=values), parameters=parameters)
 
 
-def _measured_together(whole: Measurements, index: int, recode: np.ndarray, merged: int) -> bool:
-    """A result with no unit beside its namesake in the same sample is something else: oxygen in % beside mg/L."""
+def _is_something_else(whole: Measurements, index: int, recode: np.ndarray, merged: int) -> bool:
+    """A result with no unit beside its namesake in one sample, or of another size: oxygen in % beside mg/L."""
     codes, samples = whole.results["parameter"].to_numpy(), whole.results["sample"].to_numpy()
-    return bool(np.isin(samples[codes == index], samples[recode[codes] == merged]).any())
+    own, other, values = codes == index, recode[codes] == merged, whole.results["value"].to_numpy()
+    return bool(np.isin(samples[own], samples[other]).any()) or not alike_in_size(values[own], values[other])
 
 
 def _told_apart(parameters: list[Parameter]) -> tuple[Parameter, ...]:

@@ -83,6 +83,12 @@ def converter(source: str, target: str, any_basis: bool = False) -> Callable[[An
     return lambda values: significant(np.asarray(values) * scale + offset, 12)
 
 
+def alike_in_size(first: np.ndarray, second: np.ndarray) -> bool:
+    """Whether values with no unit could share the others'. The usual mistake, µg/L for mg/L, is a factor of 1,000."""
+    sizes = [np.abs(values[np.abs(values) > 0]) for values in (first, second)]
+    return not all(map(len, sizes)) or bool(1 / 30 < np.median(sizes[0]) / np.median(sizes[1]) < 30)
+
+
 def significant(values: Any, digits: int) -> np.ndarray:
     """Round away binary noise, so that 200 µg/L meets an inclusive limit of 0.2 mg/L."""
     size = np.abs(values)

@@ -75,7 +75,7 @@ class FileActions:
             # The sample's invented stations must not end up among real ones.
             stations = {name for file in imported.files for name in file.measurements.stations}
             if stations and basis.simulated and stations.isdisjoint(basis.measurements.stations):
-                self.new_project(lambda: add(imported))
+                self.new_project(lambda: add(imported), "Your data will replace the sample. ")
                 return
             if not self.session.has_data:
                 self.window.go("Data" if imported.files else "Network", when_ready=True)
@@ -118,14 +118,14 @@ class FileActions:
 
         self._replace_project(f"Opening {path.name}", work, path, then, recovered)
 
-    def new_project(self, then: Callable[[], object] | None = None) -> None:
+    def new_project(self, then: Callable[[], object] | None = None, why: str = "") -> None:
         def start() -> None:
             self.window.go("Start")
             self.session.start_over(None)
             if then:
                 then()
 
-        self.settle_unsaved(start)
+        self.settle_unsaved(start, why)
 
     def _replace_project(
         self,
@@ -147,11 +147,12 @@ class FileActions:
 
         self.settle_unsaved(lambda: self.session.run(doing, work, arrive))
 
-    def settle_unsaved(self, then: Callable[[], object]) -> None:
+    def settle_unsaved(self, then: Callable[[], object], why: str = "") -> None:
         """Go on once unsaved work has been saved or given up."""
         answer = "Discard"
         if self.session.unsaved:
-            answer = dialogs.ask(self.window, "The project has changes that are not saved.", ["Save", "Discard"]) or ""
+            text = f"{why}The project has changes that are not saved."
+            answer = dialogs.ask(self.window, text, ["Save", "Discard"]) or ""
         if answer == "Save":
             self.session.runner.stop()
             self.save(then=then)

@@ -6,11 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QProgressBar, QSplitter, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QLineEdit, QProgressBar, QSplitter, QTreeWidget, QTreeWidgetItem, QWidget
 
 from wqdesk.errors import InputError, part_of
 from wqdesk.gui import preferences
 from wqdesk.gui.import_questions import ImportQuestions
+from wqdesk.gui.manual import Manual
 from wqdesk.gui.raw_grid import RawGrid
 from wqdesk.gui.runner import Runner, hand_over_runners
 from wqdesk.gui.view_tabs import ViewTabs
@@ -94,7 +96,15 @@ class ImportDialog(QDialog):
         body = across(left, right, grow=right)
         bottom = across(self.summary, self.bar, button("Cancel", self.reject), self.import_button, grow=self.summary)
         self.setLayout(down(body, bottom, grow=body, margin=10))
+        QShortcut(QKeySequence("F1"), self, lambda: (self.findChild(Manual) or Manual(self)).show_topic("Data"))
         self._attempt(jump=True)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter after an answer should show its effect, not import unseen."""
+        if event.key() in {Qt.Key.Key_Return, Qt.Key.Key_Enter} and isinstance(self.focusWidget(), QLineEdit):
+            self.import_button.setFocus()
+        else:
+            super().keyPressEvent(event)
 
     @property
     def draft(self) -> Draft:

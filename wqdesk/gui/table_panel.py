@@ -20,8 +20,8 @@ _ON_FILL = QColor("#1B1F24")
 _WIDEST = 520
 _FITTED_COLUMNS, _FITTED_ROWS = 60, 30
 _MOST_COPIED_CELLS = 3_000_000
-_WRAPPED_COLUMNS = 4
-"""Long text further right is out of sight, and must not make every row tall."""
+_WRAPPED_WITHIN = 800
+"""Pixels. Long text that starts further right is out of sight, and must not make every row tall."""
 _NO_PARENT = QModelIndex()
 
 
@@ -77,7 +77,7 @@ class _Painter(QStyledItemDelegate):
 
     def __init__(self, table: QTableView, model: ViewModel) -> None:
         super().__init__(table)
-        self.table, self.model = table, model
+        self.model, self.wrapped = model, list[int]()
 
     def paint(self, painter: QPainter, option: Any, index: Index) -> None:
         model, rect, palette = self.model, option.rect, option.palette
@@ -94,7 +94,7 @@ class _Painter(QStyledItemDelegate):
         painter.setPen(ink)
         side = _Align.AlignHCenter if model.first else _Align.AlignLeft if column.kind == "text" else _Align.AlignRight
         text, inner = model.text(index.row(), index.column()), rect.adjusted(5, 0, -5, 0)
-        wraps = self.table.wordWrap() and index.column() < _WRAPPED_COLUMNS
+        wraps = index.column() in self.wrapped
         if not wraps and "\n" not in text:
             text = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, inner.width() + 2)
         painter.drawText(inner, side | _Align.AlignVCenter | Qt.TextFlag.TextWordWrap * wraps, text)
@@ -110,7 +110,8 @@ class TablePanel(QWidget):
         self._copier, self._sort_by, self._descending = Runner(self), -1, False
         self.table, self.model = QTableView(), ViewModel(self)
         self.table.setModel(self.model)
-        self.table.setItemDelegate(_Painter(self.table, self.model))
+        self._painter = _Painter(self.table, self.model)
+        self.table.setItemDelegate(self._painter)
         self.table.setAlternatingRowColors(True)
         self.table.setTabKeyNavigation(False)
         self.table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -223,15 +224,14 @@ class TablePanel(QWidget):
         for column, width in enumerate(longest):
             title = metrics.horizontalAdvance(view.columns[column + self.model.first].header)
             header.resizeSection(column, min(max(width + 16, min(title, 220) + 14), _WIDEST))
-        wraps = len(rows) <= 400 and max(longest[:_WRAPPED_COLUMNS], default=0) > _WIDEST
-        self.table.setWordWrap(wraps)
+        long = [at for at, width in enumerate(longest) if width > _WIDEST - 16 and len(rows) <= 400]
+        wrapped = self._painter.wrapped = [at for at in long if header.sectionPosition(at) < _WRAPPED_WITHIN]
         header.setStretchLastSection(len(view.columns) == 1)
-        for row in range(len(rows) if wraps else 0):
+        for row in range(len(rows) if wrapped else 0):
             heights = [
                 metrics.boundingRect(
                     QRect(0, 0, header.sectionSize(at) - 12, 0), Qt.TextFlag.TextWordWrap, self.model.text(row, at)
                 ).height()
-                for at, width in enumerate(longest[:_WRAPPED_COLUMNS])
-                if width > _WIDEST - 16
+                for at in wrapped
             ]
-            self.table.setRowHeight(row, max(heights) + 7)
+            self.table.setRowHeight(row, max(*heights, metrics.height()) + 7)

@@ -60,7 +60,7 @@ def write_summary(sheet: Any, sections: Sequence[Section], first_sheets: Sequenc
     for section, first_sheet in zip(sections, first_sheets, strict=True):
         line("")
         line(section.question, cells.HEADING, first_sheet)
-        for sentence in section.answer[: 6 if len(sections) < 5 else 3]:
+        for sentence in section.answer[: 6 if len(sections) < 5 or section is sections[0] else 3]:
             line(sentence)
         if section in tabled[:1]:  # one page has room for one table
             view = section.views[0]

@@ -11,7 +11,7 @@ from wqdesk.engine.calls import Confusion, area_under_roc, roc_curve
 from wqdesk.engine.folds import thinned
 from wqdesk.models.classifiers import CLASSIFIERS
 from wqdesk.views.pca import pca_views
-from wqdesk.views.table import BLUE, GOOD, GREY, PALETTE, Chart, Column, Section, Trace, View, column
+from wqdesk.views.table import BLUE, GOOD, GREY, PALETTE, Chart, Column, Section, Trace, View, column, percent
 
 _ROC_POINTS = 200
 
@@ -230,23 +230,21 @@ def classification_section(found: Classification) -> Section:
     confusion = best.confusion
     answer = [
         f"{CLASSIFIERS[best.model].title} does best, with a balanced accuracy of {confusion.balanced_accuracy:.1%} on "
-        f"held-out samples: it catches {confusion.polluted_accuracy:.0%} of polluted samples and clears "
-        f"{confusion.clean_accuracy:.0%} of clean ones."
+        f"held-out samples: it catches {percent(confusion.polluted_accuracy)} of polluted samples and clears "
+        f"{percent(confusion.clean_accuracy)} of clean ones."
     ]
     if not math.isnan(precision := confusion.precision(prevalence)):
         answer.append(
-            f"With {prevalence:.0%} of the {len(found.positive):,} samples polluted, "
-            f"{precision:.0%} of its alarms are true."
+            f"With {percent(prevalence)} of the {len(found.positive):,} samples polluted, "
+            f"{percent(precision)} of its alarms are true."
         )
     accuracy = {result.model: result.confusion.balanced_accuracy for result in found.models}
     if {"bpnn", "ga-bpnn"} <= accuracy.keys():
         gain = 100 * (accuracy["ga-bpnn"] - accuracy["bpnn"])
         answer.append(f"The genetic search changes the network's balanced accuracy by {gain:+.1f} points.")
-    caveats = list(found.notes)
+    caveats = ["That is little better than guessing. Do not rely on these calls."] * (confusion.balanced_accuracy < 0.6)
     caveats += ["A random split flatters: samples from one station are near copies."] * (settings.split == "paper")
-    caveats += ["That is little better than guessing. Do not rely on these calls."] * (
-        confusion.balanced_accuracy < 0.6
-    )
+    caveats += found.notes
     labels = (
         f"{settings.grading.standard.title}" if settings.grading else f"{settings.label} = {listed(settings.positive)}"
     )

@@ -54,7 +54,7 @@ def why_recommended(series: SeriesComparison) -> str:
         text = f"Within the training years there was {NO_DIFFERENCE} between {title} and {rival}."
     if series.models[0].model != series.recommended:
         top = MODELS[series.models[0].model].title
-        text += f" {top} scored best on the test years, but those may not choose the model."
+        text += f" {top} did best on the test years, but picking the winner afterwards would flatter its score."
     return text
 
 

@@ -7,6 +7,7 @@ from wqdesk.data.names import counted, listed
 from wqdesk.data.panel import period_dates
 from wqdesk.models.registry import MODELS
 from wqdesk.views.table import (
+    BAD,
     WARNING,
     Chart,
     Section,
@@ -23,6 +24,10 @@ from wqdesk.views.table import (
 NOT_MEASURED = "These values are estimates, not measurements."
 
 
+def _breaches(series: EstimatedSeries, values: np.ndarray) -> np.ndarray:
+    return series.verdict.limit.side(values) != 0 if series.verdict.limit else np.zeros(len(values), bool)
+
+
 def estimates_view(estimation: Estimation) -> View:
     series = estimation.series
     lengths = [len(one.steps) for one in series]
@@ -34,6 +39,7 @@ def estimates_view(estimation: Estimation) -> View:
         return np.concatenate([getattr(one, field) for one in series])
 
     warnings = [" ".join(texts) for one in series for texts in one.warnings]
+    breach = np.concatenate([_breaches(one, one.checks) | _breaches(one, one.predicted) for one in series])
     return View(
         "Estimates",
         [
@@ -47,7 +53,9 @@ def estimates_view(estimation: Estimation) -> View:
             column(
                 "Check sample", joined("checks"), "number", tip="What was measured at the closed station, if anything."
             ),
-            column("Warnings", warnings, fills=ticks([bool(text) for text in warnings], WARNING)),
+            column(
+                "Warnings", warnings, fills=np.where(breach, BAD, ticks([bool(text) for text in warnings], WARNING))
+            ),
             column("Source", each([f"estimated by {MODELS[one.verdict.model].title}" for one in series])),
         ],
         f"{NOT_MEASURED} Low and high bound a 90% interval.",
@@ -85,8 +93,12 @@ def estimation_section(estimation: Estimation) -> Section:
         sum(bool(w) for one in series for w in one.warnings),
     )
     stations = list(dict.fromkeys(one.verdict.station for one in series))
+    named = {f"{one.verdict.parameter.name} at {one.verdict.station}": one for one in series}
     answer = [f"{counted(made, 'estimate')} for {listed(stations)}, {span}; {warned:,} with a warning. {NOT_MEASURED}"]
-    answer += [f"{one.verdict.parameter.name} at {one.verdict.station}: {one.review}" for one in series if one.review]
+    for what, field in (("A check sample", "checks"), ("An estimate", "predicted")):
+        if names := [name for name, one in named.items() if _breaches(one, getattr(one, field)).any()]:
+            answer.append(f"{what} breaches the limit for {listed(names, 4)}.")
+    answer += [f"{name}: {one.review}" for name, one in named.items() if one.review]
     charted = [
         ({"Station": one.verdict.station, "Parameter": one.verdict.parameter.name}, series_view(estimation, one))
         for one in series

@@ -182,7 +182,14 @@ def network_notes(network: Network, stations: tuple[str, ...]) -> list[str]:
     notes = ["These are straight-line distances, not distances along the river."] * (network.kind != "river")
     notes += [f"In the data but not in the network: {listed(only_data)}."] * bool(only_data)
     notes += [f"In the network only, as junctions or unmeasured stations: {listed(only_network)}."] * bool(only_network)
-    return [*notes, *network.warnings]
+    return [*network_warnings(network, stations), *notes]
+
+
+def network_warnings(network: Network, stations: tuple[str, ...]) -> list[str]:
+    if not stations or len(network.unmatched(stations)[1]) < len(stations):
+        return list(network.warnings)
+    names = f"it has {listed(network.stations, 3)}, and the data have {listed(stations, 3)}"
+    return [f"The network names none of the stations: {names}. Edit its names to match.", *network.warnings]
 
 
 def network_answer(network: Network) -> str:

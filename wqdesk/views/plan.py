@@ -95,7 +95,8 @@ def dependence_view(plan: Plan) -> View:
 def plan_answer(plan: Plan) -> list[str]:
     counts = Counter(verdict.outcome for verdict in plan.verdicts)
     lines = [
-        f"Stopping {closing(plan)}: {counts['estimate']} of {counted(len(plan.verdicts), 'series')} can be estimated, "
+        f"The plan stops {closing(plan)}. Of its {counted(len(plan.verdicts), 'series')}, "
+        f"{counts['estimate']} can be estimated, "
         f"{counts['keep']} should still be measured, and {counts['insufficient']} have too little evidence."
     ]
     whole = [stop.station for stop in plan.settings.stops if not stop.parameter]
@@ -165,10 +166,12 @@ def suggestion_section(suggestion: Suggestion) -> Section:
     saving = f", saving {last.saving:,.0f} a year" if last.saving else ""
     tried = f"{suggestion.sets_tried:,} sets tried with {MODELS[suggestion.model].title}"
     first = f"Of {tried}, closing {listed(last.stations)} loses least{saving}."
+    skipped = f"Not considered, having stopped or too short a record: {listed(suggestion.passed_over)}."
     return replace(
         section,
         question=f"Which {counted(len(last.stations), 'station')} can close with the least loss?",
         answer=[first, *section.answer],
         views=[section.views[0], steps_view(suggestion), *section.views[1:]],
+        caveats=[*[skipped] * bool(suggestion.passed_over), *section.caveats],
         settings=[("Must stay open", ", ".join(suggestion.settings.required) or "none"), *section.settings],
     )

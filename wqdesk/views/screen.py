@@ -44,7 +44,7 @@ def threshold_words(trained: TrainedClassifier, threshold: float) -> str:
     found = trained.alarms_at(threshold)
     return (
         f"On the held-out samples a threshold of {threshold:.1%} misses {found.missed:,} of "
-        f"{found.caught + found.missed:,} polluted, and raises {found.false_alarms:,} false alarms among "
+        f"{found.caught + found.missed:,} polluted, and raises {counted(found.false_alarms, 'false alarm')} among "
         f"{found.false_alarms + found.cleared:,} clean."
     )
 

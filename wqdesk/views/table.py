@@ -86,6 +86,11 @@ def amount(value: float, unit: str) -> str:
     return f"{value:,.{max(decimals(value) - 1, 0)}f} {unit}".strip()
 
 
+def percent(share: float) -> str:
+    """For a sentence, where 99.9% must not read as all, nor 0.1% as none."""
+    return "over 99%" if 0.99 < share < 1 else "under 1%" if 0 < share < 0.01 else f"{share:.0%}"
+
+
 def defused(text: str) -> str:
     """Text that a spreadsheet would run as a formula, when pasted or opened as CSV, gets a leading apostrophe."""
     return f"'{text}" if re.match(r"\s*[=+\-@＝＋－＠]|[\t\r]", text) else text

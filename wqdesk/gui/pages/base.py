@@ -43,6 +43,7 @@ class Page(QWidget):
         self.setLayout(across(choices, self.right, grow=self.right, margin=8))
         self._basis: object = None
         self._project: object = None
+        self._opened = self.session.opened
         self.session.runner.busy_changed.connect(self.enable_buttons)
 
     def idle_button(self, text: str, act: Callable[[], object], tip: str, primary: bool = False) -> QPushButton:
@@ -57,11 +58,18 @@ class Page(QWidget):
     def refresh(self) -> None:
         project, before, basis = self.session.project, self._project, self._basis
         self._project, self._basis = project, project.basis
+        if self._opened != self.session.opened:
+            self._opened = self.session.opened
+            self.forget()
         if project.basis is not basis:
+            self.banner.say("")
             self.fill_choices()
         if project is not before:
             self.show_results(project.basis is not basis)
         self.enable_buttons()
+
+    def forget(self) -> None:
+        """Clear what was typed for the project before."""
 
     def fill_choices(self) -> None:
         """Offer the stations and parameters of data that has changed."""
@@ -88,6 +96,7 @@ class ResultPage(Page):
         super().__init__(window, action, tip, width)
         self.run_on_show: Run | None = None
         self._runs: list[Run] = []
+        self._just_made: Result | None = None
         self._sections, self.stale = Runner(self), Banner()
         self.history = described(Choice(), "Runs", "Earlier runs stay here, and in the saved project.")
         self.history.on_pick(lambda: self._open(self.history.value))
@@ -101,7 +110,12 @@ class ResultPage(Page):
     def start(self, doing: str, work: Callable[[Progress], Result]) -> None:
         basis = self.session.basis
         self.banner.say("")
-        self.session.run(doing, work, lambda result: self.session.add_result(result, basis), self.fail)
+
+        def add(result: Result) -> None:
+            self._just_made = result
+            self.session.add_result(result, basis)
+
+        self.session.run(doing, work, add, self.fail)
 
     def fail(self, message: str) -> None:
         self.banner.say(message)
@@ -126,8 +140,14 @@ class ResultPage(Page):
         if run is None or run is not self.run_on_show:
             self.run_on_show = run
             self._sections.drop()
+            if run and run.result is not self._just_made:
+                self.recall(run.result)
+            self._just_made = None
             self.present(run and run.result)
         self.enable_buttons()
+
+    def recall(self, result: Any) -> None:
+        """Set the choices to those of a reopened run, so that running it again repeats it."""
 
     def present(self, result: Any) -> None:
         self.say([])
@@ -142,7 +162,7 @@ class ResultPage(Page):
         views = [view for view in section.views if len(view)]
         if section.caveats:
             views.insert(1, View("Caveats", [column("Bear in mind", section.caveats)]))
-        self.say([*section.answer, *section.caveats[:1]])
+        self.say([*section.answer, *section.caveats[:2]])
         self.tabs.offer({view.title: partial(replace, view) for view in views})
 
     def _delete(self) -> None:

@@ -76,6 +76,23 @@ class ClassifyPage(ResultPage):
             {known.name: known.title for known in parameters if known.name != self.label.value}, ticked=True
         )
 
+    def recall(self, result: Classification) -> None:
+        settings = result.settings
+        if settings.label:  # the columns may not have been listed yet
+            self._offer_labels({settings.label: [*settings.positive, ""]} | self.columns)
+        self.label.choose(settings.label)
+        self._offer_values()
+        self.positive.tick(settings.positive)
+        self.inputs.tick(result.indicators)
+        self.models.tick(settings.models or CLASSIFIERS)
+        for choice, value in (
+            (self.split, settings.split),
+            (self.recipe, settings.recipe),
+            (self.nodes, settings.extra_nodes),
+        ):
+            choice.choose(value)
+        self.tuning.show(settings.tuning)
+
     def tick_field_readings(self) -> None:
         self.inputs.tick(
             known.name for known in self.session.basis.measurements.parameters if known.kind in _FIELD_READINGS

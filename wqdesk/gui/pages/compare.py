@@ -78,6 +78,15 @@ class ComparePage(ResultPage):
         self.choices.fill(self.session.basis)
         self._offer_references()
 
+    def recall(self, result: Comparison) -> None:
+        settings = result.settings
+        self.station.choose(next(iter(settings.stations), ""))
+        self.parameter.choose(next(iter(settings.parameters), ""))
+        self._offer_references()
+        self.references.tick(settings.references)
+        self.preset.choose(settings == paper_protocol(settings))
+        self.choices.show_settings(settings)
+
     def _offer_references(self) -> None:
         self.references.offer(
             {name: name for name in self.session.basis.measurements.stations if name != self.station.value}

@@ -8,6 +8,7 @@ from wqdesk.analysis import edits
 from wqdesk.data.dataset import Edit
 from wqdesk.data.panel import PERIODS, Pairing
 from wqdesk.errors import InputError
+from wqdesk.gui import dialogs
 from wqdesk.gui.pages.base import Page
 from wqdesk.gui.rename_dialog import ask_new_name
 from wqdesk.gui.widgets import Choice
@@ -62,6 +63,8 @@ class DataPage(Page):
                 "Select rows in a table of results first. Ctrl+Z undoes it.",
             )
         )
+        tip = "Take the file that was added last out of the project. Ctrl+Z undoes it."
+        self.remove = put(self.idle_button("Remove the last file…", self.remove_last_file, tip))
         self.tabs.shown.connect(self.enable_buttons)
         self.tabs.panel.table.table.selectionModel().selectionChanged.connect(self.enable_buttons)
 
@@ -74,6 +77,7 @@ class DataPage(Page):
         self.exclude.setText(
             "Use the later values instead" if panel.view.title == "Conflicts" else "Exclude selected values"
         )
+        self.remove.setEnabled(idle and len(self.session.basis.files) > 1)
         self.period.setEnabled(idle)
         self.sample_depth.setEnabled(idle)
 
@@ -140,6 +144,11 @@ class DataPage(Page):
                 lambda progress: edits.exclusions(measurements, keys),
                 lambda found: self._apply("the exclusion", *found),
             )
+
+    def remove_last_file(self) -> None:
+        basis = self.session.basis
+        if dialogs.ask(self, f"Remove the results of {basis.files[-1].name} from the project?", ["Remove"]):
+            self.session.change("the removal", **edits.without_last_file(basis))
 
     def rename_station(self) -> None:
         measurements, old = self.session.basis.measurements, self.station.value

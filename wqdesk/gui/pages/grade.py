@@ -22,6 +22,10 @@ if TYPE_CHECKING:
     from wqdesk.gui.window import Window
 
 
+def _standard(chosen: str | Standard) -> Standard:
+    return chosen if isinstance(chosen, Standard) else read_standard(chosen)
+
+
 class GradePage(ResultPage):
     kinds = (Grading,)
     invitation = "Choose a standard, check which parameter stands for each item, then press Grade."
@@ -67,6 +71,20 @@ class GradePage(ResultPage):
             box.setValue(moment.year)
         self._load()
 
+    def forget(self) -> None:
+        self.corrections = {}
+
+    def recall(self, result: Grading) -> None:
+        settings, standard = result.settings, result.settings.standard
+        if not standard.key:  # the project holds the limits, and their file may be gone
+            self.which.offer(BUILT_IN | {standard: standard.title})
+        self.which.choose(standard.key or standard)
+        names = {"", *(known.name for known in self.session.basis.measurements.parameters)}
+        self.corrections = {item: name for item, name in settings.matches.items() if name in names}
+        self.target.offer({grade: grade for grade in standard.grades[:-1]})
+        self.target.choose(standard.grades[settings.target_index])
+        self._load()
+
     def choose_limits(self) -> None:
         if path := dialogs.choose_file(self, "Choose a limits file"):
             self.which.offer(BUILT_IN | {str(path): path.name})
@@ -82,7 +100,7 @@ class GradePage(ResultPage):
         name, parameters, corrections = self.which.value, self.session.basis.measurements.parameters, self.corrections
 
         def work(progress: Progress) -> tuple[Standard, tuple[Match, ...]]:
-            standard = read_standard(name)
+            standard = _standard(name)
             return standard, match_items(standard, parameters, corrections)
 
         self.standard = None
@@ -111,7 +129,7 @@ class GradePage(ResultPage):
         """To be called in the worker, since the standard may not have been read yet."""
         name, standard, target, corrections = self.which.value, self.standard, self.target.value or "", self.corrections
         years = self.years[0].value(), self.years[1].value()
-        return lambda: GradeSettings(standard or read_standard(name), target, corrections, years)
+        return lambda: GradeSettings(standard or _standard(name), target, corrections, years)
 
     def run(self) -> None:
         basis, settings = self.session.basis, self.settings()

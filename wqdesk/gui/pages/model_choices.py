@@ -123,5 +123,6 @@ class ModelChoices(TuningChoices):
 
     def show_settings(self, settings: CompareSettings) -> None:
         self.models.tick(settings.models or MODELS)
-        self.test_from.setDate(self.test_from.minimumDate())
+        day = settings.test_from
+        self.test_from.setDate(QDate(day.year, day.month, day.day) if day else self.test_from.minimumDate())
         self.show(settings.tuning)

@@ -65,7 +65,9 @@ class NetworkPage(Page):
             network = self.session.basis.named_network
             notes = views.network_notes(network, self._stations()) if network else []
             self.about.setText("\n\n".join([network.source, *notes])[:700] if network else "None yet.")
-            self.banner.say(" ".join(network.warnings) if network else "", problem=False)
+            self.banner.say(
+                " ".join(views.network_warnings(network, self._stations())) if network else "", problem=False
+            )
             self._offer_views()
 
     def _stations(self) -> tuple[str, ...]:

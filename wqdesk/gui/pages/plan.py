@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QTree
 from wqdesk.analysis.adopt import Adoption, adopt
 from wqdesk.analysis.plan import Plan, PlanSettings, Stop, plan
 from wqdesk.analysis.suggest import Suggestion, SuggestSettings, suggest
+from wqdesk.data.names import name_key
+from wqdesk.data.parameters import Parameter
 from wqdesk.errors import InputError
 from wqdesk.gui import dialogs
 from wqdesk.gui.pages.base import ResultPage
@@ -96,10 +98,20 @@ class TypedTable(QTableWidget):
                     item.setToolTip(tooltip(text))
                 self.setItem(row, column, item)
 
+    def retype(self, column: int, texts: dict[str, str]) -> None:
+        for row, name in enumerate(self.names):
+            self.setItem(row, column, QTableWidgetItem(texts.get(name, "")))
+
     def typed(self, column: int) -> dict[str, str]:
         self.setCurrentCell(-1, -1)  # ends the edit of a cell that is still being typed in
         items = {name: self.item(row, column) for row, name in enumerate(self.names)}
         return {name: item.text().strip() for name, item in items.items() if item and item.text().strip()}
+
+
+def _as_named(typed: dict[str, str], parameters: Sequence[Parameter]) -> dict[str, str]:
+    """The command line takes a name in any case, and with its unit."""
+    names = {name_key(text): known.name for known in parameters for text in (known.title, known.name)}
+    return {names.get(name_key(name), name): text for name, text in typed.items()}
 
 
 class PlanPage(ResultPage):
@@ -146,6 +158,24 @@ class PlanPage(ResultPage):
         super().enable_buttons()
         run, project = self.run_on_show, self.session.project
         self.adopt_button.setEnabled(not self.session.runner.busy and run is not None and not project.is_stale(run))
+
+    def forget(self) -> None:
+        for table in (self.criteria, self.costs):
+            table.offer({})
+        self.stops.tick(())
+        self.required.tick(())
+
+    def recall(self, result: Plan | Suggestion) -> None:
+        settings = result.settings.plan if isinstance(result, Suggestion) else result.settings
+        known = self.session.basis.measurements.parameters
+        usual = {parameter.name: parameter.usual_tolerance() for parameter in known}
+        self.criteria.retype(1, usual | _as_named(settings.tolerances, known))
+        self.criteria.retype(2, _as_named(settings.limits, known))
+        self.choices.show_settings(settings.compare)
+        if isinstance(result, Suggestion):
+            self.count.setValue(result.settings.count)
+            self.required.tick(result.settings.required)
+            self.costs.retype(1, result.settings.costs)
 
     def fill_choices(self) -> None:
         measurements = self.session.basis.measurements
