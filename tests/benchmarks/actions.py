@@ -2,6 +2,7 @@
 
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from unittest.mock import patch
 
 import numpy as np
@@ -150,12 +151,16 @@ def window_journey(folder, period):
     return watch.found | {"peak memory, helpers included": f"{peak:.0f} MB"}
 
 
-def window_table(sizes, seed, folder):
+def window_alone(folder, period):
     with (
         patch.object(dialogs, "ask", lambda parent, text, answers: answers[-1]),
         patch.object(dialogs, "choose_destination", lambda parent, title, name, kinds: folder / name),
     ):
-        found = [window_journey(folder, write_inputs(size, seed, folder)) for size in sizes]
-    print_table(
-        ["Window (longest stall, ms)", *sizes], ([action, *(one[action] for one in found)] for action in found[0])
-    )
+        return window_journey(folder, period)
+
+
+def window_table(sizes, seed, folder):
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:  # so that each size's memory is its own
+        found = [fresh.submit(window_alone, folder, write_inputs(size, seed, folder)).result() for size in sizes]
+    rows = ([action, *(one[action] for one in found)] for action in found[0])
+    print_table(["Window (longest stall, ms)", *sizes], rows)

@@ -1,5 +1,7 @@
 """wqdesk's models as someone would script them with the peer libraries."""
 
+from contextlib import redirect_stdout
+
 import numpy as np
 import pygad
 from hpelm import ELM
@@ -40,7 +42,8 @@ def hpelm_stack(x, t, new, draws, trial, choice):
         else draws.layer(0, x.shape[1], choice.nodes)[trial]
     )
     top = hpelm_layer(weights, 1, choice.c)
-    top.train(x, t)
+    with redirect_stdout(None):  # it announces each singular matrix
+        top.train(x, t)
     return top.predict(new)[:, 0]
 
 

@@ -3,12 +3,16 @@
 import numpy as np
 
 
-def gap_patterns(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct patterns of present columns, and each row's pattern."""
-    present = ~np.isnan(values)
-    packed = np.ascontiguousarray(np.packbits(present, axis=1))
-    _, first, which = np.unique(packed.view(f"V{packed.shape[1]}")[:, 0], return_index=True, return_inverse=True)
-    return present[first], which
+def distinct_rows(flags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct rows, and which one each row is.
+
+    32 flags at a time, as integers: numpy sorts whole rows slowly, and holds the interpreter's lock meanwhile.
+    """
+    which, first = np.zeros(len(flags), np.int64), np.arange(len(flags))[:1]
+    for start in range(0, flags.shape[1], 32):
+        some = flags[:, start : start + 32]
+        _, first, which = np.unique(which << 32 | some @ (1 << np.arange(some.shape[1])), True, True)
+    return flags[first], which
 
 
 def column_means(values: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wqdesk.engine.gaps import gap_patterns
+from wqdesk.engine.gaps import distinct_rows
 
 _LEAST_PAIRS = 3
 
@@ -75,7 +75,7 @@ def krige(
     values: np.ndarray, km_between: np.ndarray, km_to_target: np.ndarray, variogram: Variogram
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each period's estimate and variance. Weights are solved once for each pattern of missing stations."""
-    patterns, which = gap_patterns(values)
+    patterns, which = distinct_rows(~np.isnan(values))
     count, scale = values.shape[1], variogram.nugget + variogram.sill
     full = np.ones((count + 1, count + 1))
     full[:count, :count] = variogram(km_between) / scale

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
 from wqdesk.errors import InputError
 from wqdesk.files import replacing
 from wqdesk.gui import dialogs
-from wqdesk.gui.plot_items import DateAxis, Drawn, place_labels
+from wqdesk.gui.plot_items import DateAxis, Drawn, Labels
 from wqdesk.gui.widgets import across, described, down, escaped, label
 from wqdesk.views.table import Chart, View
 
@@ -101,7 +101,6 @@ class Plot(QWidget):
             self.plot.setAspectLocked(ratio=chart.aspect)
         self._draw_traces(ink)
         self.plot.sigXRangeChanged.connect(self._show_visible)
-        self.plot.vb.sigTransformChanged.connect(self._place_labels)
         self.plot.vb.sigResized.connect(self._fit_titles)
         self._fit_titles()
         self.reset()
@@ -115,11 +114,8 @@ class Plot(QWidget):
             if self._titles[side] and axis.labelText != escaped(text):
                 axis.setLabel(escaped(text), **axis.labelStyle)
 
-    def _place_labels(self) -> None:
-        place_labels(self.labels, self.plot.vb)
-
     def _draw_traces(self, ink: QColor) -> None:
-        chart, self.drawn, self.labels = self.chart, [], list[Any]()
+        chart, self.drawn, self.labels = self.chart, [], Labels(self.plot.vb, self._paper)
         named = [trace for trace in chart.traces if trace.name]
         legend = pg.LegendItem(
             colCount=min(max(len(named) + (chart.shade_from is not None), 1), 4 if len(named) > 6 else 7),
@@ -131,15 +127,15 @@ class Plot(QWidget):
             x, y, upper = (self._numbers(name, trace.rows) for name in (trace.x, trace.y, trace.upper or trace.y))
             self.drawn.append(drawn := Drawn(self.plot, trace, x, y, upper, ink))
             if trace.labels:
-                self.labels[:0] = drawn.labels(self.view[trace.labels].values[trace.rows], ink, self._paper)
+                # Names in ink; the lengths of links in their trace's quieter colour.
+                colour = ink if trace.style == "points" else QColor(trace.colour)
+                self.labels.add(drawn, self.view[trace.labels].values[trace.rows], colour)
             if trace.name:
                 swatch = _swatch(drawn.item.opts["brush"]) if trace.style == "band" else drawn.item
                 legend.addItem(swatch, escaped(trace.name))
-        for item in self.labels:
-            self.plot.addItem(item, ignoreBounds=True)
         if chart.shade_from is not None:
             start, grey = float(chart.shade_from.astype(np.int64) - self.origin), QColor(128, 128, 128, 30)
-            end = max(float(np.nanmax(drawn.x)) for drawn in self.drawn)
+            end = max(float(np.fmax.reduce(drawn.x)) for drawn in self.drawn)
             region = pg.LinearRegionItem((start, end), brush=grey, pen=pg.mkPen(None), movable=False)
             region.setZValue(-10)
             self.plot.addItem(region, ignoreBounds=True)
@@ -155,11 +151,7 @@ class Plot(QWidget):
         column = self.view[name]
         if column.kind == "text":
             return np.arange(len(self.view), dtype=float)[rows]
-        return (
-            (column.values[rows].astype(np.int64) - self.origin).astype(float)
-            if column.kind == "date"
-            else column.values[rows]
-        )
+        return column.values[rows].view(np.int64) - float(self.origin) if column.kind == "date" else column.values[rows]
 
     def reset(self) -> None:
         for drawn in self.drawn:

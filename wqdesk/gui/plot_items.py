@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QRegion
 
 from wqdesk.views.table import Trace
 
 MOST_POINTS = 2400
-_MOST_LABELS = 100
+_MOST_LABELS = 300
 # Each calendar unit's steps, and the room that one of its labels needs.
 _DATE_STEPS = (("h", (1, 3, 6, 12), 135), ("D", (1, 2, 7, 14), 95), ("M", (1, 3, 6), 75), ("Y", (1, 2, 5, 10, 50), 50))
 
@@ -42,15 +42,16 @@ class DateAxis(pg.AxisItem):
 
 def visible_extremes(x: np.ndarray, y: np.ndarray, span: tuple[float, float] | None) -> np.ndarray:
     """Few enough points to draw at once, without losing a spike: the lowest and highest of each run."""
-    rows = np.arange(len(x)) if span is None else np.flatnonzero(~((x < span[0]) | (x > span[1])))
-    if len(rows) <= MOST_POINTS:
-        return rows
-    size = -(-2 * len(rows) // MOST_POINTS)
-    runs = np.append(rows, np.full(-len(rows) % size, rows[-1])).reshape(-1, size)
-    values = y[runs]
-    gaps = np.isnan(values)
-    ends = [np.where(gaps, np.inf, values).argmin(axis=1), np.where(gaps, -np.inf, values).argmax(axis=1)]
-    return np.unique(np.take_along_axis(runs, np.column_stack(ends), axis=1))
+    if span is not None:
+        rows = np.flatnonzero(~((x < span[0]) | (x > span[1])))
+        return rows[visible_extremes(x, y[rows], None)]
+    if len(y) <= MOST_POINTS:
+        return np.arange(len(y))
+    size = -(-2 * len(y) // MOST_POINTS)
+    whole = len(y) // size * size
+    runs = y[:whole].reshape(-1, size)
+    ends = [(runs == bound.reduce(runs, axis=1, keepdims=True)).argmax(axis=1) for bound in (np.fmin, np.fmax)]
+    return np.union1d(np.add(ends, np.arange(0, whole, size)), np.arange(whole, len(y)))
 
 
 class Drawn:
@@ -58,7 +59,8 @@ class Drawn:
 
     def __init__(self, plot: Any, trace: Trace, x: np.ndarray, y: np.ndarray, upper: np.ndarray, ink: QColor) -> None:
         self.trace, self.x, self.y, self.upper = trace, x, y, upper
-        self.rows = np.arange(0)
+        self.rows, self._ends = np.arange(0), (np.fmin.reduce(x, initial=np.inf), np.fmax.reduce(x, initial=-np.inf))
+        self._span: object = ()
         colour = QColor(trace.colour) if trace.colour else ink
         if trace.colour and trace.style != "band" and ink.lightness() > 128:  # on dark paper
             colour = colour.lighter(135)
@@ -96,8 +98,11 @@ class Drawn:
 
     def show(self, span: tuple[float, float] | None) -> None:
         unmarked = self.trace.style in {"line", "dashed"}
-        if self.trace.style == "bars" or (span and (unmarked or len(self.x) <= MOST_POINTS)):
+        if span and (unmarked or len(self.x) <= MOST_POINTS or (span[0] <= self._ends[0] and span[1] >= self._ends[1])):
+            span = None
+        if self.trace.style == "bars" or span == self._span:
             return
+        self._span = span and tuple(span)
         self.rows = np.arange(len(self.x)) if unmarked else visible_extremes(self.x, self.y, span)
         x, y = self.x[self.rows], self.y[self.rows]
         if self.trace.style != "band":
@@ -110,30 +115,37 @@ class Drawn:
         high[0::3][opens], high[2::3][closes] = low[0::3][opens], low[2::3][closes]
         self.item.setData(np.concatenate([x, x[::-1]]), np.concatenate([high, low[::-1]]))
 
-    def labels(self, texts: Any, ink: QColor, paper: QColor) -> list[Any]:
-        """Names in ink; the lengths of links in their trace's quieter colour."""
-        colour, made = ink if self.trace.style == "points" else QColor(self.trace.colour), []
-        backing = QColor(paper.red(), paper.green(), paper.blue(), 200)
-        for x, y, text in zip(self.x[:_MOST_LABELS], self.y, texts, strict=False):
-            if np.isfinite(x + y):
-                made.append(pg.TextItem(text[:40], colour, fill=backing))
-                made[-1].textItem.document().setDocumentMargin(0)
-                made[-1].setPos(x, y)
-        return made
 
-
-def place_labels(labels: list[Any], view_box: Any) -> None:
+class Labels(pg.GraphicsObject):
     """Each label takes the first free side of its point, or hides until the analyst zooms in."""
-    points = [view_box.mapViewToScene(item.pos()) for item in labels]
-    taken = [QRectF(at.x() - 3, at.y() - 3, 6, 6) for at in points]
-    for item, at in zip(labels, points, strict=True):
-        size = item.textItem.boundingRect().size()
-        item.hide()
-        gap = 7 / max(size.width(), 1)
-        for x, y in ((0.5, 1.4), (0.5, -0.4), (-gap, 0.5), (1 + gap, 0.5)):
-            area = QRectF(at - QPointF(x * size.width(), y * size.height()), size)
-            if not any(area.intersects(other) for other in taken):
-                taken.append(area)
-                item.setAnchor((x, y))
-                item.show()
-                break
+
+    def __init__(self, view_box: Any, paper: QColor) -> None:
+        super().__init__(view_box)
+        self.view_box, self.backing = view_box, QColor(paper.red(), paper.green(), paper.blue(), 200)
+        self.labels: list[tuple[QPointF, str, QColor]] = []
+        self.setZValue(10)
+        view_box.sigResized.connect(lambda: self.prepareGeometryChange())
+
+    def add(self, drawn: Drawn, texts: Any, colour: QColor) -> None:
+        """Those added later are placed first."""
+        points = zip(drawn.x, drawn.y, texts, strict=True)
+        self.labels[:0] = [(QPointF(x, y), text[:40], colour) for x, y, text in points if np.isfinite(x + y)]
+
+    def boundingRect(self) -> QRectF:
+        return self.view_box.rect()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        to_box, metrics, room = self.view_box.childTransform(), painter.fontMetrics(), self.boundingRect()
+        shown = [(at, text, colour) for point, text, colour in self.labels if room.contains(at := to_box.map(point))]
+        taken = QRegion()
+        for at, _text, _colour in shown[:_MOST_LABELS]:
+            taken += QRect(round(at.x()) - 3, round(at.y()) - 3, 6, 6)
+        for at, text, colour in shown[:_MOST_LABELS]:
+            width, height = metrics.horizontalAdvance(text) + 2, metrics.height()
+            sides = (-width // 2, -height - 5), (-width // 2, 5), (7, -height // 2), (-width - 7, -height // 2)
+            areas = (QRect(round(at.x()) + x, round(at.y()) + y, width, height) for x, y in sides)
+            if area := next((area for area in areas if not taken.intersects(area)), None):
+                taken += area
+                painter.fillRect(area, self.backing)
+                painter.setPen(colour)
+                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)

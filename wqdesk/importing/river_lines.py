@@ -33,7 +33,8 @@ def along_river_lines(network: Network, path: Path, progress: Progress = unwatch
     # Snap on a flat map centred on the river; measure on the ellipsoid, so the layer's projection does not matter.
     middle = points[len(points) // 2]
     flat = pyproj.Proj(proj="aeqd", lon_0=middle[0], lat_0=middle[1], ellps="WGS84")
-    vertices, node = np.unique(np.round(np.column_stack(flat(*points.T)), 2), axis=0, return_inverse=True)
+    as_complex, node = np.unique(np.round(np.column_stack(flat(*points.T)), 2).view(complex)[:, 0], return_inverse=True)
+    vertices = np.column_stack([as_complex.real, as_complex.imag])
     joined = (line[1:] == line[:-1]) & (node[1:] != node[:-1])
     ends = np.column_stack([node[:-1], node[1:]])[joined]
     metres = pyproj.Geod(ellps="WGS84").inv(*points[:-1][joined].T, *points[1:][joined].T)[2]

@@ -11,6 +11,8 @@ from typing import Any, Literal
 
 import numpy as np
 
+from wqdesk.engine.gaps import distinct_rows
+
 Kind = Literal["text", "number", "exact", "count", "percent", "ratio", "date"]
 """A number shows four significant digits, an exact value all of its own, and a ratio three decimals."""
 Style = Literal["line", "dashed", "points", "hollow", "crosses", "estimate", "bars", "band"]
@@ -221,7 +223,7 @@ def ticks(flags: Any, word: str = "yes") -> np.ndarray:
 
 def names_where(flags: np.ndarray, names: Sequence[str]) -> np.ndarray:
     """For each row of flags, the flagged names with commas between."""
-    patterns, which = np.unique(flags, axis=0, return_inverse=True)
+    patterns, which = distinct_rows(flags)
     texts = [", ".join(compress(names, pattern)) for pattern in patterns]
     return np.array(texts, object)[which]
 
