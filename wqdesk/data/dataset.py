@@ -141,7 +141,8 @@ def _one_unit_per_parameter(
     parameters = _told_apart([merged[index] for index in order])
     recode = np.argsort(order).astype(np.int32)[recode]
 
-    codes, values = whole.results["parameter"].to_numpy(), whole.results["value"].to_numpy().copy()
+    codes, values = whole.results["parameter"].to_numpy(), whole.results["value"].to_numpy()
+    converted = []
     for index, parameter in enumerate(raw):
         target = parameters[recode[index]]
         if parse_unit(parameter.unit) == parse_unit(target.unit):
@@ -149,11 +150,18 @@ def _one_unit_per_parameter(
         rows = np.flatnonzero(codes == index)
         convert = converter(parameter.unit or target.unit, target.unit)
         assert convert is not None
-        values[rows] = convert(values[rows])
+        converted.append((rows, convert(values[rows])))
         reason = f"from {parameter.unit} to {target.unit}" if parameter.unit else f"no unit: taken as {target.unit}"
         found.append(_entries_for(whole, whole.results.iloc[rows], Outcome.CONVERTED, reason))
         notes.append(f"{target.name}: {counted(len(rows), 'result')} converted, {reason}.")
-    return replace(whole, results=whole.results.assign(parameter=recode[codes], value=values), parameters=parameters)
+    # What does not change stays shared with the imported file.
+    results = whole.results if (recode == range(len(raw))).all() else whole.results.assign(parameter=recode[codes])
+    if converted:
+        values = values.copy()
+        for rows, in_unit in converted:
+            values[rows] = in_unit
+        results = results.assign(value=values)
+    return replace(whole, results=results, parameters=parameters)
 
 
 def _is_something_else(whole: Measurements, index: int, recode: np.ndarray, merged: int) -> bool:

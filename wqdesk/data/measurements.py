@@ -49,11 +49,14 @@ def usual_parameter(measurements: Measurements) -> str:
 
 
 def at_depth(measurements: Measurements, visit: np.ndarray, depth: float | None) -> np.ndarray:
-    """Mark the results to analyse: the shallowest of each visit and parameter, or those nearest to `depth`."""
-    depths = measurements.of_results("depth")
+    """Mark the results to analyse: the shallowest of each visit and parameter, or those nearest to `depth`.
+
+    `visit` numbers each sample's time.
+    """
+    if depth is None and measurements.samples["depth"].isna().all():
+        return np.ones(len(measurements.results), bool)
+    depths, visit = measurements.of_results("depth"), visit[measurements.results["sample"].to_numpy()]
     unknown = np.isnan(depths)
-    if depth is None and unknown.all():
-        return unknown
     away = pd.Series(np.abs(depths - (depth or 0.0)))
     keys = [measurements.of_results("station"), visit, measurements.results["parameter"].to_numpy()]
     nearest = (away <= away.groupby(keys).transform("min") + 1e-6).to_numpy()

@@ -1,5 +1,6 @@
 """Results paired by period: the periods × stations × parameters array that virtual stations work on."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
@@ -104,27 +105,30 @@ def first_test_row(measured: np.ndarray) -> int:
 
 def analysed_results(measurements: Measurements, pairing: Pairing) -> np.ndarray:
     """The results at the chosen depth. A profile's readings count as one visit, though minutes apart."""
-    visit = period_steps(measurements.of_results("time"), "hour" if pairing.period == "hour" else "day")
+    visit = period_steps(measurements.samples["time"].to_numpy(), "hour" if pairing.period == "hour" else "day")
     return at_depth(measurements, visit, pairing.depth)
 
 
 def build_panel(measurements: Measurements, pairing: Pairing, test_from: date | None = None) -> Panel:
-    times, chosen = measurements.of_results("time"), analysed_results(measurements, pairing)
+    chosen = analysed_results(measurements, pairing)
     if not chosen.any():
         raise InputError(
             "There are no results to analyse."
             if pairing.depth is None
             else f"No result was taken near a depth of {pairing.depth:g} m. Choose another depth."
         )
-    results = measurements.results[chosen]
-    row, steps = pd.factorize(period_steps(times[chosen], pairing.period), sort=True)
+    results = measurements.results if chosen.all() else measurements.results[chosen]
+    sample = results["sample"].to_numpy()
+    step_of_sample = period_steps(measurements.samples["time"].to_numpy(), pairing.period)
+    steps = np.unique(step_of_sample[np.bincount(sample, minlength=len(step_of_sample)) > 0])
+    row = np.searchsorted(steps, step_of_sample).astype(np.int32)[sample]
     shape = (len(steps), len(measurements.stations), len(measurements.parameters))
     if np.prod(shape, dtype=float) > MAX_CELLS:
         raise InputError(
             f"{shape[0]:,} {pairing.period}s × {shape[1]:,} stations × {shape[2]:,} parameters is past the limit of "
             f"{MAX_CELLS:,} values. Choose a longer period, or import fewer stations or parameters."
         )
-    series = measurements.of_results("station")[chosen].astype(np.int64) * shape[2] + results["parameter"].to_numpy()
+    series = measurements.of_results("station")[chosen].astype(np.int32) * shape[2] + results["parameter"].to_numpy()
     below = results["censor"].to_numpy() == BELOW
 
     # A stand-in for an unknown limit is learned, so it may not come from the test period.
@@ -137,9 +141,10 @@ def build_panel(measurements: Measurements, pairing: Pairing, test_from: date | 
     value = values_for_fits(results, series, training)
 
     known = ~np.isnan(value)
-    position, cells = pd.factorize((row * (shape[1] * shape[2]) + series)[known])
-    count = np.bincount(position)
-    values, non_detects = np.full(shape, np.nan), np.zeros(shape, np.float32)
-    values.flat[cells] = np.bincount(position, value[known]) / count
-    non_detects.flat[cells] = np.bincount(position, below[known]) / count
+    cell, size = (row * (shape[1] * shape[2]) + series)[known], math.prod(shape)
+    count = np.bincount(cell, minlength=size).astype(np.float32).reshape(shape)
+    values = np.bincount(cell, value[known], size).reshape(shape) / np.where(count > 0, count, np.nan)
+    non_detects = np.bincount(cell[below[known]], minlength=size).astype(np.float32).reshape(shape) / np.maximum(
+        count, 1
+    )
     return Panel(values, non_detects, steps, pairing.period, measurements.stations, measurements.parameters)

@@ -1,11 +1,12 @@
 """Results side by side for each visit, as grading and classifying take them."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from wqdesk.data.measurements import ABOVE, BELOW, Measurements, at_depth, values_for_fits
+from wqdesk.data.measurements import ABOVE, BELOW, DETECTED, Measurements, at_depth, values_for_fits
 from wqdesk.data.parameters import Parameter
 from wqdesk.errors import InputError
 
@@ -26,10 +27,10 @@ class Visits:
 
 def build_visits(measurements: Measurements, depth: float | None = None) -> Visits:
     samples = measurements.samples
-    chosen = at_depth(measurements, measurements.of_results("time").astype(np.int64), depth)
+    chosen = at_depth(measurements, samples["time"].to_numpy().astype(np.int64), depth)
     if not chosen.any():
         raise InputError("There are no results at that depth. Choose another depth.")
-    results = measurements.results[chosen]
+    results = measurements.results if chosen.all() else measurements.results[chosen]
     # Two routine rows of one sheet are two visits, even with one date; a replicate joins the first.
     alike = samples.groupby(["station", "time", "depth", "replicate", "place"], dropna=False, observed=True)
     turn = alike.cumcount().where(~samples["replicate"], 0)
@@ -39,19 +40,14 @@ def build_visits(measurements: Measurements, depth: float | None = None) -> Visi
 
     parameter, censor = results["parameter"].to_numpy(), results["censor"].to_numpy()
     series = measurements.of_results("station")[chosen].astype(np.int64) * len(measurements.parameters) + parameter
-    cells = pd.DataFrame(
-        {
-            "value": values_for_fits(results, series),
-            "censor": censor,
-            "limit": results["value"].where(censor == BELOW).to_numpy(),
-        }
-    ).groupby(visit * len(measurements.parameters) + parameter)
-    cells = cells.agg({"value": "mean", "censor": "max", "limit": "max"})
-    assert BELOW < 0 < ABOVE  # so the greatest censor is the one that Visits.censors describes
-
-    shape = (len(first), len(measurements.parameters))
-    values, censors, limits = np.full(shape, np.nan), np.zeros(shape, np.int8), np.full(shape, np.nan)
-    values.flat[cells.index], censors.flat[cells.index], limits.flat[cells.index] = cells.to_numpy().T
+    shape, value = (len(first), len(measurements.parameters)), values_for_fits(results, series)
+    cell, known, below = visit * shape[1] + parameter, ~np.isnan(value), censor == BELOW
+    count = np.bincount(cell[known], minlength=math.prod(shape)).reshape(shape)
+    values = np.bincount(cell[known], value[known], count.size).reshape(shape) / np.where(count > 0, count, np.nan)
+    censors, limits = np.zeros(shape, np.int8), np.full(shape, np.nan)
+    for kind in (BELOW, DETECTED, ABOVE):  # each overrules the one before
+        censors.flat[cell[censor == kind]] = kind
+    np.fmax.at(limits.reshape(-1), cell[below], results["value"].to_numpy()[below])
     return Visits(
         samples.iloc[first][["station", "time", "timed", "row"]].reset_index(drop=True),
         measurements.labels.iloc[first].reset_index(drop=True),

@@ -9,6 +9,7 @@ from wqdesk.errors import Progress, unwatched
 
 FITNESS_ROWS = 2000
 _ELITE_SHARE = 0.1
+_TOURNAMENT = 4
 _MUTATION_SIZE = 0.5
 _BATCH_VALUES = 1_000_000
 
@@ -73,8 +74,8 @@ class _Population:
         searches, size, nodes, genes = self.nodes.shape
         elite, each = max(1, round(_ELITE_SHARE * size)), np.arange(searches)[:, None]
         order = self.errors.argsort(axis=1)
-        # The fitter of two random individuals is the one of lower rank. The elite are their own parents.
-        ranks = rng.integers(size, size=(2, 2, searches, size)).min(axis=0)
+        # The fittest of a few random individuals is the one of lowest rank. The elite are their own parents.
+        ranks = rng.integers(size, size=(_TOURNAMENT, 2, searches, size)).min(axis=0)
         ranks[..., :elite] = np.arange(elite)
         mothers, fathers = order[each, ranks]
         parents = np.where(rng.random((searches, size, nodes)) < 0.5, mothers[..., None], fathers[..., None])
@@ -86,7 +87,7 @@ class _Population:
         mutated = each, np.arange(elite, size), rng.integers(nodes, size=(searches, size - elite))
         steps = _MUTATION_SIZE * (2 * rng.random((searches, size - elite, genes + 1), np.float32) - 1)
         self.nodes[mutated] = changed = self.nodes[mutated] + steps[..., :-1]
-        self.thresholds[:, elite:] += steps[..., -1:]
+        self.thresholds[:, elite:] += steps[..., -1:] / 4  # it moves every output at once
         self.hidden[mutated] = sigmoid_of_minus(-changed[..., :-1] @ self.data.x)
         self.errors = np.concatenate([self.errors[each, order[:, :elite]], self._errors(slice(elite, None))], axis=1)
 

@@ -124,11 +124,15 @@ def _refit_on_every_row(process: Process, noise: float, inputs: Inputs, t: np.nd
     basis, pieces = vectors[:, kept] / np.sqrt(values[kept]), []
     for rows in _pieces(len(t)):
         progress(rows.start / len(t))
-        pieces.append(process.kernel(inputs.rows(rows)) @ basis)
-    features, roots = np.concatenate(pieces), np.ones(len(t))
+        pieces.append((rows, (process.kernel(inputs.rows(rows)) @ basis).astype(np.float32)))  # half the memory
+    roots = np.ones(len(t))
     for _ in range(3):
         progress(1.0)
-        weighted = features / roots[:, None]
-        beta = np.linalg.solve(weighted.T @ weighted + noise * np.eye(kept.sum()), weighted.T @ (t / roots))
-        roots = np.sqrt(_student_scales((features @ beta - t) ** 2))
+        gram, moment = noise * np.eye(kept.sum()), np.zeros(kept.sum())
+        for rows, features in pieces:
+            weighted = features / roots[rows, None]
+            gram += weighted.T @ weighted
+            moment += (t[rows] / roots[rows]) @ weighted
+        beta = np.linalg.solve(gram, moment)
+        roots = np.sqrt(_student_scales((np.concatenate([features @ beta for _, features in pieces]) - t) ** 2))
     return Process(process.anchors, process.linear, process.smooth, basis @ beta)

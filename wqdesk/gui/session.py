@@ -31,14 +31,13 @@ def load_libraries() -> None:
 
 class Session(QObject):
     changed = Signal()
+    started_over = Signal()
     problem = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.runner = Runner(self)
         self.doing = ""
-        self.opened = 0
-        """Counts the projects, so that a page can tell a new one from a change."""
         self.path: Path | None = None
         self._project: Project | None = None
         self._saved: Project | None = None
@@ -94,7 +93,7 @@ class Session(QObject):
 
     def start_over(self, project: "Project | None", path: Path | None = None, saved: bool = True) -> None:
         self.path, self.undo_stack, self.redo_stack = path, [], []
-        self.opened += 1
+        self.started_over.emit()
         self._project, self._saved = project, project if saved else None
         self.changed.emit()
 

@@ -15,6 +15,8 @@ from wqdesk.models.contract import ModelSettings
 
 _INNER_ROWS, _INNER_TRIALS = 2000, 3
 _NETWORK_ROWS = 20_000
+MOST_INPUTS = 16
+"""A step's cost grows with the square of the weights, so only the inputs that best part the classes are fed."""
 
 
 def hidden_nodes(inputs: int, extra: int) -> int:
@@ -44,10 +46,12 @@ def inner_errors(data: Training, nodes: int | None, seed: int, progress: Progres
 def network_inputs(data: Training) -> tuple[Scaling, np.ndarray]:
     """The scaling, and the matrix that turns scaled indicators into the network's inputs."""
     scaling = Scaling.learn(data.x, straighten=data.recipe != "paper")
+    z, most = scaling.apply(data.x), None if data.recipe == "paper" else MOST_INPUTS
     if not data.cut:
-        return scaling, np.eye(data.x.shape[1])
-    components = principal_components(scaling.apply(data.x))
-    return scaling, components.vectors[:, : components_kept(components.eigenvalues)]
+        apart = np.abs(np.where(data.positive, data.weights, -data.weights) @ z)
+        return scaling, np.eye(len(apart))[:, np.sort(np.argsort(-apart, kind="stable")[:most])]
+    components = principal_components(z)
+    return scaling, components.vectors[:, : components_kept(components.eigenvalues)][:, :most]
 
 
 def decide_cut(data: Training, seed: int, progress: Progress) -> Training:
@@ -88,6 +92,6 @@ def fit_network(data: Training, settings: ModelSettings, progress: Progress, *, 
         )
         generations = history.mean(axis=0)
     vectors = _descend(shape, starts, training, data.recipe, part_of(progress, steps - 1, steps))
-    fed = f"{shape.inputs} of {data.x.shape[1]} components" if data.cut else "the indicators, with no 85% cut"
+    fed = f"{shape.inputs} of {data.x.shape[1]} {'components' if data.cut else 'indicators, with no 85% cut'}"
     chosen = f"{shape.inputs}-{nodes}-1, on {fed}"
     return NetClassifier(scaling, projection, tuple(map(shape.as_net, vectors)), chosen, generations)

@@ -82,7 +82,10 @@ def open_project(path: Path) -> Project:
                     f"{path.name} was saved by a newer wqdesk (format {about['version']}; this one reads up to "
                     f"{FORMAT_VERSION}). Update wqdesk to open it. The file was not changed."
                 )
-            arrays = archive.read("arrays.bin")
+            arrays = bytearray(archive.getinfo("arrays.bin").file_size)
+            with archive.open("arrays.bin") as member:
+                for start in range(0, len(arrays), _CHUNK):  # all at once would need a second copy
+                    arrays[start : start + _CHUNK] = member.read(_CHUNK)
             decoder = msgspec.json.Decoder(
                 Project, strict=False, dec_hook=lambda kind, found: _restore(kind, found, arrays)
             )
@@ -112,7 +115,7 @@ def open_project(path: Path) -> Project:
     return project
 
 
-def _restore(kind: type, found: dict[str, Any], arrays: bytes) -> Any:
+def _restore(kind: type, found: dict[str, Any], arrays: bytearray) -> Any:
     if kind is pd.DataFrame:
         columns = {
             name: pd.Categorical.from_codes(_restore(np.ndarray, column["codes"], arrays), column["texts"])
@@ -120,6 +123,6 @@ def _restore(kind: type, found: dict[str, Any], arrays: bytes) -> Any:
             else _restore(np.ndarray, column["values"], arrays)
             for name, column in found["columns"].items()
         }
-        return pd.DataFrame(columns, index=None if columns else pd.RangeIndex(found["rows"]))
+        return pd.DataFrame(columns, index=None if columns else pd.RangeIndex(found["rows"]), copy=False)
     values = np.frombuffer(arrays, np.dtype(found["type"]), math.prod(found["shape"]), found["offset"])
     return values.reshape(found["shape"]).copy()

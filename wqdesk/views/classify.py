@@ -11,7 +11,7 @@ from wqdesk.engine.calls import Confusion, area_under_roc, roc_curve
 from wqdesk.engine.folds import thinned
 from wqdesk.models.classifiers import CLASSIFIERS
 from wqdesk.views.pca import pca_views
-from wqdesk.views.table import BLUE, GOOD, GREY, PALETTE, Chart, Column, Section, Trace, View, column, percent
+from wqdesk.views.table import BLUE, GOOD, GREY, PALETTE, Chart, Column, Section, Trace, View, column, percent, ticks
 
 _ROC_POINTS = 200
 
@@ -218,7 +218,7 @@ def calls_view(found: Classification) -> View:
             column("Date", samples["time"], "date"),
             column("Source row", samples["row"] + 1, "exact"),
             column("Repeat", found.folds + 1, "count"),
-            column("Label", np.where(found.truth, "polluted", "clean")),
+            column("Label", ticks(found.truth, "polluted", "clean")),
             *(column(f"{CLASSIFIERS[r.model].title} score", r.scores, "ratio", estimate=True) for r in found.models),
         ],
         "A score above 0.5 is a call of polluted.",

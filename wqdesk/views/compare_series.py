@@ -136,16 +136,11 @@ def predictions_view(series: SeriesComparison, shown: Sequence[str]) -> View:
     warnings = ticks(series.outside, "A reference is outside its training range. ") + ticks(
         series.missing, "A reference is missing."
     )
+    role = spread(ticks(series.scored, "scored"), tested, len(steps))
+    role[: tested[0]].fill("training")
     columns = [
         column("Date", period_dates(steps, series.period), "date"),
-        column(
-            "Role",
-            np.where(
-                np.arange(len(steps)) < tested[0],
-                "training",
-                spread(ticks(series.scored, "scored"), tested, len(steps)),
-            ),
-        ),
+        column("Role", role),
         column("Measured", spread(series.observed, rows, len(steps)), "number", unit),
     ]
     traces = [Trace("Measured", "Date", "Measured", "points")]

@@ -31,7 +31,7 @@ def grades_view(grading: Grading) -> View:
             column("Date", grading.samples["time"], "date"),
             column("Grade", np.where(grading.grades < 0, "cannot be judged", words), fills=fills),
             *([column("Index", grading.points, "exact")] if grading.settings.standard.key == "rpi" else []),
-            column("Polluted", np.where(grading.grades < 0, "", np.where(grading.polluted, "yes", "no"))),
+            column("Polluted", np.where(grading.grades < 0, "", ticks(grading.polluted, "yes", "no"))),
             column(
                 "Rests on",
                 rests[(classes >= 0).sum(axis=1)],

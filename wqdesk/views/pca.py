@@ -4,7 +4,20 @@ import numpy as np
 
 from wqdesk.analysis.classify import Classification
 from wqdesk.engine.pca import KEPT_SHARE, components_kept
-from wqdesk.views.table import BLUE, GOOD, GREY, ORANGE, RED, Chart, Trace, View, column, correlation_fills, square
+from wqdesk.views.table import (
+    BLUE,
+    GOOD,
+    GREY,
+    ORANGE,
+    RED,
+    Chart,
+    Trace,
+    View,
+    column,
+    correlation_fills,
+    square,
+    ticks,
+)
 
 
 def pca_views(found: Classification) -> list[View]:
@@ -64,7 +77,7 @@ def pca_views(found: Classification) -> list[View]:
         views.append(
             View(
                 "Scores",
-                [column("Class", np.where(found.positive[order], "polluted", "clean")), *columns],
+                [column("Class", ticks(found.positive[order], "polluted", "clean")), *columns],
                 "",
                 [chart],
                 backstage=True,

@@ -10,6 +10,7 @@ from itertools import compress
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 
 from wqdesk.engine.gaps import distinct_rows
 
@@ -48,7 +49,8 @@ class Column:
     @cached_property
     def timed(self) -> bool:
         """Whether any of its dates has a time of day. If so, midnight is shown too."""
-        return self.kind == "date" and bool((self.values[~np.isnat(self.values)].astype(np.int64) % 86400).any())
+        pieces = np.array_split(self.values, len(self.values) // 50_000 + 1) if self.kind == "date" else []
+        return any((dates[~np.isnat(dates)].astype(np.int64) % 86400).any() for dates in pieces)
 
     def text(self, row: int) -> str:
         text = format_value(self.values[row], self.kind, self.places)
@@ -168,13 +170,13 @@ def stacked(parts: Sequence[tuple[dict[str, str], View]]) -> View:
     lengths = [len(view) for _, view in parts]
     starts = np.cumsum([0, *lengths])
     columns = [
-        column(name, np.repeat(np.array([names[name] for names, _ in parts], object), lengths)) for name in parts[0][0]
+        column(name, pd.Categorical([names[name] for names, _ in parts]).repeat(lengths)) for name in parts[0][0]
     ]
     merged: dict[tuple[str, Kind], Column] = {}
     for (_, view), start in zip(parts, starts, strict=False):
         for own in view.columns:
             if (key := (own.name, own.kind)) not in merged:
-                blank = column("", [None] * starts[-1], own.kind).values
+                blank = column("", [None], own.kind).values.repeat(starts[-1])
                 fills = None if own.fills is None else np.full(starts[-1], "", object)
                 merged[key] = replace(own, values=blank, unit="", fills=fills, places=None, counts=None)
             whole, rows = merged[key], slice(start, start + len(view))
@@ -217,8 +219,9 @@ def square(
     return View(title, [column(corner, names), *columns], note, names_aside=True)
 
 
-def ticks(flags: Any, word: str = "yes") -> np.ndarray:
-    return np.array(["", word], object)[np.asarray(flags, int)]
+def ticks(flags: Any, word: str = "yes", otherwise: str = "") -> np.ndarray:
+    """Every row shares one of two strings, which np.where would copy for each."""
+    return np.array([otherwise, word], object)[np.asarray(flags, int)]
 
 
 def names_where(flags: np.ndarray, names: Sequence[str]) -> np.ndarray:

@@ -43,7 +43,7 @@ class Page(QWidget):
         self.setLayout(across(choices, self.right, grow=self.right, margin=8))
         self._basis: object = None
         self._project: object = None
-        self._opened = self.session.opened
+        self.session.started_over.connect(self.forget)
         self.session.runner.busy_changed.connect(self.enable_buttons)
 
     def idle_button(self, text: str, act: Callable[[], object], tip: str, primary: bool = False) -> QPushButton:
@@ -58,9 +58,6 @@ class Page(QWidget):
     def refresh(self) -> None:
         project, before, basis = self.session.project, self._project, self._basis
         self._project, self._basis = project, project.basis
-        if self._opened != self.session.opened:
-            self._opened = self.session.opened
-            self.forget()
         if project.basis is not basis:
             self.banner.say("")
             self.fill_choices()
@@ -69,7 +66,9 @@ class Page(QWidget):
         self.enable_buttons()
 
     def forget(self) -> None:
-        """Clear what was typed for the project before."""
+        """Let go of the project before, and of what was typed for it."""
+        self._basis = self._project = None
+        self.tabs.offer({})
 
     def fill_choices(self) -> None:
         """Offer the stations and parameters of data that has changed."""
@@ -90,7 +89,7 @@ class ResultPage(Page):
     """A page whose runs stay in a list, to be reopened and set side by side."""
 
     kinds: tuple[type, ...]
-    invitation: str
+    invitation = ""
 
     def __init__(self, window: "Window", action: str, tip: str, width: int = 235) -> None:
         super().__init__(window, action, tip, width)
@@ -116,6 +115,12 @@ class ResultPage(Page):
             self.session.add_result(result, basis)
 
         self.session.run(doing, work, add, self.fail)
+
+    def forget(self) -> None:
+        super().forget()
+        self._runs = []
+        self.history.offer({})
+        self._open(None)
 
     def fail(self, message: str) -> None:
         self.banner.say(message)

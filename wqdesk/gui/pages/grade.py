@@ -72,6 +72,7 @@ class GradePage(ResultPage):
         self._load()
 
     def forget(self) -> None:
+        super().forget()
         self.corrections = {}
 
     def recall(self, result: Grading) -> None:

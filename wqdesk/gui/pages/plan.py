@@ -160,6 +160,7 @@ class PlanPage(ResultPage):
         self.adopt_button.setEnabled(not self.session.runner.busy and run is not None and not project.is_stale(run))
 
     def forget(self) -> None:
+        super().forget()
         for table in (self.criteria, self.costs):
             table.offer({})
         self.stops.tick(())
