@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
@@ -282,6 +283,8 @@ def test_a_chart_saves_and_reads_out(app, sample, tmp_path):
     assert QImage(tmp_path / "chart.png").width() == 2 * plot.canvas.width()
     assert "Temperature at Farm Weir" in (tmp_path / "chart.svg").read_text("utf-8")
     assert "<image" not in (tmp_path / "chart.svg").read_text("utf-8")
+    for group in ElementTree.parse(tmp_path / "chart.svg").iterfind(".//{*}g[@transform]/{*}path/.."):
+        assert group[0].get("vector-effect") != "non-scaling-stroke"
     plot.canvas.scene().sigMouseMoved.emit(plot.plot.vb.mapViewToScene(QPointF(plot.drawn[0].x[9], plot.drawn[0].y[9])))
     assert plot.readout.text().split() == ["Measured", plot.view["Date"].text(9), plot.view["Measured"].text(9)]
 

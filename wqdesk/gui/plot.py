@@ -15,6 +15,7 @@ from wqdesk.errors import InputError
 from wqdesk.files import replacing
 from wqdesk.gui import dialogs
 from wqdesk.gui.plot_items import DateAxis, Drawn, Labels
+from wqdesk.gui.svg import with_plain_strokes
 from wqdesk.gui.widgets import across, described, down, escaped, label
 from wqdesk.views.table import Chart, View
 
@@ -203,10 +204,12 @@ class Plot(QWidget):
             generator.setSize(self.canvas.size())
             generator.setViewBox(self.canvas.rect())
             self._paint(generator, 1)
+            content = with_plain_strokes(bytes(buffer.data().data()))
         else:
             self.picture().save(buffer, "PNG")  # type: ignore[call-overload]
+            content = bytes(buffer.data().data())
         with replacing(path) as stream:
-            stream.write(buffer.data().data())
+            stream.write(content)
 
     def _choose_and_save(self, kind: str) -> None:
         while path := dialogs.choose_destination(self, "Save the chart", f"chart.{kind}", f"{kind.upper()} (*.{kind})"):

@@ -226,6 +226,9 @@ class TablePanel(QWidget):
             header.resizeSection(column, min(max(width + 16, min(title, 220) + 14), _WIDEST))
         long = [at for at, width in enumerate(longest) if width > _WIDEST - 16 and len(rows) <= 400]
         wrapped = self._painter.wrapped = [at for at in long if header.sectionPosition(at) < _WRAPPED_WITHIN]
+        for at in wrapped:  # it ends in sight, if that leaves it room
+            room = self.table.viewport().width() - header.sectionPosition(at)
+            header.resizeSection(at, min(max(room, 300), _WIDEST))
         header.setStretchLastSection(len(view.columns) == 1)
         for row in range(len(rows) if wrapped else 0):
             heights = [

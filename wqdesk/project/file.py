@@ -4,8 +4,9 @@ import json
 import math
 import zipfile
 import zlib
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import msgspec
 import numpy as np
@@ -82,14 +83,11 @@ def open_project(path: Path) -> Project:
                     f"{path.name} was saved by a newer wqdesk (format {about['version']}; this one reads up to "
                     f"{FORMAT_VERSION}). Update wqdesk to open it. The file was not changed."
                 )
-            arrays = bytearray(archive.getinfo("arrays.bin").file_size)
-            with archive.open("arrays.bin") as member:
-                for start in range(0, len(arrays), _CHUNK):  # all at once would need a second copy
-                    arrays[start : start + _CHUNK] = member.read(_CHUNK)
-            decoder = msgspec.json.Decoder(
-                Project, strict=False, dec_hook=lambda kind, found: _restore(kind, found, arrays)
-            )
-            project = decoder.decode(archive.read("project.json"))
+            with archive.open("arrays.bin") as arrays:
+                hook = partial(_restore, arrays)
+                project = msgspec.json.decode(archive.read("project.json"), type=Project, strict=False, dec_hook=hook)
+                if arrays.read(1):  # reaching the end is also what checks the checksum
+                    raise ValueError
         if not (project.basis.files or project.basis.network or project.runs or project.adoption):
             raise ValueError
         if project.basis.files:
@@ -115,14 +113,17 @@ def open_project(path: Path) -> Project:
     return project
 
 
-def _restore(kind: type, found: dict[str, Any], arrays: bytearray) -> Any:
+def _restore(arrays: IO[bytes], kind: type, found: dict[str, Any]) -> Any:
     if kind is pd.DataFrame:
         columns = {
-            name: pd.Categorical.from_codes(_restore(np.ndarray, column["codes"], arrays), column["texts"])
+            name: pd.Categorical.from_codes(_restore(arrays, np.ndarray, column["codes"]), column["texts"])
             if "codes" in column
-            else _restore(np.ndarray, column["values"], arrays)
+            else _restore(arrays, np.ndarray, column["values"])
             for name, column in found["columns"].items()
         }
         return pd.DataFrame(columns, index=None if columns else pd.RangeIndex(found["rows"]), copy=False)
-    values = np.frombuffer(arrays, np.dtype(found["type"]), math.prod(found["shape"]), found["offset"])
-    return values.reshape(found["shape"]).copy()
+    dtype = np.dtype(found["type"])
+    size = dtype.itemsize * math.prod(found["shape"])
+    if found["offset"] != arrays.tell() or not 0 <= size <= MAX_UNPACKED_BYTES:
+        raise ValueError
+    return np.frombuffer(arrays.read(size), dtype).reshape(found["shape"]).copy()
