@@ -79,7 +79,7 @@ def classify(visits: Visits, settings: ClassifySettings, progress: Progress = un
     truth = labelled.positive[np.concatenate(held_out)]
 
     pairs = [(name, mask) for name in reversed(names) for mask in masks]  # the slowest first, to share the cores evenly
-    jobs = [partial(_fit, name, data.rows(mask), tuning) for name, mask in pairs]
+    jobs = [partial(_fit, name, data, mask, tuning) for name, mask in pairs]
     fits = run_all(jobs, lambda done: progress(0.8 * done), [CLASSIFIERS[name].cost for name, _ in pairs])
     by_model = {name: [fit for (of, _), fit in zip(pairs, fits, strict=True) if of == name] for name in names}
     failures = {name: fit for name, folds in by_model.items() for fit in folds if isinstance(fit, str)}
@@ -119,9 +119,11 @@ def classify(visits: Visits, settings: ClassifySettings, progress: Progress = un
     )
 
 
-def _fit(name: str, data: Training, tuning: ModelSettings, progress: Progress) -> FittedClassifier | str:
+def _fit(
+    name: str, data: Training, rows: np.ndarray, tuning: ModelSettings, progress: Progress
+) -> FittedClassifier | str:
     try:
-        return fit_classifier(name, data, tuning, progress)
+        return fit_classifier(name, data.rows(rows), tuning, progress)
     except Cancelled:
         raise
     except Exception as error:  # one failed model is one failed row

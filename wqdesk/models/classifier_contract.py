@@ -6,12 +6,13 @@ import numpy as np
 from msgspec import Struct
 
 from wqdesk.engine.bpnn import Shape
-from wqdesk.engine.folds import group_folds
+from wqdesk.engine.folds import group_folds, thinned
 from wqdesk.engine.genetic import random_networks, threshold_networks
 from wqdesk.engine.indicators import Scaling, class_weights
 from wqdesk.engine.layers import Net, apply_net, sigmoid_of_minus
 
 Recipe = Literal["default", "paper"]
+NETWORK_ROWS = 20_000
 
 
 class Training(NamedTuple):
@@ -28,6 +29,13 @@ class Training(NamedTuple):
 
     def rows(self, rows: np.ndarray) -> "Training":
         return self._replace(x=self.x[rows], positive=self.positive[rows], groups=self.groups[rows])
+
+    def at_most(self, most: int) -> "Training":
+        """About this many samples, spread evenly. A rare class keeps enough to learn from."""
+        rows, rare = thinned(len(self.x), most), np.flatnonzero(self.positive == (self.positive.mean() < 0.5))
+        if len(rare) < len(self.x) / 10:
+            rows = np.union1d(rows, rare[thinned(len(rare), most // 10)])
+        return self.rows(rows)
 
     @property
     def weights(self) -> np.ndarray:

@@ -5,16 +5,14 @@ import math
 import numpy as np
 
 from wqdesk.engine.bpnn import NO_PENALTY, Penalty, Samples, Shape, forward, levenberg_marquardt, samples
-from wqdesk.engine.folds import thinned
 from wqdesk.engine.genetic import evolve
 from wqdesk.engine.indicators import Scaling
 from wqdesk.engine.pca import components_kept, principal_components
 from wqdesk.errors import Progress, part_of
-from wqdesk.models.classifier_contract import NetClassifier, Recipe, Training
+from wqdesk.models.classifier_contract import NETWORK_ROWS, NetClassifier, Recipe, Training
 from wqdesk.models.contract import ModelSettings
 
 _INNER_ROWS, _INNER_TRIALS = 2000, 3
-_NETWORK_ROWS = 20_000
 MOST_INPUTS = 16
 """A step's cost grows with the square of the weights, so only the inputs that best part the classes are fed."""
 
@@ -30,7 +28,7 @@ def _descend(shape: Shape, starts: np.ndarray, data: Samples, recipe: Recipe, pr
 
 def inner_errors(data: Training, nodes: int | None, seed: int, progress: Progress) -> np.ndarray:
     """Each inner fold's part of the mean squared error of a few networks, on held-out groups of the samples."""
-    data = data.rows(thinned(len(data.x), _INNER_ROWS))
+    data = data.at_most(_INNER_ROWS)
     scaling, projection = network_inputs(data)
     inputs = scaling.apply(data.x) @ projection
     held_out = data.folds(seed) == np.arange(data.inner_folds)[:, None]
@@ -70,7 +68,7 @@ def node_trial(data: Training, seed: int, progress: Progress) -> np.ndarray:
 
 def fit_network(data: Training, settings: ModelSettings, progress: Progress, *, genetic: bool) -> NetClassifier:
     steps = 7 if genetic else 2
-    data = data.rows(thinned(len(data.x), _NETWORK_ROWS))
+    data = data.at_most(NETWORK_ROWS)
     scaling, projection = network_inputs(data)
     inputs = scaling.apply(data.x) @ projection
     if data.extra_nodes is None:

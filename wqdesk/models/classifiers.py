@@ -10,12 +10,11 @@ from msgspec import Struct
 
 from wqdesk.engine import elm_search
 from wqdesk.engine.elm import normal_equations, ridge_path
-from wqdesk.engine.folds import thinned
 from wqdesk.engine.indicators import Scaling, class_weights
 from wqdesk.engine.layers import hidden_layer, sigmoid_of_minus
 from wqdesk.engine.logistic import fit_logistic
 from wqdesk.errors import Progress, part_of
-from wqdesk.models.classifier_contract import NetClassifier, Training
+from wqdesk.models.classifier_contract import NETWORK_ROWS, NetClassifier, Training
 from wqdesk.models.classifier_network import decide_cut, fit_network
 from wqdesk.models.contract import ModelSettings
 
@@ -37,6 +36,7 @@ class TreeClassifier(Struct, frozen=True, tag="trees"):
 
 
 def fit_weighted_elm(data: Training, settings: ModelSettings, progress: Progress) -> NetClassifier:
+    data = data.at_most(NETWORK_ROWS)
     scaling = Scaling.learn(data.x, straighten=data.recipe != "paper")
     z, t, w = scaling.apply(data.x), np.where(data.positive, 1.0, -1.0), class_weights(data.positive)
     folds, nets, chosen = data.folds(settings.seed), [], []
@@ -146,7 +146,7 @@ def fit_classifier(name: str, data: Training, settings: ModelSettings, progress:
 
 def _threshold(model: Classifier, data: Training, settings: ModelSettings, progress: Progress) -> float:
     """The score that best parts the classes at stations that a model has not seen, where it is less sure."""
-    data = data.rows(thinned(len(data.x), _THRESHOLD_ROWS))
+    data = data.at_most(_THRESHOLD_ROWS)
     folds, scores = data.folds(settings.seed), np.zeros(len(data.x))
     for fold in np.unique(folds):
         training = data.rows(folds != fold)._replace(extra_nodes=data.extra_nodes or 4)
