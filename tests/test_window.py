@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import weakref
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -17,6 +18,7 @@ from tests.driver import wait_until
 from tests.rivers import river, saved
 from wqdesk.analysis.edits import exclusions
 from wqdesk.analysis.plan import Stop
+from wqdesk.data.basis import Basis
 from wqdesk.gui import preferences
 from wqdesk.gui.pages import PAGES
 from wqdesk.gui.pages import data as data_page
@@ -348,3 +350,16 @@ def test_removing_the_last_file_takes_its_exclusions_with_it(app, tmp_path):
     assert len(app.session.basis.measurements.results) == 79
     app.load(tmp_path / "new.csv")
     assert len(app.session.basis.measurements.results) == 119
+
+
+def test_a_closed_project_is_let_go(app, sample):
+    app.session.start_over(Project(Basis(sample.files, network=sample.network)))
+    app.go("Network")
+    app.go("Compare").choices.models.tick(["linear"])
+    app.click("Compare")
+    app.go("Pollution")
+    app.click("Grade")
+    held = weakref.ref(app.session.basis), weakref.ref(app.session.project.runs[0])
+    app.session.start_over(Project(Basis(sample.files)))
+    app.settle()
+    assert [one() for one in held] == [None, None]

@@ -95,6 +95,7 @@ class Session(QObject):
         self.path, self.undo_stack, self.redo_stack = path, [], []
         self.started_over.emit()
         self._project, self._saved = project, project if saved else None
+        gc.collect()  # so that two projects are not in memory while the pages fill
         self.changed.emit()
 
     def mark_saved(self, project: "Project", path: Path) -> None:

@@ -40,6 +40,7 @@ class NetworkPage(Page):
             )
         )
         self.remove = self.form.put(self.idle_button("Remove", lambda: self._use(None), "Work without a network."))
+        self._found: Callable[[], Correlations] | None = None
         self.scatter = ViewPanel()
         self.scatter.setFixedSize(330, 370)
         self.right.removeWidget(self.tabs)
@@ -52,6 +53,10 @@ class NetworkPage(Page):
         network, idle = self.session.basis.network, not self.session.runner.busy
         self.lines.setEnabled(idle and network is not None and network.places is not None)
         self.remove.setEnabled(idle and network is not None)
+
+    def forget(self) -> None:
+        super().forget()
+        self._found = None
 
     def fill_choices(self) -> None:
         parameters = self.session.basis.measurements.parameters if self.session.has_data else ()
@@ -76,8 +81,8 @@ class NetworkPage(Page):
     def _offer_views(self) -> None:
         basis, parameter, method = self.session.basis, self.parameter.value, self.method.value
         network = basis.named_network
-        self._found: Callable[[], Correlations] = cache(lambda: correlate(basis.panel, parameter, method))
-        found, builders = self._found, dict[str, Callable[[], View]]()
+        found = self._found = cache(lambda: correlate(basis.panel, parameter, method))
+        builders = dict[str, Callable[[], View]]()
         if self.session.has_data:
             builders["Correlations"] = lambda: views.correlation_view(found())
             builders["Against distance" if network else "Pairs"] = lambda: views.pair_list(
@@ -92,14 +97,14 @@ class NetworkPage(Page):
     def _shown(self) -> None:
         on_correlations, network = self.tabs.panel.view.title == "Correlations", self.session.basis.network
         self.scatter.setVisible(on_correlations)
-        if on_correlations:
+        if on_correlations and self._found:
             self.say([views.correlation_answer(self._found()), "Click a cell to see its scatter plot."])
             self._show_pair(*views.closest_pair(self._found()))
         else:
             self.say([views.network_answer(network)] if network else [])
 
     def _show_pair(self, first: int, second: int) -> None:
-        if self.tabs.panel.view.title == "Correlations" and not self.tabs.runner.busy:
+        if self.tabs.panel.view.title == "Correlations" and self._found and not self.tabs.runner.busy:
             self.scatter.show_view(views.pair_scatter(self._found(), first, second))
 
     def run(self) -> None:
