@@ -211,3 +211,10 @@ def test_correlations_agree_with_scipy(tmp_path):
     ):
         found, pair = correlate(panel, "temperature", method), values[["S1", "S5"]].dropna()
         assert (found.r[0, 4], found.pairs[0, 4]) == (pytest.approx(peer(pair["S1"], pair["S5"])[0]), len(pair))
+
+
+def test_an_event_is_not_inflated_by_references_of_another_size(sample):
+    settings = CompareSettings(("Farm Weir",), ("Ammonia",), models=("linear", "elm"))
+    (series,) = compare(sample, settings).series
+    spill = np.nanargmax(series.observed[series.start :])
+    assert series.result_of("elm").predicted[spill] == pytest.approx(series.observed[series.start + spill], rel=0.3)

@@ -90,8 +90,9 @@ class References:
     def event(self, panel: Panel) -> np.ndarray:
         """What clipping hides: a rise that most references share carries through; one station's outlier does not."""
         values = self.filled(panel)
-        excess = np.nan_to_num(values - np.clip(values, self.low, self.high))
-        return np.median(excess, axis=1) * self.line[:-1].sum()
+        # In standard deviations, or a large station's excess would meet a small station's slope.
+        excess = np.nan_to_num(values - np.clip(values, self.low, self.high)) / self.deviation
+        return np.median(excess, axis=1) * (self.line[:-1] @ self.deviation)
 
     def outside(self, panel: Panel) -> np.ndarray:
         values = self.measured(panel)
