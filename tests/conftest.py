@@ -22,11 +22,11 @@ def nothing_left_running(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(scope="session")
 def sample():
-    from wqdesk.data.basis import Basis
+    from wqdesk.data.project_data import ProjectData
     from wqdesk.importing.pipeline import import_files, sample_path
 
     imported = import_files([sample_path()])
-    return Basis(imported.files, network=imported.network)
+    return ProjectData(imported.files, network=imported.network)
 
 
 class Command:
@@ -60,7 +60,7 @@ class Replies:
     def __init__(self, monkeypatch):
         from PySide6.QtWidgets import QFileDialog
 
-        from wqdesk.gui import dialogs
+        from wqdesk.gui.widgets import dialogs
 
         self.path, self.answers, self.asked = "", [], []
         monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(self.path)], ""))

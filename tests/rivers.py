@@ -9,10 +9,10 @@ import pytest
 from openpyxl import Workbook
 
 from wqdesk.cli.results_csv import ordered_results
-from wqdesk.data.basis import Basis
-from wqdesk.importing.layout import Answers
-from wqdesk.importing.networks import network_of_table
+from wqdesk.data.project_data import ProjectData
+from wqdesk.importing.layout.model import Answers
 from wqdesk.importing.pipeline import import_files
+from wqdesk.importing.rivers.networks import network_of_table
 
 REAL_DATA = Path(os.environ.get("WQDESK_REAL_DATA") or Path(__file__).parents[2] / "shared" / "data")
 needs_real_data = pytest.mark.skipif(
@@ -56,8 +56,8 @@ def saved(table, path):
     return path
 
 
-def basis_of(table, folder, network=None):
-    return Basis(import_files([saved(table, folder / "river.csv")]).files, network=network)
+def data_of(table, folder, network=None):
+    return ProjectData(import_files([saved(table, folder / "river.csv")]).files, network=network)
 
 
 def write_workbook(path, sheets, merged=(), hidden=()):
@@ -75,10 +75,10 @@ def write_workbook(path, sheets, merged=(), hidden=()):
 
 
 def read(*paths, **answers):
-    return Basis(import_files(paths, Answers(**answers)).files)
+    return ProjectData(import_files(paths, Answers(**answers)).files)
 
 
-def rows_of(basis):
+def rows_of(data):
     """Each result as (station, date, parameter, unit, value, censor), with None for an unknown limit."""
-    columns = [np.array(field.distinct, object)[field.codes] for field in ordered_results(basis.measurements).values()]
+    columns = [np.array(field.distinct, object)[field.codes] for field in ordered_results(data.measurements).values()]
     return [tuple(None if cell != cell else cell for cell in row) for row in zip(*columns, strict=True)]

@@ -9,14 +9,14 @@ import pytest
 from scipy import stats
 from sklearn.linear_model import LinearRegression
 
-from tests.rivers import basis_of, river, saved, stem
-from wqdesk.analysis import workers
+from tests.rivers import data_of, river, saved, stem
 from wqdesk.analysis.compare import compare, recommend
 from wqdesk.analysis.comparison import CompareSettings
 from wqdesk.analysis.correlate import correlate
 from wqdesk.errors import Cancelled
-from wqdesk.models.contract import ModelSettings
-from wqdesk.models.registry import MODELS
+from wqdesk.models.virtual_station.contract import ModelSettings
+from wqdesk.models.virtual_station.registry import MODELS
+from wqdesk.runtime import workers
 
 BRIEF = ModelSettings(trials=2, generations=5)
 ONE = CompareSettings(("S3",), ("conductivity",), test_from=date(2008, 1, 1), tuning=BRIEF)
@@ -24,7 +24,7 @@ ELMS = ("elm", "welm", "elm-dae", "elm-cdae")
 
 
 def run(table, folder, **changes):
-    return compare(basis_of(table, folder, stem(6)), replace(ONE, **changes)).series[0]
+    return compare(data_of(table, folder, stem(6)), replace(ONE, **changes)).series[0]
 
 
 def everything_learned(series):
@@ -60,16 +60,16 @@ def test_the_open_stations_test_years_teach_nothing(tmp_path):
 
 
 def test_numbers_depend_on_neither_the_other_models_nor_the_workers(tmp_path, monkeypatch):
-    basis, settings = (
-        basis_of(river(), tmp_path, stem(6)),
+    data, settings = (
+        data_of(river(), tmp_path, stem(6)),
         replace(ONE, stations=(), tuning=ModelSettings(trials=3, generations=20)),
     )
     monkeypatch.setattr(workers, "worker_count", lambda: 3)
-    together = compare(basis, settings).series
+    together = compare(data, settings).series
     monkeypatch.setattr(workers, "worker_count", lambda: 1)
     for series in together[3:]:
         for model in ("blend", "elm-cdae", "ga-bpnn"):
-            alone = compare(basis, replace(settings, stations=(series.station,), models=(model,))).series[0]
+            alone = compare(data, replace(settings, stations=(series.station,), models=(model,))).series[0]
             assert everything_learned(alone)[2][model] == everything_learned(series)[2][model]
 
 
@@ -139,7 +139,7 @@ def test_named_references_are_the_only_inputs(tmp_path):
 def test_intervals_cover_nine_in_ten_and_stay_possible(tmp_path):
     table = river(stations=8, periods=240, parameters=3)
     table["nitrate"] = (table["nitrate"] - table.groupby("station")["nitrate"].transform("min")).round(3)
-    found = compare(basis_of(table, tmp_path), CompareSettings(models=("blend", "linear", "elm"), tuning=BRIEF)).series
+    found = compare(data_of(table, tmp_path), CompareSettings(models=("blend", "linear", "elm"), tuning=BRIEF)).series
     for model in ("blend", "linear", "elm"):
         assert 0.87 <= np.mean([series.result_of(model).coverage for series in found]) <= 0.96
         assert min(np.nanmin(series.result_of(model).lower) for series in found) == 0
@@ -197,12 +197,12 @@ def test_cancelling_stops_every_worker(tmp_path):
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        compare(basis_of(river(), tmp_path), CompareSettings(), cancel)
+        compare(data_of(river(), tmp_path), CompareSettings(), cancel)
 
 
 def test_correlations_agree_with_scipy(tmp_path):
     table = river(gaps=0.1)
-    panel, wide = basis_of(table, tmp_path).panel, table.pivot(index="date", columns="station", values="temperature")
+    panel, wide = data_of(table, tmp_path).panel, table.pivot(index="date", columns="station", values="temperature")
     departures = wide - wide.groupby(pd.DatetimeIndex(wide.index).month).transform("mean")
     for method, values, peer in (
         ("pearson", wide, stats.pearsonr),

@@ -12,10 +12,10 @@ from wqdesk.analysis.compare import compare
 from wqdesk.analysis.comparison import CompareSettings
 from wqdesk.cli.options import parser
 from wqdesk.data.panel import Panel
-from wqdesk.errors import Progress
 from wqdesk.gui.manual import TOPICS
-from wqdesk.models.contract import Details, ModelSettings, Target
-from wqdesk.models.registry import MODELS, Model
+from wqdesk.models.virtual_station.contract import Details, ModelSettings, Target
+from wqdesk.models.virtual_station.registry import MODELS, Model
+from wqdesk.runtime.progress import Progress
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]

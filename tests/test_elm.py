@@ -7,10 +7,10 @@ import pytest
 from scipy.special import expit
 from sklearn.linear_model import Ridge
 
-from wqdesk.engine import elm_search as search
-from wqdesk.engine.elm import contraction, corrupted, noise_draws, normal_equations, ridge_path
-from wqdesk.engine.layers import apply_net, hidden_layer
-from wqdesk.models.neural import season_weights
+from wqdesk.engine.neural import elm_search as search
+from wqdesk.engine.neural.elm import contraction, corrupted, noise_draws, normal_equations, ridge_path
+from wqdesk.engine.neural.layers import apply_net, hidden_layer
+from wqdesk.models.virtual_station.neural import season_weights
 
 RNG = np.random.default_rng(0)
 X = RNG.random((90, 3))

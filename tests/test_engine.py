@@ -13,15 +13,16 @@ from sklearn.preprocessing import scale
 
 from tests.rivers import REAL_DATA, needs_real_data
 from wqdesk.data.network import Link, along_links
-from wqdesk.engine import bpnn, genetic, process
-from wqdesk.engine.calls import Confusion, area_under_roc
-from wqdesk.engine.correlation import pearson
-from wqdesk.engine.gaps import fill_gaps
-from wqdesk.engine.kriging import Variogram, empirical_variogram, fit_variogram, krige
-from wqdesk.engine.logistic import fit_logistic
-from wqdesk.engine.pca import components_kept, components_of, principal_components
-from wqdesk.engine.scores import score, skill
-from wqdesk.models.references import best_correlated
+from wqdesk.engine.neural import bpnn, genetic
+from wqdesk.engine.preparation.gaps import fill_gaps
+from wqdesk.engine.preparation.pca import components_kept, components_of, principal_components
+from wqdesk.engine.regression import gaussian_process as process
+from wqdesk.engine.regression.kriging import Variogram, empirical_variogram, fit_variogram, krige
+from wqdesk.engine.regression.logistic import fit_logistic
+from wqdesk.engine.statistics.confusion import Confusion, area_under_roc
+from wqdesk.engine.statistics.correlation import pearson
+from wqdesk.engine.statistics.scores import score, skill
+from wqdesk.models.virtual_station.references import best_correlated
 
 PAPERS = REAL_DATA.parent / "papers"
 

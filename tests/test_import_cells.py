@@ -5,8 +5,8 @@ from datetime import date, datetime
 import pytest
 
 from tests.rivers import read, rows_of, write_workbook
-from wqdesk.data.basis import Basis
 from wqdesk.data.panel import Pairing
+from wqdesk.data.project_data import ProjectData
 from wqdesk.data.receipt import Outcome, address
 from wqdesk.errors import InputError
 
@@ -20,8 +20,8 @@ def text(tmp_path):
     return import_text
 
 
-def listed(basis, outcome=Outcome.LEFT_OUT):
-    entries = basis.dataset.receipt.entries
+def listed(data, outcome=Outcome.LEFT_OUT):
+    entries = data.dataset.receipt.entries
     return {address(e.row, e.column): e.reason for e in entries.itertuples() if e.outcome == outcome}
 
 
@@ -52,16 +52,16 @@ def test_values(text, cell, value, censor):
     + [("-7", "pH", "impossible for pH"), ("71", "pH", "impossible for pH")],
 )
 def test_cells_left_out(text, cell, header, reason):
-    basis = one_cell(text, cell, header)
-    assert [row[0] for row in rows_of(basis)] == ["B"]
-    assert listed(basis) == {"C2": reason}
+    data = one_cell(text, cell, header)
+    assert [row[0] for row in rows_of(data)] == ["B"]
+    assert listed(data) == {"C2": reason}
 
 
 def test_unlikely_values_are_kept(text):
     assert rows_of(one_cell(text, "-0.3", "Water temperature (°C)"))[0][4] == -0.3
-    basis = one_cell(text, "60", "DO (mg/L)")
-    assert rows_of(basis)[0][4] == 60
-    assert list(listed(basis, Outcome.FLAGGED)) == ["C2"]
+    data = one_cell(text, "60", "DO (mg/L)")
+    assert rows_of(data)[0][4] == 60
+    assert list(listed(data, Outcome.FLAGGED)) == ["C2"]
 
 
 def test_the_decimal_mark_comes_from_the_file_or_is_asked(text):
@@ -115,24 +115,24 @@ def test_a_column_has_one_date_order(text):
 
 
 def test_station_names(text, tmp_path):
-    basis = text(
+    data = text(
         "station,date,pH\n0061,2020-01-01,7\nNA,2020-01-01,7\n"
         "Old Mill,2020-01-01,7\nOld Mill,2020-02-01,7\nold  mill ,2020-03-01,7\n"
     )
-    assert basis.measurements.stations == ("0061", "NA", "Old Mill")
-    assert "old mill" in basis.dataset.receipt.notes[0]
+    assert data.measurements.stations == ("0061", "NA", "Old Mill")
+    assert "old mill" in data.dataset.receipt.notes[0]
     book = write_workbook(tmp_path / "b.xlsx", {"S": [["station", "date", "pH"], [7, date(2020, 1, 1), 7.5]]})
     assert rows_of(read(book)) == [("7", "2020-01-01", "pH", "", 7.5, "")]
 
 
 def test_qualifiers_conditions_and_limits(text):
-    basis = text(
+    data = text(
         "station,date,parameter,value,unit,qualifier,detection limit\n"
         "A,2020-01-01,zinc,0.5,mg/L,<,0.1\nB,2020-01-01,zinc,0,mg/L,U,0.1\nC,2020-01-01,zinc,,mg/L,Not Detected,0.2\n"
         "D,2020-01-01,zinc,ND,mg/L,,0.3\nE,2020-01-01,zinc,,mg/L,,0.3\nF,2020-01-01,zinc,9,mg/L,Rejected,\n"
     )
-    assert [row[4:] for row in rows_of(basis)] == [(0.5, "<"), (0.1, "<"), (0.2, "<"), (0.3, "<")]
-    assert listed(basis) == {"D6": "no value", "D7": "marked as rejected"}
+    assert [row[4:] for row in rows_of(data)] == [(0.5, "<"), (0.1, "<"), (0.2, "<"), (0.3, "<")]
+    assert listed(data) == {"D6": "no value", "D7": "marked as rejected"}
 
 
 def test_a_sign_column_belongs_to_one_parameter(text):
@@ -167,33 +167,33 @@ def test_units_convert_or_stay_apart(text):
 
 
 def test_replicates_are_averaged_and_blanks_listed(text):
-    basis = text(
+    data = text(
         "station,date,sample type,zinc\n"
         "A,2020-01-01,Routine,2.0\nA,2020-01-01,Replicate,2.2\nA,2020-01-01,Field blank,0.0\n"
     )
-    assert basis.panel.values.item() == pytest.approx(2.1) == basis.visits.values.item()
-    assert list(listed(basis)) == ["D4"]
+    assert data.panel.values.item() == pytest.approx(2.1) == data.visits.values.item()
+    assert list(listed(data)) == ["D4"]
 
 
 def test_the_shallowest_depth_is_used_unless_another_is_chosen(text):
-    basis = text("station,date,depth (m),oxygen\nA,2020-01-01,0.5,9.0\nA,2020-01-01,0.5,8.8\nA,2020-01-01,12,2.0\n")
-    assert basis.panel.values.item() == pytest.approx(8.9)
-    assert Basis(basis.files, pairing=Pairing(depth=12)).panel.values.item() == 2.0
+    data = text("station,date,depth (m),oxygen\nA,2020-01-01,0.5,9.0\nA,2020-01-01,0.5,8.8\nA,2020-01-01,12,2.0\n")
+    assert data.panel.values.item() == pytest.approx(8.9)
+    assert ProjectData(data.files, pairing=Pairing(depth=12)).panel.values.item() == 2.0
 
 
 def test_non_detects_count_as_half_their_limit(text):
     cells = ["<0.4", "ND", "0.2", ">9", "3", "4", "5", "6"]
-    basis = text(
+    data = text(
         "station,date,zinc\n" + "".join(f"A,2020-{month + 1:02}-01,{cell}\n" for month, cell in enumerate(cells))
     )
-    assert basis.panel.values.ravel()[:4].tolist() == [0.2, 0.1, 0.2, 9]
+    assert data.panel.values.ravel()[:4].tolist() == [0.2, 0.1, 0.2, 9]
 
 
 def test_codes_and_coordinates_are_not_parameters(text):
-    basis = text(
+    data = text(
         "Sample No,Station,Date,Time,Latitude,Long,Lab code,Permanganate index\n1,A,2020-01-01,0930,44.1,8.2,77,3.5\n"
     )
-    assert rows_of(basis) == [("A", "2020-01-01T09:30:00", "Permanganate index", "", 3.5, "")]
+    assert rows_of(data) == [("A", "2020-01-01T09:30:00", "Permanganate index", "", 3.5, "")]
 
 
 def test_workbook_errors_and_booleans_are_listed_at_their_address(tmp_path):

@@ -14,14 +14,14 @@ from wqdesk.analysis import edits
 from wqdesk.data.receipt import Outcome
 from wqdesk.errors import Cancelled, InputError
 from wqdesk.importing import tidy
-from wqdesk.importing.source import open_source
+from wqdesk.importing.files.source import open_source
 
 EXPORTS = REAL_DATA / "exports"
 TABLE = [["station", "date", "pH"], ["A", date(2020, 1, 1), 7.5]]
 
 
-def left_out_rows(basis, words):
-    entries = basis.dataset.receipt.entries
+def left_out_rows(data, words):
+    entries = data.dataset.receipt.entries
     return entries[entries["reason"].str.contains(words)]["row"].nunique()
 
 

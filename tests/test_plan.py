@@ -9,12 +9,12 @@ import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
-from tests.rivers import REAL_DATA, basis_of, needs_real_data, read, river, saved
+from tests.rivers import REAL_DATA, data_of, needs_real_data, read, river, saved
 from wqdesk.analysis.comparison import CompareSettings
 from wqdesk.analysis.plan import PlanSettings, Stop, plan, share_lower_bound
 from wqdesk.analysis.suggest import SuggestSettings, suggest, training_losses
-from wqdesk.analysis.workers import Crew
-from wqdesk.errors import unwatched
+from wqdesk.runtime.progress import no_progress
+from wqdesk.runtime.workers import WorkerPool
 
 QUICK = CompareSettings(models=("blend",))
 
@@ -63,9 +63,9 @@ def test_a_breach_that_the_monthly_mean_hides_is_missed(wqdesk, tmp_path):
 
 def test_stations_closed_together_are_not_each_others_inputs(tmp_path):
     table, settings = river(), PlanSettings((Stop("S3"), Stop("S4"), Stop("S5", "conductivity")), compare=QUICK)
-    before = plan(basis_of(table, tmp_path), settings)
+    before = plan(data_of(table, tmp_path), settings)
     table.loc[table["station"] == "S4", ["temperature", "conductivity"]] *= 0.7
-    after = plan(basis_of(table, tmp_path), settings)
+    after = plan(data_of(table, tmp_path), settings)
     assert [repr(v) for v in after.verdicts if v.station != "S4"] == [
         repr(v) for v in before.verdicts if v.station != "S4"
     ]
@@ -74,27 +74,27 @@ def test_stations_closed_together_are_not_each_others_inputs(tmp_path):
 
 @pytest.mark.parametrize(("seed", "model"), [(0, "blend"), (1, "linear"), (2, "linear"), (3, "linear")])
 def test_suggest_finds_the_set_that_trying_every_set_finds(tmp_path, seed, model):
-    basis, settings = (
-        basis_of(river(seed, stations=8), tmp_path),
+    data, settings = (
+        data_of(river(seed, stations=8), tmp_path),
         PlanSettings(compare=CompareSettings(models=(model,))),
     )
     found, (losses, _) = (
-        suggest(basis, SuggestSettings(3, ("S1",), {"S2": "10"}, settings)),
-        training_losses(basis, settings),
+        suggest(data, SuggestSettings(3, ("S1",), {"S2": "10"}, settings)),
+        training_losses(data, settings),
     )
     for step in found.steps:
         sets = [frozenset(closed) for closed in combinations(range(1, 8), len(step.stations))]
-        with Crew() as crew:
-            best = sets[np.argmin(losses.of_sets(sets, {}, crew, unwatched))]
+        with WorkerPool() as pool:
+            best = sets[np.argmin(losses.of_sets(sets, {}, pool, no_progress))]
         assert step.stations == tuple(f"S{station + 1}" for station in sorted(best))
         assert step.saving == 10 * (1 in best)
 
 
 def test_suggest_chooses_within_the_training_years(tmp_path):
     table, settings = river(), SuggestSettings(2, plan=PlanSettings(compare=replace(QUICK, test_from=date(2008, 1, 1))))
-    before = suggest(basis_of(table, tmp_path), settings).steps[-1]
+    before = suggest(data_of(table, tmp_path), settings).steps[-1]
     table.loc[table["station"].isin(before.stations) & (table["date"] >= "2008"), "conductivity"] *= 3
-    after = suggest(basis_of(table, tmp_path), settings).steps[-1]
+    after = suggest(data_of(table, tmp_path), settings).steps[-1]
     assert (after.stations, after.training_loss) == (before.stations, before.training_loss)
     assert after.test_loss > 2 * before.test_loss
 

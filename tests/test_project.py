@@ -11,9 +11,9 @@ from tests.tools.make_saved_project import one_of_everything
 from wqdesk.analysis.estimate import Estimation, estimate
 from wqdesk.analysis.screen import Screening, screen
 from wqdesk.errors import InputError
+from wqdesk.presentation.plain_text import as_lines
 from wqdesk.project.file import open_project, save_project
 from wqdesk.views.sections import report_sections
-from wqdesk.views.text import as_lines
 
 SAVED = sorted((Path(__file__).parent / "saved").glob("*.wqdesk"))
 
@@ -35,8 +35,8 @@ def test_a_project_comes_back_whole(tmp_path):
     assert in_words(opened) == in_words(project)
     assert not any(map(opened.is_stale, opened.runs))
     assert (
-        predictions(estimate(opened.basis, opened.adoption)).tobytes()
-        == predictions(estimate(project.basis, project.adoption)).tobytes()
+        predictions(estimate(opened.data, opened.adoption)).tobytes()
+        == predictions(estimate(project.data, project.adoption)).tobytes()
     )
     with zipfile.ZipFile(tmp_path / "p.wqdesk") as archive:
         json.loads(archive.read("project.json"), parse_constant=pytest.fail)
@@ -48,11 +48,11 @@ def test_a_released_format_opens_and_its_models_give_the_numbers_that_they_gave(
     assert len(in_words(project)) == 12
     assert not any(map(project.is_stale, project.runs))
     then = project.runs_of(Estimation)[0].result
-    assert predictions(estimate(project.basis, project.adoption)) == pytest.approx(
+    assert predictions(estimate(project.data, project.adoption)) == pytest.approx(
         predictions(then), rel=1e-5, nan_ok=True
     )
     for run in project.runs_of(Screening):
-        assert screen(run.result.trained, project.basis.visits, "").probabilities == pytest.approx(
+        assert screen(run.result.trained, project.data.visits, "").probabilities == pytest.approx(
             run.result.probabilities
         )
 

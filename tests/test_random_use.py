@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QAbstractButton, QTabBar, QTableView
 from tests.driver import wait_until
 from tests.rivers import river, saved
 from wqdesk.analysis.plan import Stop
-from wqdesk.gui import dialogs, theme
+from wqdesk.gui import theme
 from wqdesk.gui.pages import PAGES
 from wqdesk.gui.pages import data as data_page
 from wqdesk.gui.pages.base import ResultPage
-from wqdesk.gui.widgets import CheckList, Choice
+from wqdesk.gui.widgets import dialogs
+from wqdesk.gui.widgets.basic import CheckList, Choice
 
 ACTIONS = int(os.environ.get("WQDESK_RANDOM_ACTIONS", "200"))
 SEED = int(os.environ.get("WQDESK_RANDOM_SEED", "0"))
@@ -116,9 +117,9 @@ def test_random_use_raises_nothing_and_shows_nothing_stale_as_current(app, tmp_p
     monkey, made_from, results_seen = Monkey(app, tmp_path, monkeypatch), {}, 0
     add_result = app.session.add_result
 
-    def recording(result, basis):
-        made_from[result] = basis
-        add_result(result, basis)
+    def recording(result, data):
+        made_from[result] = data
+        add_result(result, data)
 
     monkeypatch.setattr(app.session, "add_result", recording)
     for step in range(ACTIONS):
@@ -131,7 +132,7 @@ def test_random_use_raises_nothing_and_shows_nothing_stale_as_current(app, tmp_p
                 assert page.run_on_show in app.session.project.runs
                 if then := made_from.get(page.run_on_show.result):
                     results_seen += 1
-                    now = app.session.basis
+                    now = app.session.data
                     assert (now.edits, [f.sha256 for f in now.files]) == (then.edits, [f.sha256 for f in then.files]), (
                         step
                     )

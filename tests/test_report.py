@@ -7,7 +7,7 @@ import pytest
 from openpyxl import load_workbook
 
 from tests.rivers import river, saved
-from wqdesk.data.basis import Basis
+from wqdesk.data.project_data import ProjectData
 from wqdesk.errors import Cancelled
 from wqdesk.project.state import Project
 from wqdesk.report import charts, tables, workbook
@@ -86,7 +86,7 @@ def test_a_report_that_cannot_be_written_loses_nothing(wqdesk, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["old.xlsx", "r.csv"]
 
 
-def test_a_cancelled_export_leaves_the_old_file_and_no_drafts(sample: Basis, tmp_path, monkeypatch):
+def test_a_cancelled_export_leaves_the_old_file_and_no_drafts(sample: ProjectData, tmp_path, monkeypatch):
     def cancel(done):
         if done > 0.5:
             raise Cancelled

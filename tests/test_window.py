@@ -18,12 +18,12 @@ from tests.driver import wait_until
 from tests.rivers import river, saved
 from wqdesk.analysis.edits import exclusions
 from wqdesk.analysis.plan import Stop
-from wqdesk.data.basis import Basis
+from wqdesk.data.project_data import ProjectData
 from wqdesk.gui import preferences
+from wqdesk.gui.charts.plot import Plot
 from wqdesk.gui.pages import PAGES
 from wqdesk.gui.pages import data as data_page
-from wqdesk.gui.plot import Plot
-from wqdesk.models.registry import MODELS
+from wqdesk.models.virtual_station.registry import MODELS
 from wqdesk.project.state import Project
 from wqdesk.views.sections import STALE
 
@@ -117,7 +117,7 @@ def test_the_import_dialog_asks_only_what_is_open_and_remembers_roles(app, tmp_p
         assert not dialog.questions.fields["year"].isVisible()
         answer(dialog, "date_order", "dmy")
         app.click("Import")
-        assert app.session.basis.measurements.stations == ("Nord", "Süd")
+        assert app.session.data.measurements.stations == ("Nord", "Süd")
 
 
 def test_a_bad_file_loses_nothing(app, tmp_path):
@@ -146,7 +146,7 @@ def test_edits_make_results_stale_until_they_are_undone(app, tmp_path, monkeypat
     assert len(page.tabs.panel.view) == count - 1
     monkeypatch.setattr(data_page, "ask_new_name", lambda *_: "S2")
     app.click("Rename or merge station…")
-    assert "S1" not in app.session.basis.measurements.stations
+    assert "S1" not in app.session.data.measurements.stations
     assert app.go("Compare").stale.text() == STALE
     for _ in range(2):
         app.window.menus.undo.trigger()
@@ -196,7 +196,7 @@ def test_grade_classify_and_warn(app, sample, replies, tmp_path):
     page.warning.slider.setValue(999)
     wait_until(lambda: page.warning.run_on_show is not before)
     assert "raises 0 false alarms" in page.warning.consequence.text()
-    assert app.session.basis is sample
+    assert app.session.data is sample
 
 
 def test_a_report_that_cannot_be_written_gets_another_try(app, sample, replies, tmp_path):
@@ -222,7 +222,7 @@ def test_unsaved_work_is_asked_about_and_survives_a_crash(launch, replies, tmp_p
     app = launch()
     app.click("Recover it")
     assert app.session.unsaved
-    assert len(app.session.basis.measurements.stations) == 6
+    assert len(app.session.data.measurements.stations) == 6
 
 
 def test_an_unexpected_error_is_shown_and_logged(app, sample):
@@ -344,22 +344,22 @@ def test_removing_the_last_file_takes_its_exclusions_with_it(app, tmp_path):
     table = river(stations=2, periods=30, gaps=0)
     app.load(saved(table[:40], tmp_path / "old.csv"))
     app.load(saved(table[40:], tmp_path / "new.csv"))
-    app.session.change("", edits=tuple(exclusions(app.session.basis.measurements, [0, 100])))
+    app.session.change("", edits=tuple(exclusions(app.session.data.measurements, [0, 100])))
     app.settle()
     app.click("Remove the last file…")
-    assert len(app.session.basis.measurements.results) == 79
+    assert len(app.session.data.measurements.results) == 79
     app.load(tmp_path / "new.csv")
-    assert len(app.session.basis.measurements.results) == 119
+    assert len(app.session.data.measurements.results) == 119
 
 
 def test_a_closed_project_is_let_go(app, sample):
-    app.session.start_over(Project(Basis(sample.files, network=sample.network)))
+    app.session.start_over(Project(ProjectData(sample.files, network=sample.network)))
     app.go("Network")
     app.go("Compare").choices.models.tick(["linear"])
     app.click("Compare")
     app.go("Pollution")
     app.click("Grade")
-    held = weakref.ref(app.session.basis), weakref.ref(app.session.project.runs[0])
-    app.session.start_over(Project(Basis(sample.files)))
+    held = weakref.ref(app.session.data), weakref.ref(app.session.project.runs[0])
+    app.session.start_over(Project(ProjectData(sample.files)))
     app.settle()
     assert [one() for one in held] == [None, None]

@@ -1,9 +1,4 @@
-"""How work stops early, and how it reports progress."""
-
-from collections.abc import Callable
-
-Progress = Callable[[float], None]
-"""Takes the share of the work that is done. It raises Cancelled to stop the work."""
+"""Why work stops early."""
 
 
 class InputError(Exception):
@@ -12,12 +7,3 @@ class InputError(Exception):
 
 class Cancelled(Exception):
     """The analyst stopped the work."""
-
-
-def unwatched(done: float) -> None:
-    """The progress callback of work that nobody watches."""
-
-
-def part_of(progress: Progress, index: int, count: int) -> Progress:
-    """The callback for one of `count` equal steps."""
-    return lambda done: progress((index + done) / count)

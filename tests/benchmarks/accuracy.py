@@ -13,10 +13,10 @@ from tests.benchmarks.timing import print_table
 from tests.rivers import REAL_DATA, read
 from wqdesk.analysis.compare import compare
 from wqdesk.analysis.comparison import CompareSettings
-from wqdesk.analysis.workers import Crew
-from wqdesk.engine.scores import rmse
-from wqdesk.errors import unwatched
-from wqdesk.importing.networks import read_network
+from wqdesk.engine.statistics.scores import rmse
+from wqdesk.importing.rivers.networks import read_network
+from wqdesk.runtime.progress import no_progress
+from wqdesk.runtime.workers import WorkerPool
 
 LEARNERS = {
     "Gaussian process": gaussian_process,
@@ -63,11 +63,11 @@ def accuracy_table():
         network = next(
             (REAL_DATA / "networks").glob(f"{path.stem}.csv"), REAL_DATA / "networks" / path.stem / "stations.csv"
         )
-        basis = replace(read(path), network=read_network(network) if network.exists() else None)
-        test_from = basis.panel.dates[int(0.7 * len(basis.panel.steps))].item().date()
-        found = compare(basis, CompareSettings(test_from=test_from)).series
-        with Crew(processes=True) as crew:
-            peers = crew.run([PeerErrors(basis.panel, series) for series in found], unwatched)
+        data = replace(read(path), network=read_network(network) if network.exists() else None)
+        test_from = data.panel.dates[int(0.7 * len(data.panel.steps))].item().date()
+        found = compare(data, CompareSettings(test_from=test_from)).series
+        with WorkerPool(processes=True) as pool:
+            peers = pool.run([PeerErrors(data.panel, series) for series in found], no_progress)
         for series, errors in zip(found, peers, strict=True):
             own = {f"`{r.model}`": r for r in series.models} | {"(recommended)": series.result_of(series.recommended)}
             baseline = own["`linear`"].scores.rmse

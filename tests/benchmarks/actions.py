@@ -13,8 +13,8 @@ from tests.benchmarks.timing import WQDESK, duration, megabytes, print_table, pr
 from tests.driver import Driver, wait_until
 from tests.rivers import river, saved
 from wqdesk.analysis.plan import Stop
-from wqdesk.gui import dialogs
-from wqdesk.gui.plot import Plot
+from wqdesk.gui.charts.plot import Plot
+from wqdesk.gui.widgets import dialogs
 from wqdesk.views.table import Chart, Trace, View, column
 
 # Stations, periods, parameters and the step.

@@ -10,7 +10,7 @@ from tests.rivers import REAL_DATA, read
 from wqdesk.analysis.classify import classify
 from wqdesk.analysis.labels import ClassifySettings
 from wqdesk.data.parameters import find_parameter
-from wqdesk.engine.calls import Confusion
+from wqdesk.engine.statistics.confusion import Confusion
 
 FIELD_READINGS = ("temperature", "pH", "oxygen", "conductivity", "turbidity")
 

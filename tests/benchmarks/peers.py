@@ -15,18 +15,18 @@ from sklearn.linear_model import RidgeCV
 
 from tests.benchmarks import scripted
 from tests.benchmarks.timing import WQDESK, Row, best_of, process
-from tests.rivers import basis_of, river, stem
-from wqdesk.analysis import workers
+from tests.rivers import data_of, river, stem
 from wqdesk.analysis.compare import Closure, compare, open_study
 from wqdesk.analysis.comparison import CompareSettings
 from wqdesk.analysis.plan import PlanSettings
 from wqdesk.analysis.suggest import SuggestSettings, suggest
-from wqdesk.data.basis import Basis
-from wqdesk.engine import bpnn, genetic
-from wqdesk.engine import elm_search as search
-from wqdesk.engine.kriging import Variogram, krige
-from wqdesk.engine.scores import rmse
+from wqdesk.data.project_data import ProjectData
+from wqdesk.engine.neural import bpnn, genetic
+from wqdesk.engine.neural import elm_search as search
+from wqdesk.engine.regression.kriging import Variogram, krige
+from wqdesk.engine.statistics.scores import rmse
 from wqdesk.report.workbook import write_report
+from wqdesk.runtime import workers
 from wqdesk.views.table import Section, View, column
 
 SHALLOW = search.SearchGrid(search.SHALLOW_NODES["paper"])
@@ -37,8 +37,8 @@ TRUSTED_C = 1e6
 class Peers:
     def __init__(self, seed, folder):
         self.seed, self.folder, self.rng = seed, folder, np.random.default_rng(seed)
-        self.basis = basis_of(river(seed, 10, 240, 8), folder, stem(10))
-        panel = self.basis.panel
+        self.data = data_of(river(seed, 10, 240, 8), folder, stem(10))
+        panel = self.data.panel
         self.study = open_study(panel, Closure((4, 2), panel.whole_station(4)), CompareSettings())
         self.observed = panel.values[:, 4, 2]
         self.tested = np.flatnonzero(~np.isnan(self.observed) & (np.arange(240) >= self.study.start))
@@ -88,7 +88,7 @@ class Peers:
     def networks(self):
         shape, x = bpnn.Shape(15, 8, sigmoid_output=True), self.rng.standard_normal((2000, 15))
         t = (x[:, :3].max(axis=1) + 0.5 * self.rng.standard_normal(2000) > 0.9).astype(float)
-        data, peer = bpnn.samples(x[None], t[None], np.ones((1, 2000))), scripted.Network(x, t, 8, True)
+        data, peer = bpnn.samples(x[None], t[None], np.ones((1, 2000))), scripted.RiverNetwork(x, t, 8, True)
         start = genetic.random_networks(shape, self.rng, 1)
         with patch.object(bpnn, "jacobian", side_effect=bpnn.jacobian) as counted:
             bpnn.levenberg_marquardt(shape, start, data, iterations=30, tolerance=0)
@@ -112,7 +112,7 @@ class Peers:
         yield Row("GA, 50 × 100, the same network", "PyGAD", ours, theirs, 25, check)
 
     def kriging(self):
-        places, values = self.rng.uniform(0, 50, (10, 2)), self.basis.panel.values[:, 1:, 2]
+        places, values = self.rng.uniform(0, 50, (10, 2)), self.data.panel.values[:, 1:, 2]
         km = cdist(places, places)
         ours, (estimates, _) = best_of(20, lambda: krige(values, km[1:, 1:], km[0, 1:], Variogram(0.1, 1.0, 15.0)))
         theirs, found = best_of(2, lambda: scripted.pykrige_record(places, values, 0.1, 1.0, 15.0))
@@ -139,7 +139,7 @@ class Peers:
         """The peer does less: one trial of each network, scaled to ten, and no baselines or validation refits."""
         settings = CompareSettings(("S5",), ("nitrate",))
         with patch.object(workers, "worker_count", lambda: 1):
-            ours, found = best_of(2, lambda: compare(self.basis, settings))
+            ours, found = best_of(2, lambda: compare(self.data, settings))
         x, t, everywhere, y = self.table(self.study.target)
         quick = search.SearchGrid(search.DEEP_NODES["quick"], search.DEPTH["quick"])
         grids = [search.SearchGrid(search.SHALLOW_NODES["quick"])] * 2 + [
@@ -155,7 +155,7 @@ class Peers:
                 )
                 predicted = scripted.hpelm_stack(x, t, everywhere[self.tested], draws, 0, best)
             for train, _ in scripted.folds_of(len(x)):
-                small, large = (scripted.Network(x[train], t[train], nodes, False) for nodes in (3, 6))
+                small, large = (scripted.RiverNetwork(x[train], t[train], nodes, False) for nodes in (3, 6))
                 for network in (small, large):
                     network.minpack(self.rng.uniform(-1, 1, network.size), 25)
                 small.minpack(small.pygad(self.seed), 25)
@@ -172,7 +172,7 @@ class Peers:
     def two_cores(self):
         def on(cores):
             with patch.object(workers, "worker_count", lambda: cores):
-                seconds, found = best_of(1, lambda: compare(self.basis, CompareSettings()))
+                seconds, found = best_of(1, lambda: compare(self.data, CompareSettings()))
             return seconds, [result.predicted.tobytes() for series in found.series for result in series.models]
 
         (ours, own), (theirs, other) = on(2), on(1)
@@ -187,9 +187,9 @@ class Peers:
         )
 
     def suggestion(self):
-        basis, settings = basis_of(river(self.seed, 40, 240, 6), self.folder), CompareSettings(models=("blend",))
-        theirs, _ = best_of(1, lambda: compare(basis, settings))
-        ours, found = best_of(1, lambda: suggest(basis, SuggestSettings(5, plan=PlanSettings(compare=settings))))
+        data, settings = data_of(river(self.seed, 40, 240, 6), self.folder), CompareSettings(models=("blend",))
+        theirs, _ = best_of(1, lambda: compare(data, settings))
+        ours, found = best_of(1, lambda: suggest(data, SuggestSettings(5, plan=PlanSettings(compare=settings))))
         yield Row(
             "Closing 5 of 40 stations",
             "one comparison of all stations",
@@ -213,7 +213,7 @@ class Peers:
             column(name, frame[name], kinds.get(name, "number"), estimate=index > 2) for index, name in enumerate(frame)
         ]
         sections = [Section("Compare", "Predictions", [], [View("Predictions", columns)])]
-        ours, _ = best_of(1, lambda: write_report(sections, Basis(), self.folder / "ours.xlsx"))
+        ours, _ = best_of(1, lambda: write_report(sections, ProjectData(), self.folder / "ours.xlsx"))
         theirs, _ = best_of(
             1,
             lambda: frame.to_excel(

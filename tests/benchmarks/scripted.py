@@ -11,7 +11,7 @@ from scipy.special import expit
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 
-from wqdesk.engine.elm_search import C_VALUES, Choice, SearchGrid
+from wqdesk.engine.neural.elm_search import C_VALUES, Choice, SearchGrid
 
 
 def hpelm_layer(weights, outputs, c):
@@ -69,7 +69,7 @@ def choices_of(grid):
     }
 
 
-class Network:
+class RiverNetwork:
     """A one-hidden-layer network in wqdesk's order of weights."""
 
     def __init__(self, x, t, nodes, sigmoid_output):

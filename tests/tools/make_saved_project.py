@@ -7,7 +7,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from tests.rivers import basis_of, river, stem
+from tests.rivers import data_of, river, stem
 from wqdesk.analysis.adopt import adopt
 from wqdesk.analysis.classify import classify
 from wqdesk.analysis.compare import compare
@@ -20,7 +20,7 @@ from wqdesk.analysis.plan import PlanSettings, Stop, plan
 from wqdesk.analysis.screen import screen
 from wqdesk.analysis.suggest import SuggestSettings, suggest
 from wqdesk.importing.limits import read_standard
-from wqdesk.models.contract import ModelSettings
+from wqdesk.models.virtual_station.contract import ModelSettings
 from wqdesk.project.file import FORMAT_VERSION, save_project
 from wqdesk.project.state import Project
 
@@ -30,30 +30,28 @@ ADOPTED_MODELS = ("blend", "elm-cdae", "kriging-anomaly", "linear", "idw", "seas
 
 def one_of_everything(folder):
     table = river(stations=5, periods=60, parameters=6).assign(phosphorus=lambda table: table["phosphorus"] / 20)
-    basis = basis_of(table[(table["station"] != "S3") | (table["date"] < "2004-07")], folder, stem(5))
-    basis = replace(
-        basis, edits=(*exclusions(basis.measurements, [5]), station_rename(basis.measurements, "S1", "北門"))
-    )
+    data = data_of(table[(table["station"] != "S3") | (table["date"] < "2004-07")], folder, stem(5))
+    data = replace(data, edits=(*exclusions(data.measurements, [5]), station_rename(data.measurements, "S1", "北門")))
     linear = PlanSettings(limits={"temperature": "20"}, compare=CompareSettings(models=("linear",), tuning=BRIEF))
-    judged = plan(basis, replace(linear, stops=(Stop("S3"),)))
+    judged = plan(data, replace(linear, stops=(Stop("S3"),)))
     verdicts = tuple(
         replace(verdict, model=model) for verdict, model in zip(judged.verdicts, ADOPTED_MODELS, strict=True)
     )
-    adoption = adopt(basis, type(judged)(judged.settings, verdicts, judged.evidence))
+    adoption = adopt(data, type(judged)(judged.settings, verdicts, judged.evidence))
     grading = GradeSettings(read_standard("gb3838"), matches={"Dissolved oxygen": ""})
     trained = [
-        classify(basis.visits, ClassifySettings(grading=grading, models=(m,), tuning=BRIEF))
+        classify(data.visits, ClassifySettings(grading=grading, models=(m,), tuning=BRIEF))
         for m in ("trees", "ga-bpnn")
     ]
-    project = Project(basis, adoption=adoption)
+    project = Project(data, adoption=adoption)
     for result in (
-        compare(basis, CompareSettings(("S2",), ("temperature",), tuning=BRIEF)),
-        suggest(basis, SuggestSettings(1, plan=linear)),
+        compare(data, CompareSettings(("S2",), ("temperature",), tuning=BRIEF)),
+        suggest(data, SuggestSettings(1, plan=linear)),
         judged,
-        estimate(basis, adoption),
-        grade(basis.visits, grading),
+        estimate(data, adoption),
+        grade(data.visits, grading),
         *trained,
-        *(screen(one.trained, basis.visits, "river.csv") for one in trained),
+        *(screen(one.trained, data.visits, "river.csv") for one in trained),
     ):
         project = project.with_result(result)
     return project

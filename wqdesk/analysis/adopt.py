@@ -7,13 +7,14 @@ from functools import partial
 import numpy as np
 
 from wqdesk.analysis.plan import Plan, Verdict, closed_series
-from wqdesk.analysis.virtual_station import Study, VirtualStation
-from wqdesk.analysis.workers import run_all
-from wqdesk.data.basis import Basis
 from wqdesk.data.panel import Pairing, Series
 from wqdesk.data.parameters import Parameter
-from wqdesk.engine.gaps import column_medians
-from wqdesk.errors import InputError, Progress, unwatched
+from wqdesk.data.project_data import ProjectData
+from wqdesk.engine.preparation.gaps import column_medians
+from wqdesk.errors import InputError
+from wqdesk.models.virtual_station.study import Study, VirtualStation
+from wqdesk.runtime.progress import Progress, no_progress
+from wqdesk.runtime.workers import run_all
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +44,8 @@ class Adoption:
     """Each parameter's median size, to check new values against where either lacks a unit."""
 
 
-def adopt(basis: Basis, plan: Plan, progress: Progress = unwatched) -> Adoption:
-    panel = basis.panel
+def adopt(data: ProjectData, plan: Plan, progress: Progress = no_progress) -> Adoption:
+    panel = data.panel
     closed = closed_series(panel, plan.settings.stops)
     open_data = panel.without(closed)
 
@@ -69,11 +70,11 @@ def adopt(basis: Basis, plan: Plan, progress: Progress = unwatched) -> Adoption:
     return Adoption(
         plan,
         date.today(),
-        basis.pairing,
+        data.pairing,
         panel.stations,
         panel.parameters,
         tuple(closed),
         tuple(refitted),
-        len(basis.edits),
+        len(data.edits),
         column_medians(np.abs(panel.values).reshape(-1, len(panel.parameters))),
     )

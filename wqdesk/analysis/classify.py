@@ -11,18 +11,19 @@ from msgspec import Struct
 
 from wqdesk.analysis.labels import FOLDS, ClassifySettings, label_samples, make_splits
 from wqdesk.analysis.screen import TrainedClassifier, calibrated
-from wqdesk.analysis.workers import Job, run_all
 from wqdesk.data.names import find_name
 from wqdesk.data.visits import Visits
-from wqdesk.engine.calls import Confusion
-from wqdesk.engine.folds import thinned
-from wqdesk.engine.indicators import Scaling
-from wqdesk.engine.pca import Components, principal_components
-from wqdesk.errors import Cancelled, InputError, Progress, unwatched
-from wqdesk.models.classifier_contract import NetClassifier, Training
-from wqdesk.models.classifier_network import decide_cut, node_trial
-from wqdesk.models.classifiers import CLASSIFIERS, FittedClassifier, fit_classifier
-from wqdesk.models.contract import ModelSettings
+from wqdesk.engine.preparation.indicators import Scaling
+from wqdesk.engine.preparation.pca import Components, principal_components
+from wqdesk.engine.statistics.confusion import Confusion
+from wqdesk.engine.statistics.folds import thinned
+from wqdesk.errors import Cancelled, InputError
+from wqdesk.models.classifier.backpropagation import decide_cut, node_trial
+from wqdesk.models.classifier.contract import NetClassifier, Training
+from wqdesk.models.classifier.registry import CLASSIFIERS, FittedClassifier, fit_classifier
+from wqdesk.models.virtual_station.contract import ModelSettings
+from wqdesk.runtime.progress import Progress, no_progress
+from wqdesk.runtime.workers import Job, run_all
 
 _SHUFFLES = 3
 
@@ -68,7 +69,7 @@ class Classification(Struct, frozen=True, eq=False, tag="classification"):
         return [parameter.name for parameter in self.trained.inputs]
 
 
-def classify(visits: Visits, settings: ClassifySettings, progress: Progress = unwatched) -> Classification:
+def classify(visits: Visits, settings: ClassifySettings, progress: Progress = no_progress) -> Classification:
     wanted = {find_name(name, list(CLASSIFIERS), "classifier") for name in settings.models}
     names = [name for index, name in enumerate(CLASSIFIERS) if index in wanted or not wanted]
     labelled, tuning = label_samples(visits, settings), settings.tuning

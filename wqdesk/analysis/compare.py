@@ -10,16 +10,17 @@ import numpy as np
 
 from wqdesk.analysis.comparison import CompareSettings, Comparison, ModelResult, SeriesComparison, Skipped
 from wqdesk.analysis.explain import explain
-from wqdesk.analysis.virtual_station import LEAST_TESTED, CannotJudge, Study, VirtualStation
-from wqdesk.analysis.workers import Crew
-from wqdesk.data.basis import Basis
 from wqdesk.data.names import counted, find_name, listed
 from wqdesk.data.panel import Panel, Series, first_test_row
 from wqdesk.data.parameters import find_parameter
-from wqdesk.engine.scores import Skill, rmse, score, skill
-from wqdesk.errors import Cancelled, InputError, Progress, unwatched
-from wqdesk.models.contract import ModelSettings, Target
-from wqdesk.models.registry import DEFAULT, MODELS, PAPER_MODELS, YARDSTICKS
+from wqdesk.data.project_data import ProjectData
+from wqdesk.engine.statistics.scores import Skill, rmse, score, skill
+from wqdesk.errors import Cancelled, InputError
+from wqdesk.models.virtual_station.contract import ModelSettings, Target
+from wqdesk.models.virtual_station.registry import DEFAULT, MODELS, PAPER_MODELS, YARDSTICKS
+from wqdesk.models.virtual_station.study import LEAST_TESTED, CannotJudge, Study, VirtualStation
+from wqdesk.runtime.progress import Progress, no_progress
+from wqdesk.runtime.workers import WorkerPool
 
 CLEAR_LEAD = 0.1
 """To displace the blend a model must, with 95% confidence, have this much less error within the training years."""
@@ -33,9 +34,9 @@ class Closure(NamedTuple):
 
 
 def compare(
-    basis: Basis, settings: CompareSettings, progress: Progress = unwatched, watch: Watcher | None = None
+    data: ProjectData, settings: CompareSettings, progress: Progress = no_progress, watch: Watcher | None = None
 ) -> Comparison:
-    panel = basis.panel_tested_from(settings.test_from)
+    panel = data.panel_tested_from(settings.test_from)
     stations = [find_name(name, panel.stations, "station") for name in settings.stations]
     parameters = [find_parameter(name, panel.parameters) for name in settings.parameters]
     references = {find_name(name, panel.stations, "station") for name in settings.references}
@@ -48,7 +49,7 @@ def compare(
         for station in dict.fromkeys(stations or range(len(panel.stations)))
         if (measured[station, parameter] or (stations and parameters)) and station not in references
     ]
-    return compare_closures(basis, closures, settings, progress, watch)
+    return compare_closures(data, closures, settings, progress, watch)
 
 
 def paper_protocol(settings: CompareSettings) -> CompareSettings:
@@ -57,32 +58,32 @@ def paper_protocol(settings: CompareSettings) -> CompareSettings:
     return replace(settings, models=PAPER_MODELS, test_from=None, tuning=tuning)
 
 
-def chosen_models(basis: Basis, names: Sequence[str]) -> tuple[list[str], tuple[str, ...]]:
+def chosen_models(data: ProjectData, names: Sequence[str]) -> tuple[list[str], tuple[str, ...]]:
     """The models to run, and those left out because they need a network."""
     if names:
         wanted = {find_name(name, list(MODELS), "model") for name in names}
         return [name for index, name in enumerate(MODELS) if index in wanted], ()
-    unavailable = tuple(name for name, model in MODELS.items() if model.needs_network and basis.network is None)
+    unavailable = tuple(name for name, model in MODELS.items() if model.needs_network and data.network is None)
     return [name for name in MODELS if name not in unavailable], unavailable
 
 
 def compare_closures(
-    basis: Basis, closures: Sequence[Closure], settings: CompareSettings, progress: Progress, watch: Watcher | None
+    data: ProjectData, closures: Sequence[Closure], settings: CompareSettings, progress: Progress, watch: Watcher | None
 ) -> Comparison:
-    panel = basis.panel_tested_from(settings.test_from)
+    panel = data.panel_tested_from(settings.test_from)
     if len(panel.stations) < 2:
         raise InputError(
             f"The data hold one station only, {panel.stations[0]}. A virtual station is estimated from others, "
             "so import at least one more."
         )
-    models, unavailable = chosen_models(basis, settings.models)
+    models, unavailable = chosen_models(data, settings.models)
     found: dict[int, SeriesComparison | Skipped] = {}
 
     def so_far() -> Comparison:
         outcomes = [found[index] for index in sorted(found)]
         series = tuple(outcome for outcome in outcomes if isinstance(outcome, SeriesComparison))
         skipped = tuple(outcome for outcome in outcomes if isinstance(outcome, Skipped))
-        return Comparison(settings, series, skipped, unavailable, basis.network.kind if basis.network else "")
+        return Comparison(settings, series, skipped, unavailable, data.network.kind if data.network else "")
 
     def show(index: int, outcome: SeriesComparison | Skipped) -> None:
         found[index] = outcome
@@ -95,8 +96,8 @@ def compare_closures(
         partial(_compare_series, panel, closure, models, settings, partial(show, 0) if alone else None)
         for closure in closures
     ]
-    with Crew(processes=True) as crew:
-        crew.run(jobs, progress, finished=show)
+    with WorkerPool(processes=True) as pool:
+        pool.run(jobs, progress, finished=show)
     return so_far()
 
 
@@ -148,8 +149,8 @@ def _compare_series(
             watch(series)
 
     jobs = [partial(_run_model, name, study, origins, series, yardsticks, settings) for name in models]
-    with Crew(None if watch else 1) as crew:
-        crew.run(jobs, progress, [MODELS[name].cost for name in models], add_row)
+    with WorkerPool(None if watch else 1) as pool:
+        pool.run(jobs, progress, [MODELS[name].cost for name in models], add_row)
     if not runs:
         return series
     rows = np.concatenate([rows for _, rows in origins])

@@ -8,7 +8,7 @@ import pandas as pd
 
 from wqdesk.data.panel import Panel
 from wqdesk.data.parameters import Parameter, find_parameter
-from wqdesk.engine.correlation import monthly_means, pearson
+from wqdesk.engine.statistics.correlation import monthly_means, pearson
 from wqdesk.errors import InputError
 
 Method = Literal["pearson", "spearman", "deseasonalised"]

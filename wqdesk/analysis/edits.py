@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from wqdesk.data.basis import Basis
 from wqdesk.data.dataset import Edit, result_texts
 from wqdesk.data.measurements import Measurements
 from wqdesk.data.names import name_key
 from wqdesk.data.parameters import Parameter
+from wqdesk.data.project_data import ProjectData
 from wqdesk.data.receipt import address
 from wqdesk.data.units import converter
 from wqdesk.errors import InputError
@@ -31,15 +31,15 @@ def exclusions(measurements: Measurements, keys: np.ndarray) -> list[Edit]:
     return edits
 
 
-def without_last_file(basis: Basis) -> dict[str, Any]:
+def without_last_file(data: ProjectData) -> dict[str, Any]:
     """The files and edits that remain. Results are numbered through the files, so only the last can go."""
-    files = basis.files[:-1]
+    files = data.files[:-1]
     held = sum(len(file.measurements.results) for file in files)
     kept = [
         Edit(f"{edit.description} Its file was removed.") if edit.exclude and edit.exclude[0] >= held else edit
-        for edit in basis.edits
+        for edit in data.edits
     ]
-    return {"files": files, "edits": (*kept, Edit(f"Removed the file {basis.files[-1].name}."))}
+    return {"files": files, "edits": (*kept, Edit(f"Removed the file {data.files[-1].name}."))}
 
 
 def station_rename(measurements: Measurements, old: str, new: str) -> Edit:

@@ -7,13 +7,14 @@ from msgspec import Struct
 
 from wqdesk.analysis.adopt import AdoptedSeries, Adoption
 from wqdesk.analysis.plan import NEEDED_SHARE, Verdict
-from wqdesk.analysis.workers import pin_blas
-from wqdesk.data.basis import Basis
 from wqdesk.data.dataset import ImportedFile, renamed_parameter, renamed_station
 from wqdesk.data.names import listed, name_key
 from wqdesk.data.panel import Panel, Period, build_panel
+from wqdesk.data.project_data import ProjectData
 from wqdesk.data.units import alike_in_size, converter
-from wqdesk.errors import InputError, Progress, unwatched
+from wqdesk.errors import InputError
+from wqdesk.runtime.progress import Progress, no_progress
+from wqdesk.runtime.workers import pin_blas
 
 RECENT_CHECKS = 12
 
@@ -39,15 +40,15 @@ class Estimation(Struct, frozen=True, eq=False, tag="estimation"):
 
 
 def estimate(
-    basis: Basis, adoption: Adoption, new: tuple[ImportedFile, ...] = (), progress: Progress = unwatched
+    data: ProjectData, adoption: Adoption, new: tuple[ImportedFile, ...] = (), progress: Progress = no_progress
 ) -> Estimation:
     """Estimate the periods of the `new` files or, without any, every period since each series was last measured."""
     pin_blas()
-    panel, unknown = _as_adopted(basis, basis, adoption)
+    panel, unknown = _as_adopted(data, data, adoption)
     wanted, notes = None, []
     if new:
-        renames = tuple(replace(edit, exclude=()) for edit in basis.edits)
-        fresh, unknown = _as_adopted(Basis(new, renames), basis, adoption)
+        renames = tuple(replace(edit, exclude=()) for edit in data.edits)
+        fresh, unknown = _as_adopted(ProjectData(new, renames), data, adoption)
         if np.isnan(fresh.without(adoption.closed).values).all():
             raise InputError(
                 f"{listed([file.name for file in new])} holds none of the plan's open stations and parameters"
@@ -68,9 +69,9 @@ def estimate(
     return Estimation(panel.period, tuple(series), tuple(notes))
 
 
-def _as_adopted(source: Basis, basis: Basis, adoption: Adoption) -> tuple[Panel, list[str]]:
+def _as_adopted(source: ProjectData, data: ProjectData, adoption: Adoption) -> tuple[Panel, list[str]]:
     """The data with the stations, parameters and units that the models know, and the names that they do not."""
-    panel, later = build_panel(source.measurements, adoption.pairing), basis.edits[adoption.edits :]
+    panel, later = build_panel(source.measurements, adoption.pairing), data.edits[adoption.edits :]
     stations = tuple(renamed_station(name, later) for name in adoption.stations)
     position = {name_key(name): index for index, name in enumerate(panel.stations)}
     found = np.array([position.get(name_key(name), -1) for name in stations])

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from wqdesk.analysis.comparison import Explanation
-from wqdesk.analysis.virtual_station import Study, VirtualStation
 from wqdesk.data.panel import Panel, Series
-from wqdesk.engine.correlation import monthly_means
-from wqdesk.engine.scores import block_resamples, rmse
+from wqdesk.engine.statistics.correlation import monthly_means
+from wqdesk.engine.statistics.scores import block_resamples, rmse
+from wqdesk.models.virtual_station.study import Study, VirtualStation
 
 _ROWS = 60
 _MOST_PARAMETERS = 8

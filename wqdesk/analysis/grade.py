@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from msgspec import Struct
 
-from wqdesk.analysis.matching import Match, match_items, to_item_unit
+from wqdesk.data.matching import Match, match_items, to_item_unit
 from wqdesk.data.measurements import ABOVE, BELOW, DETECTED
 from wqdesk.data.names import find_name, listed
 from wqdesk.data.parameters import Parameter

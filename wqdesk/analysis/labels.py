@@ -9,10 +9,10 @@ from wqdesk.analysis.grade import GradeSettings, grade
 from wqdesk.data.names import listed, name_key
 from wqdesk.data.parameters import find_parameter
 from wqdesk.data.visits import Visits
-from wqdesk.engine.folds import group_folds
+from wqdesk.engine.statistics.folds import group_folds
 from wqdesk.errors import InputError
-from wqdesk.models.classifier_contract import Recipe
-from wqdesk.models.contract import ModelSettings
+from wqdesk.models.classifier.contract import Recipe
+from wqdesk.models.virtual_station.contract import ModelSettings
 
 Split = Literal["station", "year", "paper"]
 SPLITS: dict[Split, str] = {

@@ -9,12 +9,13 @@ from msgspec import Struct
 from wqdesk.analysis.compare import Closure, compare_closures
 from wqdesk.analysis.comparison import CompareSettings, Comparison, SeriesComparison
 from wqdesk.analysis.tolerances import Limit, Tolerance
-from wqdesk.data.basis import Basis
 from wqdesk.data.measurements import ABOVE, BELOW
 from wqdesk.data.names import counted, find_name
 from wqdesk.data.panel import Panel, Series, analysed_results, period_steps
 from wqdesk.data.parameters import Parameter, find_parameter
-from wqdesk.errors import InputError, Progress, unwatched
+from wqdesk.data.project_data import ProjectData
+from wqdesk.errors import InputError
+from wqdesk.runtime.progress import Progress, no_progress
 
 NEEDED_SHARE = 0.9
 NEEDED_BOUND = 0.8
@@ -81,8 +82,8 @@ def criteria(panel: Panel, settings: PlanSettings) -> tuple[dict[Parameter, Tole
     )
 
 
-def plan(basis: Basis, settings: PlanSettings, progress: Progress = unwatched) -> Plan:
-    panel = basis.panel_tested_from(settings.compare.test_from)
+def plan(data: ProjectData, settings: PlanSettings, progress: Progress = no_progress) -> Plan:
+    panel = data.panel_tested_from(settings.compare.test_from)
     closed = closed_series(panel, settings.stops)
     if not closed:
         raise InputError("No station is marked to close. Choose at least one.")
@@ -90,9 +91,9 @@ def plan(basis: Basis, settings: PlanSettings, progress: Progress = unwatched) -
         raise InputError("Every station would close, leaving nothing to estimate from. Keep at least one open.")
     tolerances, limits = criteria(panel, settings)
     closures = [Closure(series, closed) for series in closed if not np.isnan(panel.values[:, *series]).all()]
-    evidence = compare_closures(basis, closures, settings.compare, progress, None)
+    evidence = compare_closures(data, closures, settings.compare, progress, None)
     verdicts = [
-        _judge(basis, series, tolerances[series.parameter], limits.get(series.parameter)) for series in evidence.series
+        _judge(data, series, tolerances[series.parameter], limits.get(series.parameter)) for series in evidence.series
     ]
     verdicts += [
         Verdict(skip.station, skip.parameter, "insufficient", f"{_capital(skip.reason)}.", tolerances[skip.parameter])
@@ -115,14 +116,14 @@ def share_lower_bound(within: int, tested: int) -> float:
     return float(betaincinv(within, tested - within + 1, 0.05)) if within else 0.0
 
 
-def _judge(basis: Basis, series: SeriesComparison, tolerance: Tolerance, limit: Limit | None) -> Verdict:
+def _judge(data: ProjectData, series: SeriesComparison, tolerance: Tolerance, limit: Limit | None) -> Verdict:
     verdict = Verdict(series.station, series.parameter, "insufficient", "", tolerance, limit, series.recommended)
     if not series.recommended:
         return replace(verdict, reason=f"No model could be fitted: {next(iter(series.failures.values()))}.")
     result, observed = series.result_of(series.recommended), series.observed[series.start :][series.scored]
     met = tolerance.met(result.predicted[series.scored], observed)
     bound = share_lower_bound(int(met.sum()), len(met))
-    breaches, missed = _breaches(basis, series, result.predicted, limit) if limit else (0, 0)
+    breaches, missed = _breaches(data, series, result.predicted, limit) if limit else (0, 0)
     unit = series.parameter.unit
 
     tested = counted(len(met), "test estimate")
@@ -166,11 +167,11 @@ def _floored(share: float) -> str:
     return f"{int(share * 100 + 1e-9)}%"
 
 
-def _breaches(basis: Basis, series: SeriesComparison, predicted: np.ndarray, limit: Limit) -> tuple[int, int]:
+def _breaches(data: ProjectData, series: SeriesComparison, predicted: np.ndarray, limit: Limit) -> tuple[int, int]:
     """Counted on single samples: a period's average would hide them."""
-    measurements = basis.measurements
+    measurements = data.measurements
     results = measurements.results
-    own = analysed_results(measurements, basis.pairing)
+    own = analysed_results(measurements, data.pairing)
     own = own & (measurements.of_results("station") == measurements.stations.index(series.station))
     own &= results["parameter"].to_numpy() == measurements.parameters.index(series.parameter)
     steps, tested = period_steps(measurements.of_results("time")[own], series.period), series.steps[series.start :]

@@ -6,16 +6,16 @@ import numpy as np
 import pandas as pd
 from msgspec import Struct
 
-from wqdesk.analysis.workers import pin_blas
 from wqdesk.data.names import listed
 from wqdesk.data.parameters import Parameter
 from wqdesk.data.units import converter
 from wqdesk.data.visits import Visits
-from wqdesk.engine.calls import Confusion
-from wqdesk.engine.layers import sigmoid_of_minus
-from wqdesk.engine.logistic import fit_logistic
+from wqdesk.engine.neural.layers import sigmoid_of_minus
+from wqdesk.engine.regression.logistic import fit_logistic
+from wqdesk.engine.statistics.confusion import Confusion
 from wqdesk.errors import InputError
-from wqdesk.models.classifiers import FittedClassifier
+from wqdesk.models.classifier.registry import FittedClassifier
+from wqdesk.runtime.workers import pin_blas
 
 
 @dataclass(frozen=True, eq=False)

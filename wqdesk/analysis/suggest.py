@@ -11,14 +11,15 @@ from msgspec import Struct
 from wqdesk.analysis.compare import chosen_models
 from wqdesk.analysis.plan import Plan, PlanSettings, Stop, criteria, plan
 from wqdesk.analysis.tolerances import parse_cost
-from wqdesk.analysis.virtual_station import LEAST_TRAINING, Study, still_measured
-from wqdesk.analysis.workers import Crew
-from wqdesk.data.basis import Basis
 from wqdesk.data.names import find_name
 from wqdesk.data.panel import TRAINING_SHARE, Panel, first_test_row
-from wqdesk.engine.scores import rmse
-from wqdesk.errors import InputError, Progress, part_of, unwatched
-from wqdesk.models.registry import DEFAULT
+from wqdesk.data.project_data import ProjectData
+from wqdesk.engine.statistics.scores import rmse
+from wqdesk.errors import InputError
+from wqdesk.models.virtual_station.registry import DEFAULT
+from wqdesk.models.virtual_station.study import LEAST_TRAINING, Study, still_measured
+from wqdesk.runtime.progress import Progress, no_progress, part_of
+from wqdesk.runtime.workers import WorkerPool
 
 SETS_PER_SIZE = 48
 _SETS_AT_ONCE = 4
@@ -62,8 +63,8 @@ class Suggestion(Struct, frozen=True, eq=False, tag="suggestion"):
 class Losses:
     """What closing a set of stations loses, on a panel split at one row."""
 
-    def __init__(self, basis: Basis, settings: PlanSettings, panel: Panel, split: int) -> None:
-        models = chosen_models(basis, settings.compare.models)[0]
+    def __init__(self, data: ProjectData, settings: PlanSettings, panel: Panel, split: int) -> None:
+        models = chosen_models(data, settings.compare.models)[0]
         self.model = DEFAULT if DEFAULT in models else models[0]
         self.tuning = settings.compare.tuning.for_validation()
         self.panel, self.split, self.tolerances = panel, split, criteria(panel, settings)[0]
@@ -92,10 +93,10 @@ class Losses:
         return losses
 
     def of_sets(
-        self, sets: list[Stations], alone: dict[int, dict[int, float]], crew: Crew, progress: Progress
+        self, sets: list[Stations], alone: dict[int, dict[int, float]], pool: WorkerPool, progress: Progress
     ) -> list[float]:
         pairs = [(station, closed) for closed in sets for station in sorted(closed)]
-        found = dict(zip(pairs, crew.run([partial(self.of_station, *pair) for pair in pairs], progress), strict=True))
+        found = dict(zip(pairs, pool.run([partial(self.of_station, *pair) for pair in pairs], progress), strict=True))
         return [
             sum(
                 _mean([found[s, closed].get(p, _WORST) for p in alone.get(s) or found[s, closed]])
@@ -109,32 +110,32 @@ def _mean(losses: list[float]) -> float:
     return sum(losses) / len(losses) if losses else math.nan
 
 
-def training_losses(basis: Basis, settings: PlanSettings) -> tuple[Losses, int]:
+def training_losses(data: ProjectData, settings: PlanSettings) -> tuple[Losses, int]:
     """Losses that see the training years only, and the row at which those years end."""
     test_from = settings.compare.test_from
-    panel = basis.panel_tested_from(test_from)
+    panel = data.panel_tested_from(test_from)
     start = first_test_row(np.ones(len(panel.steps))) if test_from is None else panel.row_of(test_from)
     if start >= len(panel.steps):
         raise InputError(f"There are no results from {test_from} on to test with. Choose an earlier date.")
-    panel = basis.panel_tested_from(test_from or panel.dates[start].item().date())
-    return Losses(basis, settings, panel.rows(slice(start)), int(TRAINING_SHARE * start)), start
+    panel = data.panel_tested_from(test_from or panel.dates[start].item().date())
+    return Losses(data, settings, panel.rows(slice(start)), int(TRAINING_SHARE * start)), start
 
 
-def suggest(basis: Basis, settings: SuggestSettings, progress: Progress = unwatched) -> Suggestion:
-    with Crew(processes=True) as crew:
-        losses, start = training_losses(basis, settings.plan)
-        steps, tried, passed_over = _search(basis, settings, losses, start, crew, lambda done: progress(0.8 * done))
+def suggest(data: ProjectData, settings: SuggestSettings, progress: Progress = no_progress) -> Suggestion:
+    with WorkerPool(processes=True) as pool:
+        losses, start = training_losses(data, settings.plan)
+        steps, tried, passed_over = _search(data, settings, losses, start, pool, lambda done: progress(0.8 * done))
     # The years that chose the set may not also judge it.
-    compare = replace(settings.plan.compare, test_from=basis.panel.dates[start].item().date())
+    compare = replace(settings.plan.compare, test_from=data.panel.dates[start].item().date())
     stops = tuple(Stop(name) for name in steps[-1].stations)
-    judged = plan(basis, replace(settings.plan, stops=stops, compare=compare), lambda done: progress(0.8 + 0.2 * done))
+    judged = plan(data, replace(settings.plan, stops=stops, compare=compare), lambda done: progress(0.8 + 0.2 * done))
     return Suggestion(settings, losses.model, steps, tried, judged, passed_over)
 
 
 def _search(
-    basis: Basis, settings: SuggestSettings, losses: Losses, start: int, crew: Crew, progress: Progress
+    data: ProjectData, settings: SuggestSettings, losses: Losses, start: int, pool: WorkerPool, progress: Progress
 ) -> tuple[tuple[Step, ...], int, tuple[str, ...]]:
-    panel = basis.panel_tested_from(settings.plan.compare.test_from)
+    panel = data.panel_tested_from(settings.plan.compare.test_from)
     required = {find_name(name, panel.stations, "station") for name in settings.required}
     costs = {
         find_name(name, panel.stations, "station"): parse_cost(text, name) for name, text in settings.costs.items()
@@ -144,7 +145,7 @@ def _search(
     if not 1 <= settings.count < len(panel.stations):
         raise InputError(f"Close from 1 to {len(panel.stations) - 1} of the {len(panel.stations)} stations.")
     stages = settings.count + 1
-    singles = crew.run([partial(losses.of_station, s, frozenset([s])) for s in free], part_of(progress, 0, stages))
+    singles = pool.run([partial(losses.of_station, s, frozenset([s])) for s in free], part_of(progress, 0, stages))
     alone = {station: found for station, found in zip(free, singles, strict=True) if found}
     if len(alone) < settings.count:
         raise InputError(
@@ -155,9 +156,9 @@ def _search(
     known = {frozenset([station]): _mean(list(found.values())) for station, found in alone.items()}
     best = [min(known, key=known.__getitem__)]
     for size in range(2, settings.count + 1):
-        best.append(_best_of_size(size, losses, alone, known, crew, part_of(progress, size - 1, stages)))
+        best.append(_best_of_size(size, losses, alone, known, pool, part_of(progress, size - 1, stages)))
 
-    tested = Losses(basis, settings.plan, panel, start).of_sets(best, {}, crew, part_of(progress, stages - 1, stages))
+    tested = Losses(data, settings.plan, panel, start).of_sets(best, {}, pool, part_of(progress, stages - 1, stages))
     steps = tuple(
         Step(
             tuple(panel.stations[s] for s in sorted(closed)),
@@ -175,7 +176,7 @@ def _best_of_size(
     losses: Losses,
     alone: dict[int, dict[int, float]],
     known: dict[Stations, float],
-    crew: Crew,
+    pool: WorkerPool,
     progress: Progress,
 ) -> Stations:
     """Try sets in the order of what their parts lose, until no untried one can win or the budget is spent."""
@@ -186,8 +187,8 @@ def _best_of_size(
 
     # The candidates: the most promising stations in every combination, and each smaller set tried with one more.
     ranked = sorted(alone, key=lambda station: known[frozenset([station])])
-    pool = max(count for count in range(size, len(ranked) + 1) if math.comb(count, size) <= 5000)
-    candidates = {frozenset(closed) for closed in combinations(ranked[:pool], size)}
+    best_few = max(count for count in range(size, len(ranked) + 1) if math.comb(count, size) <= 5000)
+    candidates = {frozenset(closed) for closed in combinations(ranked[:best_few], size)}
     candidates |= {closed | {s} for closed in known if len(closed) == size - 1 for s in ranked if s not in closed}
     queue = sorted(candidates, key=lambda closed: (floor(closed), sorted(closed)))[:SETS_PER_SIZE]
     best = queue[0]
@@ -196,6 +197,6 @@ def _best_of_size(
         if not sets:
             break
         step = part_of(progress, start // _SETS_AT_ONCE, math.ceil(len(queue) / _SETS_AT_ONCE))
-        known.update(zip(sets, losses.of_sets(sets, alone, crew, step), strict=True))
+        known.update(zip(sets, losses.of_sets(sets, alone, pool, step), strict=True))
         best = min([best, *sets], key=known.__getitem__)
     return best

@@ -15,10 +15,10 @@ from wqdesk.analysis.plan import Plan
 from wqdesk.analysis.screen import Screening
 from wqdesk.analysis.suggest import Suggestion
 from wqdesk.cli.results_csv import Field, iso_dates
-from wqdesk.data.network import Network
+from wqdesk.data.network import RiverNetwork
 from wqdesk.data.panel import Period, period_dates
-from wqdesk.engine.pca import components_kept
-from wqdesk.engine.scores import Scores
+from wqdesk.engine.preparation.pca import components_kept
+from wqdesk.engine.statistics.scores import Scores
 from wqdesk.views import compare_words
 from wqdesk.views.grade import item_names
 from wqdesk.views.screen import calls
@@ -60,7 +60,7 @@ def correlations(found: Correlations) -> Json:
     return about | {"stations": found.stations, "r": found.r, "pairs": found.pairs}
 
 
-def distances(network: Network) -> Json:
+def distances(network: RiverNetwork) -> Json:
     about = {"snap_metres": network.snap_metres, "warnings": network.warnings}
     return {"stations": network.stations, "kind": network.kind, "km": network.km} | about
 

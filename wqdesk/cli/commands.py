@@ -20,13 +20,14 @@ from wqdesk.analysis.suggest import SuggestSettings, suggest
 from wqdesk.cli import as_json
 from wqdesk.cli.loading import load, named_files, progress_line, refuse_to_overwrite, tell, tell_receipt
 from wqdesk.cli.results_csv import ordered_results, write_results
-from wqdesk.data.basis import Basis
 from wqdesk.data.names import name_key
+from wqdesk.data.project_data import ProjectData
 from wqdesk.errors import InputError
 from wqdesk.importing.limits import read_standard
 from wqdesk.importing.pipeline import import_files
 from wqdesk.importing.request import answers_from
-from wqdesk.models.contract import ModelSettings
+from wqdesk.models.virtual_station.contract import ModelSettings
+from wqdesk.presentation.plain_text import as_lines, printable
 from wqdesk.project.file import SUFFIX, open_project, save_project
 from wqdesk.project.state import Project
 from wqdesk.views import compare as compare_views
@@ -35,7 +36,6 @@ from wqdesk.views.network import correlation_section, network_section
 from wqdesk.views.plan import reasons_view, steps_view
 from wqdesk.views.sections import report_sections, section_of
 from wqdesk.views.table import Section, View
-from wqdesk.views.text import as_lines, printable
 
 _COLUMNS_PRINTED = {"Models": 11, "Recommendations": 8, "Classifiers": 8, "Reasons": 4, "Grades": 7}
 
@@ -48,7 +48,7 @@ def _report(options: Namespace, project: Project, results: int = 0, extra: Seque
         refuse_to_overwrite([options.report], options)
         runs = project.runs[len(project.runs) - results :]
         with progress_line("Writing the report") as progress:
-            write_report(report_sections(project, runs, extra), project.basis, options.report, progress)
+            write_report(report_sections(project, runs, extra), project.data, options.report, progress)
         tell(f"Wrote {options.report}")
 
 
@@ -65,7 +65,7 @@ def _show(options: Namespace, as_data: Callable[[], Any], section: Section, view
 def read_command(options: Namespace) -> None:
     project = load(options)
     _report(options, project)
-    results = ordered_results(project.basis.measurements)
+    results = ordered_results(project.data.measurements)
     if options.json:
         sys.stdout.write(as_json.dumps(as_json.results(results)) + "\n")
     else:
@@ -74,8 +74,8 @@ def read_command(options: Namespace) -> None:
 
 def correlate_command(options: Namespace) -> None:
     project = load(options)
-    network = project.basis.network
-    found = correlate(project.basis.panel, options.parameter, options.method)
+    network = project.data.network
+    found = correlate(project.data.panel, options.parameter, options.method)
     section = correlation_section(found, network.kind if network else "")
     _report(options, project, extra=[section])
     _show(options, lambda: as_json.correlations(found), section, section.views[:2])
@@ -83,12 +83,12 @@ def correlate_command(options: Namespace) -> None:
 
 def distances_command(options: Namespace) -> None:
     project = load(options, needs_results=False)
-    network = project.basis.named_network
+    network = project.data.named_network
     if network is None:
         raise InputError("There is no river network. Name its table with --network.")
-    section = network_section(network, project.basis.measurements.stations if project.basis.files else ())
+    section = network_section(network, project.data.measurements.stations if project.data.files else ())
     _report(options, project, extra=[section])
-    _show(options, lambda: as_json.distances(network), section, [view for view in section.views if not view.backstage])
+    _show(options, lambda: as_json.distances(network), section, [view for view in section.views if not view.chart_only])
 
 
 def _tuning(options: Namespace) -> ModelSettings:
@@ -114,12 +114,12 @@ def compare_command(options: Namespace) -> None:
     project = load(options)
     settings = replace(
         _compare_settings(options),
-        stations=tuple(name for name in options.station if _is_not_all(name, project.basis.measurements.stations)),
+        stations=tuple(name for name in options.station if _is_not_all(name, project.data.measurements.stations)),
         parameters=tuple(name for name in options.parameter if name_key(name) != "all"),
-        references=_rejoined(options.references, project.basis.measurements.stations),
+        references=_rejoined(options.references, project.data.measurements.stations),
     )
     with progress_line("Comparing") as progress:
-        found = compare(project.basis, paper_protocol(settings) if options.protocol else settings, progress)
+        found = compare(project.data, paper_protocol(settings) if options.protocol else settings, progress)
     if not found.series and not options.json:
         raise InputError(" ".join(compare_views.answer(found)) or "There is no series to compare.")
     section = section_of(found)
@@ -134,8 +134,8 @@ def _is_not_all(name: str, stations: Sequence[str]) -> bool:
     return name_key(name) != "all" or "all" in map(name_key, stations)
 
 
-def _stops(pieces: Sequence[str], basis: Basis) -> tuple[Stop, ...]:
-    stations, parameters = basis.measurements.stations, basis.measurements.parameters
+def _stops(pieces: Sequence[str], data: ProjectData) -> tuple[Stop, ...]:
+    stations, parameters = data.measurements.stations, data.measurements.parameters
     known = {name_key(station): Stop(station) for station in stations}
     known |= {name_key(f"{s}:{p.name}"): Stop(s, p.name) for s in stations for p in parameters}
     return tuple(known.get(name_key(text)) or Stop(*text.rsplit(":", 1)) for text in _rejoined(pieces, list(known)))
@@ -143,24 +143,24 @@ def _stops(pieces: Sequence[str], basis: Basis) -> tuple[Stop, ...]:
 
 def plan_command(options: Namespace) -> None:
     project = load(options)
-    basis = project.basis
+    data = project.data
     if options.save and options.save.suffix.lower() != SUFFIX:
         refuse_to_overwrite([options.save], options)
     settings = PlanSettings(
-        _stops(options.close or [], basis), dict(options.tolerance), dict(options.limit), _compare_settings(options)
+        _stops(options.close or [], data), dict(options.tolerance), dict(options.limit), _compare_settings(options)
     )
     suggestion = None
     with progress_line("Planning") as progress:
         if options.suggest:
-            required = _rejoined(options.required, basis.measurements.stations)
+            required = _rejoined(options.required, data.measurements.stations)
             suggestion = suggest(
-                basis, SuggestSettings(options.suggest, required, dict(options.cost), settings), progress
+                data, SuggestSettings(options.suggest, required, dict(options.cost), settings), progress
             )
-        judged = suggestion.plan if suggestion else plan(basis, settings, progress)
+        judged = suggestion.plan if suggestion else plan(data, settings, progress)
     project = project.with_result(suggestion or judged)
     if options.save:
         with progress_line("Adopting") as progress:
-            project = replace(project, adoption=adopt(basis, judged, progress))
+            project = replace(project, adoption=adopt(data, judged, progress))
         save_project(project, options.save)
         tell(f"Adopted the plan, and saved {options.save}")
     _report(options, project, 1)
@@ -174,9 +174,9 @@ def estimate_command(options: Namespace) -> None:
         raise InputError(f"{options.project.name} holds no adopted plan. Adopt one with: wqdesk plan … --save PROJECT")
     new = import_files(named_files(options), answers_from(options)).files
     if new:
-        tell_receipt(Basis(new))
-    found = estimate(project.basis, project.adoption, new)
-    project = replace(project, basis=replace(project.basis, files=(*project.basis.files, *new)))
+        tell_receipt(ProjectData(new))
+    found = estimate(project.data, project.adoption, new)
+    project = replace(project, data=replace(project.data, files=(*project.data.files, *new)))
     _report(options, project.with_result(found), 1)
     _show(options, lambda: as_json.estimation(found), section_of(found))
 
@@ -188,7 +188,7 @@ def _grade_settings(options: Namespace) -> GradeSettings:
 
 def grade_command(options: Namespace) -> None:
     settings, project = _grade_settings(options), load(options)
-    found = grade(project.basis.visits, settings)
+    found = grade(project.data.visits, settings)
     _report(options, project.with_result(found), 1)
     views = [grades_view(found), *[ccme_view(found)] * options.ccme]
     _show(options, lambda: as_json.grading(found, options.ccme), section_of(found), views)
@@ -198,7 +198,7 @@ def classify_command(options: Namespace) -> None:
     if bool(options.standard) == bool(options.label) or bool(options.label) != bool(options.positive):
         raise InputError("Say where the labels come from: either --label COLUMN --positive VALUE, or --standard NAME.")
     project = load(options)
-    visits = project.basis.visits
+    visits = project.data.visits
     settings = ClassifySettings(
         options.label,
         tuple(options.positive),
@@ -210,8 +210,8 @@ def classify_command(options: Namespace) -> None:
         None if options.extra_nodes == "trial" else int(options.extra_nodes),
         _tuning(options),
     )
-    new = options.apply and Basis(
-        import_files([options.apply], answers_from(options)).files, pairing=project.basis.pairing
+    new = options.apply and ProjectData(
+        import_files([options.apply], answers_from(options)).files, pairing=project.data.pairing
     )
     with progress_line("Classifying") as progress:
         found = classify(visits, settings, progress)

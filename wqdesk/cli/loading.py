@@ -8,16 +8,17 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from wqdesk.data.basis import Basis
+from wqdesk.data.project_data import ProjectData
 from wqdesk.data.receipt import Outcome, address
-from wqdesk.errors import InputError, Progress, unwatched
+from wqdesk.errors import InputError
 from wqdesk.importing.pipeline import check_total, import_files, sample_path
 from wqdesk.importing.request import answers_from, network_from
+from wqdesk.presentation.plain_text import printable
 from wqdesk.project.file import SUFFIX, open_project
 from wqdesk.project.state import Project
+from wqdesk.runtime.progress import Progress, no_progress
 from wqdesk.views.data import SIMULATED, receipt_lines
 from wqdesk.views.network import network_notes
-from wqdesk.views.text import printable
 
 _CELLS_LISTED = 12
 
@@ -30,7 +31,7 @@ def tell(*lines: str) -> None:
 @contextmanager
 def progress_line(doing: str) -> Iterator[Progress]:
     if not sys.stderr.isatty():
-        yield unwatched
+        yield no_progress
         return
     shown = time.monotonic()
 
@@ -60,21 +61,21 @@ def load(options: Namespace, needs_results: bool = True) -> Project:
     project = open_project(saved[0]) if saved else Project()
     with progress_line("Importing") as progress:
         imported = import_files([path for path in paths if path not in saved], answers_from(options), progress)
-    basis = project.basis
-    check_total(files := (*basis.files, *imported.files))
+    data = project.data
+    check_total(files := (*data.files, *imported.files))
     given = {name: value for name in ("period", "depth") if (value := getattr(options, name, None)) is not None}
-    network = network_from(options, imported.network or basis.network)
-    basis = Basis(files, basis.edits, replace(basis.pairing, **given), network)
+    network = network_from(options, imported.network or data.network)
+    data = ProjectData(files, data.edits, replace(data.pairing, **given), network)
     if needs_results:
-        tell_receipt(basis)
-    if basis.named_network and needs_results:
-        tell(*network_notes(basis.named_network, basis.measurements.stations))
-    return replace(project, basis=basis)
+        tell_receipt(data)
+    if data.named_network and needs_results:
+        tell(*network_notes(data.named_network, data.measurements.stations))
+    return replace(project, data=data)
 
 
-def tell_receipt(basis: Basis) -> None:
-    receipt = basis.dataset.receipt
-    tell(*[SIMULATED] * basis.simulated, *receipt_lines(receipt, len(basis.measurements.results)))
+def tell_receipt(data: ProjectData) -> None:
+    receipt = data.dataset.receipt
+    tell(*[SIMULATED] * data.simulated, *receipt_lines(receipt, len(data.measurements.results)))
     entries = receipt.entries[receipt.entries["outcome"] != Outcome.CONVERTED]
     for (outcome, reason, place), group in entries.groupby(["outcome", "reason", "place"], observed=True):
         first = group.sort_values(["row", "column"]).head(_CELLS_LISTED)

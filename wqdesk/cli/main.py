@@ -30,7 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         getattr(commands, options.command.replace("-", "_") + "_command")(options)
         sys.stdout.flush()
     except InputError as error:
-        from wqdesk.views.text import printable
+        from wqdesk.presentation.plain_text import printable
 
         print(f"wqdesk: {printable(str(error))}", file=sys.stderr)
         return 2

@@ -19,7 +19,7 @@ class Link(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Network:
+class RiverNetwork:
     stations: tuple[str, ...]
     """Junctions included."""
     km: np.ndarray

@@ -10,7 +10,7 @@ from typing import Any
 from wqdesk.data.names import find_name, listed, name_key, word_key
 from wqdesk.data.units import converter, is_concentration, parse_unit
 from wqdesk.errors import InputError
-from wqdesk.files import word_lists
+from wqdesk.runtime.bundled import word_lists
 
 Range = tuple[float, float]
 ANYTHING: Range = (-math.inf, math.inf)

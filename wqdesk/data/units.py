@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wqdesk.files import word_lists
+from wqdesk.runtime.bundled import word_lists
 
 _SPECIES = "caco3|sio2|no3|no2|nh4|nh3|po4|so4|o2|si|n|p|c|s"
 _BASIS = re.compile(rf"(?:as|de|-|_)?({_SPECIES})$")

@@ -54,7 +54,7 @@ def run(options: Namespace) -> int:
     window.show()
 
     def finish_starting() -> None:
-        from wqdesk.files import resource
+        from wqdesk.runtime.bundled import resource
 
         app.setWindowIcon(QIcon(str(resource("icon.svg"))))
         window.files.open_requested(options)

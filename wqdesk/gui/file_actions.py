@@ -5,14 +5,16 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wqdesk.errors import InputError, Progress
-from wqdesk.gui import dialogs, preferences
+from wqdesk.errors import InputError
+from wqdesk.gui import preferences
 from wqdesk.gui.runner import Runner
 from wqdesk.gui.session import load_libraries
+from wqdesk.gui.widgets import dialogs
+from wqdesk.runtime.progress import Progress
 
 if TYPE_CHECKING:
     from wqdesk.gui.window import Window
-    from wqdesk.importing.layout import Answers
+    from wqdesk.importing.layout.model import Answers
     from wqdesk.importing.pipeline import Imported
     from wqdesk.project.state import Project
 
@@ -28,7 +30,7 @@ class FileActions:
             from wqdesk.importing.request import network_from
 
             if options.network or options.river_lines:
-                found = self.session.basis.network
+                found = self.session.data.network
                 self.session.run(
                     "Reading the network",
                     lambda progress: network_from(options, found, progress),
@@ -66,20 +68,20 @@ class FileActions:
         def add(imported: "Imported") -> None:
             from wqdesk.importing.pipeline import check_total
 
-            basis = self.session.basis
+            data = self.session.data
             try:
-                check_total(files := (*basis.files, *imported.files))
+                check_total(files := (*data.files, *imported.files))
             except InputError as error:
                 self.session.problem.emit(str(error))
                 return
             # The sample's invented stations must not end up among real ones.
             stations = {name for file in imported.files for name in file.measurements.stations}
-            if stations and basis.simulated and stations.isdisjoint(basis.measurements.stations):
+            if stations and data.simulated and stations.isdisjoint(data.measurements.stations):
                 self.new_project(lambda: add(imported), "Your data will replace the sample. ")
                 return
             if not self.session.has_data:
                 self.window.go("Data" if imported.files else "Network", when_ready=True)
-            self.session.change("the import", then, files=files, network=imported.network or basis.network)
+            self.session.change("the import", then, files=files, network=imported.network or data.network)
 
         self.read_with_dialog(paths, add, answers)
 
@@ -87,7 +89,7 @@ class FileActions:
         self, paths: Sequence[Path], use: "Callable[[Imported], object]", answers: "Answers | None" = None
     ) -> None:
         def show(_: object) -> None:
-            from wqdesk.gui.import_dialog import ImportDialog
+            from wqdesk.gui.import_dialog.dialog import ImportDialog
 
             ImportDialog(self.window, paths, use, answers).open()
 
@@ -95,14 +97,14 @@ class FileActions:
 
     def open_sample(self, then: Callable[[], object] | None = None) -> None:
         def work(progress: Progress) -> "Project":
-            from wqdesk.data.basis import Basis
+            from wqdesk.data.project_data import ProjectData
             from wqdesk.importing.pipeline import import_files, sample_path
             from wqdesk.project.state import Project
 
             imported = import_files([sample_path()], progress=progress)
-            basis = Basis(imported.files, network=imported.network)
-            _ = basis.dataset
-            return Project(basis)
+            data = ProjectData(imported.files, network=imported.network)
+            _ = data.dataset
+            return Project(data)
 
         self._replace_project("Opening the sample", work, None, then)
 
@@ -187,7 +189,7 @@ class FileActions:
             from wqdesk.report.workbook import write_report
             from wqdesk.views.sections import report_sections
 
-            write_report(report_sections(project, runs, method=method), project.basis, path, progress)
+            write_report(report_sections(project, runs, method=method), project.data, path, progress)
 
         self.write("Export the report", f"{self._stem()} report.xlsx", "Excel workbooks (*.xlsx)", work)
 
@@ -217,5 +219,5 @@ class FileActions:
         self.session.run(f"Writing {chosen.name}", lambda progress: work(chosen, progress), written, failed)
 
     def _stem(self) -> str:
-        files = self.session.basis.files
+        files = self.session.data.files
         return self.session.path.stem if self.session.path else Path(files[0].name).stem if files else "River"

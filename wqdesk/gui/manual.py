@@ -7,7 +7,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
-from wqdesk.gui.widgets import across, described
+from wqdesk.gui.widgets.basic import across, described
 
 TOPICS = {
     "walkthrough.md": "Ten-minute walk",

@@ -8,9 +8,10 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from wqdesk import __version__
-from wqdesk.gui import dialogs, preferences, theme
+from wqdesk.gui import preferences, theme
 from wqdesk.gui.pages import PAGES
-from wqdesk.gui.widgets import tooltip
+from wqdesk.gui.widgets import dialogs
+from wqdesk.gui.widgets.basic import tooltip
 
 if TYPE_CHECKING:
     from wqdesk.gui.window import Window

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QDialog, QTableWidget, QTableWidgetItem, QWidget
 
-from wqdesk.data.network import Network
+from wqdesk.data.network import RiverNetwork
 from wqdesk.errors import InputError
-from wqdesk.gui.widgets import Banner, Choice, across, button, described, down, label
-from wqdesk.importing.networks import FORMS, MAX_STATIONS, network_of_table
+from wqdesk.gui.widgets.basic import Banner, Choice, across, button, described, down, label
+from wqdesk.importing.rivers.networks import FORMS, MAX_STATIONS, network_of_table
 
 _SQUARE, _CURRENT = "Table of distances", "As it is now"
 _HINTS = {
@@ -26,7 +26,11 @@ _MOST_SQUARE = 150
 
 class NetworkEditor(QDialog):
     def __init__(
-        self, parent: QWidget, network: Network | None, stations: Sequence[str], use: Callable[[Network], object]
+        self,
+        parent: QWidget,
+        network: RiverNetwork | None,
+        stations: Sequence[str],
+        use: Callable[[RiverNetwork], object],
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("River network")

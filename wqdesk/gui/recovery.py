@@ -5,10 +5,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from wqdesk.errors import Progress
 from wqdesk.gui import preferences
 from wqdesk.gui.runner import Runner
 from wqdesk.gui.session import Session
+from wqdesk.runtime.progress import Progress
 
 _QUIET_MILLISECONDS = 1500
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QWidget
 
-from wqdesk.gui.widgets import described, down, label
+from wqdesk.gui.widgets.basic import described, down, label
 
 
 def ask_new_name(parent: QWidget, old: str, names: Sequence[str]) -> str | None:

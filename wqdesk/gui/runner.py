@@ -7,7 +7,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from wqdesk.errors import Cancelled, InputError, Progress
+from wqdesk.errors import Cancelled, InputError
+from wqdesk.runtime.progress import Progress
 
 
 class _Job:

@@ -17,23 +17,24 @@ from wqdesk.analysis.compare import compare
 from wqdesk.analysis.comparison import CompareSettings
 from wqdesk.analysis.estimate import estimate
 from wqdesk.analysis.grade import GradeSettings, grade
-from wqdesk.analysis.helper_process import HelperProcess
 from wqdesk.analysis.labels import ClassifySettings
 from wqdesk.analysis.plan import PlanSettings, Stop, plan
 from wqdesk.analysis.screen import screen
-from wqdesk.analysis.workers import pin_blas
-from wqdesk.data.basis import Basis
+from wqdesk.data.project_data import ProjectData
 from wqdesk.data.units import converter
-from wqdesk.errors import InputError, unwatched
+from wqdesk.errors import InputError
+from wqdesk.importing.files.source import open_source
 from wqdesk.importing.limits import read_standard
-from wqdesk.importing.networks import network_of_table
 from wqdesk.importing.pipeline import import_files, sample_path
-from wqdesk.importing.river_lines import along_river_lines
-from wqdesk.importing.source import open_source
-from wqdesk.models.contract import ModelSettings
+from wqdesk.importing.rivers.networks import network_of_table
+from wqdesk.importing.rivers.river_lines import along_river_lines
+from wqdesk.models.virtual_station.contract import ModelSettings
 from wqdesk.project.file import open_project, save_project
 from wqdesk.project.state import Project
 from wqdesk.report.workbook import write_report
+from wqdesk.runtime.helper_process import HelperProcess
+from wqdesk.runtime.progress import no_progress
+from wqdesk.runtime.workers import pin_blas
 from wqdesk.views.sections import report_sections
 
 _BRIEF = ModelSettings(trials=2, generations=10)
@@ -50,32 +51,32 @@ def self_check() -> Iterator[str]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         imported = import_files([sample_path()])
-        basis = Basis(imported.files, network=imported.network)
-        yield _expect(len(basis.measurements.stations) == 8, "the simulated sample imports")
+        data = ProjectData(imported.files, network=imported.network)
+        yield _expect(len(data.measurements.stations) == 8, "the simulated sample imports")
         convert = converter("µg/L", "mg/L")
         yield _expect(convert and convert(500.0) == 0.5, "units convert")
         yield _river_lines(folder)
 
         settings = CompareSettings(("Mill Bridge",), ("Temperature",), tuning=_BRIEF)
-        found = compare(basis, settings)
+        found = compare(data, settings)
         yield _expect(not found.series[0].failures, f"{len(found.series[0].models)} virtual-station models run")
-        yield _worker_process(basis, settings)
-        judged = plan(basis, PlanSettings((Stop("Mill Bridge"),), compare=CompareSettings(tuning=_BRIEF)))
-        adoption = adopt(basis, judged)
-        estimates = estimate(basis, adoption, basis.files)
+        yield _worker_process(data, settings)
+        judged = plan(data, PlanSettings((Stop("Mill Bridge"),), compare=CompareSettings(tuning=_BRIEF)))
+        adoption = adopt(data, judged)
+        estimates = estimate(data, adoption, data.files)
         yield _expect(estimates.series, "a plan is judged, adopted and estimated from")
         grading = GradeSettings(read_standard("gb3838"))
-        classified = classify(basis.visits, ClassifySettings(grading=grading, tuning=_BRIEF))
+        classified = classify(data.visits, ClassifySettings(grading=grading, tuning=_BRIEF))
         yield _expect(not classified.failures, f"{len(classified.models)} classifiers train")
 
-        project = Project(basis)
-        calls = screen(classified.trained, basis.visits, "the sample")
-        for result in (found, judged, estimates, grade(basis.visits, grading), classified, calls):
+        project = Project(data)
+        calls = screen(classified.trained, data.visits, "the sample")
+        for result in (found, judged, estimates, grade(data.visits, grading), classified, calls):
             project = project.with_result(result)
         save_project(replace(project, adoption=adoption), folder / "check.wqdesk")
         project = open_project(folder / "check.wqdesk")
         yield _expect(project.adoption, "a project saves and opens")
-        write_report(report_sections(project, project.runs), basis, folder / "check.xlsx")
+        write_report(report_sections(project, project.runs), data, folder / "check.xlsx")
         yield _expect(
             open_source(folder / "check.xlsx").grids[0].name == "Summary", "a report is written and reads back"
         )
@@ -95,12 +96,12 @@ def _river_lines(folder: Path) -> str:
     return _expect(abs(along_river_lines(stations, path).km[0, 1] - 111.319) < 0.01, "river lines are measured")
 
 
-def _worker_process(basis: Basis, settings: CompareSettings) -> str:
+def _worker_process(data: ProjectData, settings: CompareSettings) -> str:
     """A short comparison ends without waiting for a worker, so one is started here and waited for."""
     helper, deadline = HelperProcess(pin_blas), time.monotonic() + _WORKER_SECONDS
     try:
         started = helper.ready(while_=lambda: time.monotonic() < deadline)
-        found = started and helper.run(partial(compare, basis, settings), unwatched)
+        found = started and helper.run(partial(compare, data, settings), no_progress)
     except InputError:  # it died, and the usual advice about memory does not fit the sample
         found = None
     finally:

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
-from wqdesk.errors import Progress
 from wqdesk.gui.runner import Runner
+from wqdesk.runtime.progress import Progress
 
 if TYPE_CHECKING:
-    from wqdesk.data.basis import Basis
+    from wqdesk.data.project_data import ProjectData
     from wqdesk.project.state import Project, Result
 
 _MOST_UNDO = 100
@@ -23,7 +23,7 @@ _MOST_UNDO = 100
 @cache
 def load_libraries() -> None:
     """Called from a worker, so that the second this takes is not spent in the window's thread."""
-    for module in ("pages.everything", "import_dialog"):
+    for module in ("pages.everything", "import_dialog.dialog"):
         import_module(f"wqdesk.gui.{module}")
     import_module("wqdesk.project.file")
     gc.freeze()  # a full collection would otherwise walk all these modules, and stall the window
@@ -41,8 +41,8 @@ class Session(QObject):
         self.path: Path | None = None
         self._project: Project | None = None
         self._saved: Project | None = None
-        self.undo_stack: list[tuple[str, Basis]] = []
-        self.redo_stack: list[tuple[str, Basis]] = []
+        self.undo_stack: list[tuple[str, ProjectData]] = []
+        self.redo_stack: list[tuple[str, ProjectData]] = []
 
     @property
     def project(self) -> "Project":
@@ -53,16 +53,16 @@ class Session(QObject):
         return self._project
 
     @property
-    def basis(self) -> "Basis":
-        return self.project.basis
+    def data(self) -> "ProjectData":
+        return self.project.data
 
     @property
     def has_data(self) -> bool:
-        return self._project is not None and bool(self.basis.files)
+        return self._project is not None and bool(self.data.files)
 
     @property
     def has_network(self) -> bool:
-        return self._project is not None and self.basis.network is not None
+        return self._project is not None and self.data.network is not None
 
     @property
     def unsaved(self) -> bool:
@@ -106,16 +106,16 @@ class Session(QObject):
         self._project = replace(self.project, **parts)
         self.changed.emit()
 
-    def add_result(self, result: "Result", basis: "Basis") -> None:
-        self.update(runs=self.project.with_result(result, basis).runs)
+    def add_result(self, result: "Result", data: "ProjectData") -> None:
+        self.update(runs=self.project.with_result(result, data).runs)
 
     def change(self, what: str, then: Callable[[], object] | None = None, **parts: Any) -> None:
         """Change the data, in a way that can be undone."""
 
-        def remember(before: "Basis") -> None:
+        def remember(before: "ProjectData") -> None:
             self.undo_stack, self.redo_stack = [*self.undo_stack[-_MOST_UNDO:], (what, before)], []
 
-        self._move_to(replace(self.basis, **parts), remember, then)
+        self._move_to(replace(self.data, **parts), remember, then)
 
     def undo(self) -> None:
         self._step(self.undo_stack, self.redo_stack)
@@ -123,17 +123,17 @@ class Session(QObject):
     def redo(self) -> None:
         self._step(self.redo_stack, self.undo_stack)
 
-    def _step(self, source: "list[tuple[str, Basis]]", other: "list[tuple[str, Basis]]") -> None:
+    def _step(self, source: "list[tuple[str, ProjectData]]", other: "list[tuple[str, ProjectData]]") -> None:
         if source:
             self._move_to(replace(source[-1][1]), lambda before: other.append((source.pop()[0], before)))
 
     def _move_to(
-        self, basis: "Basis", remember: "Callable[[Basis], None]", then: Callable[[], object] | None = None
+        self, data: "ProjectData", remember: "Callable[[ProjectData], None]", then: Callable[[], object] | None = None
     ) -> None:
         def arrive(_: object) -> None:
-            remember(replace(self.basis))  # a copy, without the tables derived from it
-            self.update(basis=basis)
+            remember(replace(self.data))  # a copy, without the tables derived from it
+            self.update(data=data)
             if then:
                 then()
 
-        self.run("Updating the data", lambda progress: basis.files and basis.dataset, arrive)
+        self.run("Updating the data", lambda progress: data.files and data.dataset, arrive)

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from wqdesk.gui.session import Session
-from wqdesk.gui.widgets import button, described, label
+from wqdesk.gui.widgets.basic import button, described, label
 
 
 def time_left(seconds: float, share: float) -> str:
@@ -36,7 +36,7 @@ class StatusBar(QStatusBar):
     def _show_what_applies(self) -> None:
         for widget in (self.doing, self.bar, self.cancel):
             widget.setVisible(self.session.runner.busy)
-        self.simulated.setVisible(self.session.has_data and self.session.basis.simulated)
+        self.simulated.setVisible(self.session.has_data and self.session.data.simulated)
         if self.session.runner.busy:
             self.clearMessage()
 

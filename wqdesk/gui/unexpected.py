@@ -9,7 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from wqdesk import __version__
-from wqdesk.gui import dialogs, preferences
+from wqdesk.gui import preferences
+from wqdesk.gui.widgets import dialogs
 
 if TYPE_CHECKING:
     from wqdesk.gui.window import Window

@@ -18,7 +18,7 @@ from wqdesk.gui.recovery import Recovery
 from wqdesk.gui.runner import Runner
 from wqdesk.gui.session import Session
 from wqdesk.gui.status import StatusBar
-from wqdesk.gui.widgets import Banner, across, described, down, holding
+from wqdesk.gui.widgets.basic import Banner, across, described, down, holding
 
 if TYPE_CHECKING:
     from wqdesk.analysis.correlate import Method

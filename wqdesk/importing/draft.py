@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wqdesk.data.dataset import Dataset, combine
-from wqdesk.errors import InputError, Progress, part_of
-from wqdesk.importing.guess import guess_layouts
-from wqdesk.importing.layout import Answers, Layout, Question
+from wqdesk.errors import InputError
+from wqdesk.importing.files.source import Source, WrongEncoding, open_source
+from wqdesk.importing.layout.guess import guess_layouts
+from wqdesk.importing.layout.model import Answers, Layout, Question
 from wqdesk.importing.pipeline import Imported, import_source
-from wqdesk.importing.source import Source, WrongEncoding, open_source
+from wqdesk.runtime.progress import Progress, part_of
 
 
 @dataclass(frozen=True, eq=False)

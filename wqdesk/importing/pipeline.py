@@ -9,16 +9,17 @@ import pandas as pd
 from wqdesk.data.dataset import ImportedFile, stack
 from wqdesk.data.measurements import Place
 from wqdesk.data.names import listed
-from wqdesk.data.network import Network
+from wqdesk.data.network import RiverNetwork
 from wqdesk.data.receipt import WHOLE, Outcome, Receipt, address, entries, join_receipts, joined
-from wqdesk.errors import InputError, Progress, part_of, unwatched
-from wqdesk.files import resource
-from wqdesk.importing.grid import MAX_RESULTS
-from wqdesk.importing.guess import NETWORK, guess_layouts
-from wqdesk.importing.layout import Answers, Layout
-from wqdesk.importing.networks import network_of_grid
-from wqdesk.importing.source import Source, open_source
+from wqdesk.errors import InputError
+from wqdesk.importing.files.grid import MAX_RESULTS
+from wqdesk.importing.files.source import Source, open_source
+from wqdesk.importing.layout.guess import NETWORK, guess_layouts
+from wqdesk.importing.layout.model import Answers, Layout
+from wqdesk.importing.rivers.networks import network_of_grid
 from wqdesk.importing.tidy import tidy
+from wqdesk.runtime.bundled import resource
+from wqdesk.runtime.progress import Progress, no_progress, part_of
 
 SIMULATED_MARK = "Simulated data"
 """A file whose first cell starts so is called simulated wherever its results appear."""
@@ -27,14 +28,14 @@ SIMULATED_MARK = "Simulated data"
 @dataclass(frozen=True, eq=False)
 class Imported:
     files: tuple[ImportedFile, ...]
-    network: Network | None = None
+    network: RiverNetwork | None = None
 
 
 def sample_path() -> Path:
     return resource("simulated-river.xlsx")
 
 
-def import_files(paths: Sequence[Path], answers: Answers | None = None, progress: Progress = unwatched) -> Imported:
+def import_files(paths: Sequence[Path], answers: Answers | None = None, progress: Progress = no_progress) -> Imported:
     """Import without a dialog: an open question is an error that names the option which settles it."""
     answers = answers or Answers()
     parts = []
@@ -58,7 +59,7 @@ def check_total(files: Sequence[ImportedFile]) -> None:
 
 
 def import_source(
-    source: Source, layouts: Sequence[Layout], answers: Answers, progress: Progress = unwatched
+    source: Source, layouts: Sequence[Layout], answers: Answers, progress: Progress = no_progress
 ) -> Imported:
     sheets = list(zip(source.grids, layouts, strict=True))
     for grid, layout in sheets:

@@ -3,11 +3,12 @@
 from argparse import Namespace
 from pathlib import Path
 
-from wqdesk.data.network import Network
-from wqdesk.errors import InputError, Progress, unwatched
-from wqdesk.importing.layout import Answers, Role
-from wqdesk.importing.networks import read_network
-from wqdesk.importing.river_lines import along_river_lines
+from wqdesk.data.network import RiverNetwork
+from wqdesk.errors import InputError
+from wqdesk.importing.layout.model import Answers, Role
+from wqdesk.importing.rivers.networks import read_network
+from wqdesk.importing.rivers.river_lines import along_river_lines
+from wqdesk.runtime.progress import Progress, no_progress
 
 
 def answers_from(options: Namespace) -> Answers:
@@ -23,7 +24,9 @@ def answers_from(options: Namespace) -> Answers:
     )
 
 
-def network_from(options: Namespace, found: Network | None, progress: Progress = unwatched) -> Network | None:
+def network_from(
+    options: Namespace, found: RiverNetwork | None, progress: Progress = no_progress
+) -> RiverNetwork | None:
     """--network replaces a network that was `found` in the workbook or project; --river-lines applies to either."""
     table: Path | None = getattr(options, "network", None)
     lines: Path | None = getattr(options, "river_lines", None)

@@ -10,7 +10,7 @@ import pandas as pd
 from wqdesk.data.names import listed, name_key
 from wqdesk.data.units import converter
 from wqdesk.errors import InputError
-from wqdesk.importing.dates import (
+from wqdesk.importing.cells.dates import (
     NO_TIME,
     NO_YEAR,
     Day,
@@ -20,12 +20,12 @@ from wqdesk.importing.dates import (
     parse_time,
     parse_year,
 )
-from wqdesk.importing.grid import EMPTY, Grid
-from wqdesk.importing.headers import split_unit
-from wqdesk.importing.layout import RESULT_ROLES, Layout, Role
-from wqdesk.importing.parsed import dates_in, distinct, each_text
-from wqdesk.importing.values import Form, parse_value
-from wqdesk.importing.vocabulary import cell_says, header_is, header_word
+from wqdesk.importing.cells.parsed import dates_in, distinct, each_text
+from wqdesk.importing.cells.values import Form, parse_value
+from wqdesk.importing.cells.vocabulary import cell_says, header_is, header_word
+from wqdesk.importing.files.grid import EMPTY, Grid
+from wqdesk.importing.layout.headers import split_unit
+from wqdesk.importing.layout.model import RESULT_ROLES, Layout, Role
 
 _NO_DAY = Day(NO_YEAR, 0, 0)
 

@@ -12,14 +12,14 @@ from wqdesk.data.parameters import Parameter, known_kind
 from wqdesk.data.receipt import WHOLE, Outcome, Receipt, entries, joined
 from wqdesk.data.units import converter, parse_unit
 from wqdesk.errors import InputError
-from wqdesk.importing.dates import NO_TIME
-from wqdesk.importing.grid import EMPTY, MAX_RESULTS, Grid, as_text
-from wqdesk.importing.headers import split_unit
-from wqdesk.importing.layout import RESULT_ROLES, Layout, Role
-from wqdesk.importing.parsed import each_text, values_in
+from wqdesk.importing.cells.dates import NO_TIME
+from wqdesk.importing.cells.parsed import each_text, values_in
+from wqdesk.importing.cells.values import MISSING_CODES, Form
+from wqdesk.importing.cells.vocabulary import cell_says, header_word, qualifier_says
+from wqdesk.importing.files.grid import EMPTY, MAX_RESULTS, Grid, as_text
+from wqdesk.importing.layout.headers import split_unit
+from wqdesk.importing.layout.model import RESULT_ROLES, Layout, Role
 from wqdesk.importing.rows import Rows
-from wqdesk.importing.values import MISSING_CODES, Form
-from wqdesk.importing.vocabulary import cell_says, header_word, qualifier_says
 
 _FRACTIONS = {"t": "total", "d": "dissolved"}
 

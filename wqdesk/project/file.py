@@ -13,9 +13,10 @@ import numpy as np
 import pandas as pd
 
 from wqdesk import __version__
-from wqdesk.errors import InputError, Progress, unwatched
-from wqdesk.files import replacing
+from wqdesk.errors import InputError
 from wqdesk.project.state import Project
+from wqdesk.runtime.files import replacing
+from wqdesk.runtime.progress import Progress, no_progress
 
 SUFFIX = ".wqdesk"
 FORMAT_VERSION = 1
@@ -24,7 +25,7 @@ _MAX_JSON_BYTES = 512 * 2**20
 _CHUNK = 2**22
 
 
-def save_project(project: Project, path: Path, progress: Progress = unwatched) -> None:
+def save_project(project: Project, path: Path, progress: Progress = no_progress) -> None:
     arrays: list[np.ndarray] = []
     size = 0
 
@@ -85,13 +86,18 @@ def open_project(path: Path) -> Project:
                 )
             with archive.open("arrays.bin") as arrays:
                 hook = partial(_restore, arrays)
-                project = msgspec.json.decode(archive.read("project.json"), type=Project, strict=False, dec_hook=hook)
+                project = msgspec.json.decode(
+                    archive.read("project.json").replace(b'"basis"', b'"data"', 1),
+                    type=Project,
+                    strict=False,
+                    dec_hook=hook,
+                )
                 if arrays.read(1):  # reaching the end is also what checks the checksum
                     raise ValueError
-        if not (project.basis.files or project.basis.network or project.runs or project.adoption):
+        if not (project.data.files or project.data.network or project.runs or project.adoption):
             raise ValueError
-        if project.basis.files:
-            _ = project.basis.dataset  # tables that do not fit together show here, not in the middle of the work
+        if project.data.files:
+            _ = project.data.dataset  # tables that do not fit together show here, not in the middle of the work
     except OSError as error:
         raise InputError(
             f"{path} cannot be opened: {error.strerror or error}. Check the name and the folder."

@@ -11,7 +11,7 @@ from wqdesk.analysis.grade import Grading
 from wqdesk.analysis.plan import Plan
 from wqdesk.analysis.screen import Screening
 from wqdesk.analysis.suggest import Suggestion
-from wqdesk.data.basis import Basis
+from wqdesk.data.project_data import ProjectData
 
 Result = Comparison | Plan | Suggestion | Estimation | Grading | Classification | Screening
 
@@ -26,21 +26,21 @@ class Run:
 
 @dataclass(frozen=True, eq=False)
 class Project:
-    basis: Basis = field(default_factory=Basis)
+    data: ProjectData = field(default_factory=ProjectData)
     runs: tuple[Run, ...] = ()
     adoption: Adoption | None = None
 
-    def with_result(self, result: Result, basis: Basis | None = None) -> "Project":
-        """`basis` is what the result was worked out from, if the project has moved on since."""
-        run = Run(result, datetime.now().replace(microsecond=0), _fingerprint(basis or self.basis, result))
+    def with_result(self, result: Result, data: ProjectData | None = None) -> "Project":
+        """`data` is what the result was worked out from, if the project has moved on since."""
+        run = Run(result, datetime.now().replace(microsecond=0), _fingerprint(data or self.data, result))
         return replace(self, runs=(*self.runs, run))
 
     def is_stale(self, run: Run) -> bool:
-        return run.fingerprint != _fingerprint(self.basis, run.result)
+        return run.fingerprint != _fingerprint(self.data, run.result)
 
     def runs_of(self, *kinds: type) -> list[Run]:
         return [run for run in self.runs if isinstance(run.result, kinds)]
 
 
-def _fingerprint(basis: Basis, result: Result) -> str:
-    return basis.fingerprint(by_period=not isinstance(result, Grading | Classification | Screening))
+def _fingerprint(data: ProjectData, result: Result) -> str:
+    return data.fingerprint(by_period=not isinstance(result, Grading | Classification | Screening))

@@ -26,7 +26,7 @@ def writable(text: str) -> str:
     return _UNWRITABLE.sub(stand_in, text)[:_MOST_CHARACTERS]
 
 
-class Stamp:
+class ReusableCell:
     """What openpyxl's writer reads from a cell, and no more. A real cell costs three times as much to write."""
 
     has_style, hyperlink, _comment = True, None, None
@@ -36,27 +36,27 @@ class Stamp:
         self.data_type: str
         self._value: float | str
 
-    def number(self, value: float) -> "Stamp":
+    def number(self, value: float) -> "ReusableCell":
         self.data_type, self._value = "n", value
         return self
 
-    def text(self, text: str) -> "Stamp":
+    def text(self, text: str) -> "ReusableCell":
         self.data_type, self._value = "s", writable(text)
         return self
 
 
 class Sheet(WriteOnlyWorksheet):
-    """Takes rows of real cells as lists, and rows of stamps as tuples."""
+    """Takes rows of real cells as lists, and rows of reusable cells as tuples."""
 
     def _values_to_row(self, values: Any, row_idx: int) -> Iterator[Any]:
         if isinstance(values, list):
             yield from super()._values_to_row(values, row_idx)
             return
         row = str(row_idx)
-        for column, stamp in enumerate(values, 1):
-            if stamp is not None:
-                stamp.coordinate = get_column_letter(column) + row
-                yield stamp
+        for column, cell in enumerate(values, 1):
+            if cell is not None:
+                cell.coordinate = get_column_letter(column) + row
+                yield cell
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,9 @@ from openpyxl.drawing.line import LineProperties
 from openpyxl.drawing.text import CharacterProperties, Paragraph, ParagraphProperties, RegularTextRun
 from openpyxl.worksheet.pagebreak import Break
 
-from wqdesk.errors import Progress
 from wqdesk.report import cells
 from wqdesk.report.tables import HEADER_ROW, MOST_ROWS, excel_days
+from wqdesk.runtime.progress import Progress
 from wqdesk.views.table import Chart, Trace, View
 
 MOST_CHARTS = 400

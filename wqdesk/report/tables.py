@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from openpyxl.utils import get_column_letter
 
-from wqdesk.errors import Progress
 from wqdesk.report import cells
-from wqdesk.report.cells import Look, Stamp
+from wqdesk.report.cells import Look, ReusableCell
+from wqdesk.runtime.progress import Progress
 from wqdesk.views.table import Column, View, decimals
 
 HEADER_ROW = 3
@@ -109,7 +109,7 @@ def _width(column: Column, rows: range) -> float:
 
 
 class ColumnCells:
-    """A column as stamps. A write-only sheet is done with each as it is appended, so one per look is reused."""
+    """A column as reusable cells. A write-only sheet is done with each as it is appended, so one per look is reused."""
 
     def __init__(self, sheet: Any, column: Column, wrap: bool = False) -> None:
         self.sheet, self.column, self.made = sheet, column, dict[tuple[int, str], Any]()
@@ -126,7 +126,7 @@ class ColumnCells:
         if column.kind == "text":
             for row, fill in zip(rows, fills, strict=True):
                 text = column.values[row]
-                yield self._stamp(0, fill).text(text) if text and isinstance(text, str) else None
+                yield self._cell(0, fill).text(text) if text and isinstance(text, str) else None
             return
         numbers, varied = column.values[some], column.kind == "number" and column.places is None
         if column.kind == "date":
@@ -135,13 +135,13 @@ class ColumnCells:
             if not math.isfinite(number):
                 yield None
             elif column.kind == "date" and number < _FIRST_SAFE_DAY:  # Excel's calendar starts in 1900
-                yield self._stamp(0, fill).text(column.text(row))
+                yield self._cell(0, fill).text(column.text(row))
             else:
-                yield self._stamp(decimals(number) if varied else column.places or 0, fill).number(number)
+                yield self._cell(decimals(number) if varied else column.places or 0, fill).number(number)
 
-    def _stamp(self, places: int, fill: str) -> Stamp:
+    def _cell(self, places: int, fill: str) -> ReusableCell:
         if (places, fill) not in self.made:
             number_format = self.look.number_format or f"#,##0.{'0' * places}".rstrip(".")
             look = replace(self.look, number_format=number_format, fill=fill)
-            self.made[places, fill] = Stamp(cells.blank_cell(self.sheet, look))
+            self.made[places, fill] = ReusableCell(cells.blank_cell(self.sheet, look))
         return self.made[places, fill]

@@ -9,13 +9,13 @@ from typing import Any
 
 from openpyxl import Workbook
 
-from wqdesk.data.basis import Basis
-from wqdesk.errors import Progress, unwatched
-from wqdesk.files import replacing
+from wqdesk.data.project_data import ProjectData
 from wqdesk.report import cells
 from wqdesk.report.charts import MOST_CHARTS, Placed, write_charts
 from wqdesk.report.summary import write_summary
 from wqdesk.report.tables import MOST_ROWS, write_table
+from wqdesk.runtime.files import replacing
+from wqdesk.runtime.progress import Progress, no_progress
 from wqdesk.views.record import methods_view, record_view
 from wqdesk.views.table import Section, View
 
@@ -23,15 +23,15 @@ _TAB_COLOURS = ("0077BB", "009E73", "E69F00", "CC79A7", "56B4E9", "999933")
 _CELLS_PER_CHART = 2000
 
 
-def write_report(sections: Sequence[Section], basis: Basis, path: Path, progress: Progress = unwatched) -> None:
+def write_report(sections: Sequence[Section], data: ProjectData, path: Path, progress: Progress = no_progress) -> None:
     book = _Book()
     try:
         with replacing(path) as stream:
             first_sheets = [book.add_section(section, number) for number, section in enumerate(sections)]
             book.entries.append(("About this report", "", ""))
-            for view in (methods_view(sections), record_view(sections, basis)):
+            for view in (methods_view(sections), record_view(sections, data)):
                 book.add_table(view.title, view.title, view, "999999")
-            write_summary(book.summary, sections, first_sheets, basis.simulated)
+            write_summary(book.summary, sections, first_sheets, data.simulated)
             book.write(progress)
             book.workbook.save(stream)
     finally:
@@ -52,7 +52,7 @@ class _Book:
         self.entries.append((section.question, "", ""))
         charts: list[Placed] = []
         first = "Contents"
-        for index, view in enumerate(sorted(views, key=lambda view: view.backstage)):
+        for index, view in enumerate(sorted(views, key=lambda view: view.chart_only)):
             name = view.title if view.title not in self.workbook.sheetnames else f"{section.title} {view.title.lower()}"
             sheets = self.add_table(name, view.title, view, colour)
             charts += [Placed(chart, view, sheets) for chart in view.charts]

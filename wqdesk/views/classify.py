@@ -7,9 +7,9 @@ import numpy as np
 from wqdesk.analysis.classify import Classification, ClassifierResult
 from wqdesk.analysis.labels import SPLITS
 from wqdesk.data.names import listed
-from wqdesk.engine.calls import Confusion, area_under_roc, roc_curve
-from wqdesk.engine.folds import thinned
-from wqdesk.models.classifiers import CLASSIFIERS
+from wqdesk.engine.statistics.confusion import Confusion, area_under_roc, roc_curve
+from wqdesk.engine.statistics.folds import thinned
+from wqdesk.models.classifier.registry import CLASSIFIERS
 from wqdesk.views.pca import pca_views
 from wqdesk.views.table import BLUE, GOOD, GREY, PALETTE, Chart, Column, Section, Trace, View, column, percent, ticks
 
@@ -189,7 +189,7 @@ def roc_view(found: Classification) -> View:
         [column("Model", names), column("False alarms", x, "ratio"), column("Caught", y, "ratio")],
         "",
         [chart],
-        backstage=True,
+        chart_only=True,
     )
 
 

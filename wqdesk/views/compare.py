@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from wqdesk.analysis.comparison import Comparison, SeriesComparison
 from wqdesk.data.names import counted, listed
-from wqdesk.models.registry import MODELS
+from wqdesk.models.virtual_station.registry import MODELS
 from wqdesk.views import compare_series as one
 from wqdesk.views import compare_words as words
 from wqdesk.views.table import GOOD, WARNING, Section, View, column, stacked

@@ -7,8 +7,8 @@ import numpy as np
 
 from wqdesk.analysis.comparison import ModelResult, SeriesComparison
 from wqdesk.data.panel import period_dates
-from wqdesk.engine.scores import Scores
-from wqdesk.models.registry import MODELS, YARDSTICKS
+from wqdesk.engine.statistics.scores import Scores
+from wqdesk.models.virtual_station.registry import MODELS, YARDSTICKS
 from wqdesk.views.compare_words import name_of, skill_words, test_start
 from wqdesk.views.network import DISTANCE_WORDS
 from wqdesk.views.table import (
@@ -214,7 +214,7 @@ def errors_view(series: SeriesComparison, model: str) -> View:
                 (Trace(about.title, "Date", "Error", "hollow", about.colour),),
             ),
         ],
-        backstage=True,
+        chart_only=True,
     )
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from wqdesk.analysis.comparison import CompareSettings, SeriesComparison
 from wqdesk.data.names import counted, listed
 from wqdesk.data.panel import period_dates
-from wqdesk.engine.scores import Skill
-from wqdesk.models.registry import DEFAULT, MODELS
+from wqdesk.engine.statistics.scores import Skill
+from wqdesk.models.virtual_station.registry import DEFAULT, MODELS
 from wqdesk.views.table import amount, format_value
 
 NO_DIFFERENCE = "no clear difference"

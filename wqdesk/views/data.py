@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from wqdesk.analysis.suspects import suspect_reasons
-from wqdesk.data.basis import Basis
 from wqdesk.data.dataset import Dataset, result_texts
 from wqdesk.data.measurements import ABOVE, BELOW, CENSOR_SIGNS, DETECTED, Measurements, Place
 from wqdesk.data.names import counted
+from wqdesk.data.project_data import ProjectData
 from wqdesk.data.receipt import Outcome, Receipt, address
+from wqdesk.data.suspects import suspect_reasons
 from wqdesk.views.table import ORANGE, RED, Chart, Column, Section, Trace, View, column, shades
 
 SIMULATED = "These are simulated data, made to demonstrate wqdesk. They describe no real river."
@@ -179,10 +179,10 @@ def receipt_view(receipt: Receipt) -> View:
     )
 
 
-def edits_view(basis: Basis) -> View:
-    changes = [edit.description for edit in basis.edits]
-    changes.append(f"Stations are paired by {basis.pairing.period}.")
-    depth = basis.pairing.depth
+def edits_view(data: ProjectData) -> View:
+    changes = [edit.description for edit in data.edits]
+    changes.append(f"Stations are paired by {data.pairing.period}.")
+    depth = data.pairing.depth
     changes.append(
         "The shallowest depth of each visit is used." if depth is None else f"Results near {depth:g} m are used."
     )
@@ -191,8 +191,8 @@ def edits_view(basis: Basis) -> View:
     )
 
 
-def overview(basis: Basis) -> str:
-    measurements = basis.measurements
+def overview(data: ProjectData) -> str:
+    measurements = data.measurements
     times = measurements.samples["time"]
     return (
         f"{counted(len(measurements.results), 'result')} of {counted(len(measurements.parameters), 'parameter')} at "
@@ -200,10 +200,10 @@ def overview(basis: Basis) -> str:
     )
 
 
-def data_section(basis: Basis) -> Section:
-    dataset, measurements = basis.dataset, basis.measurements
+def data_section(data: ProjectData) -> Section:
+    dataset, measurements = data.dataset, data.measurements
     views = [parameters_view(measurements), coverage_view(measurements, most=32), receipt_view(dataset.receipt)]
-    views += [suspects_view(measurements), conflicts_view(dataset), edits_view(basis)]
-    answer = [overview(basis), *receipt_lines(dataset.receipt, len(measurements.results))[:6]]
+    views += [suspects_view(measurements), conflicts_view(dataset), edits_view(data)]
+    answer = [overview(data), *receipt_lines(dataset.receipt, len(measurements.results))[:6]]
     conflicts = [f"{counted(len(dataset.conflicts), 'result')} conflict with earlier files and were not used."]
     return Section("Data", "What data is this based on?", answer, views, conflicts * bool(len(dataset.conflicts)))

@@ -5,7 +5,7 @@ import numpy as np
 from wqdesk.analysis.estimate import EstimatedSeries, Estimation
 from wqdesk.data.names import counted, listed
 from wqdesk.data.panel import period_dates
-from wqdesk.models.registry import MODELS
+from wqdesk.models.virtual_station.registry import MODELS
 from wqdesk.views.table import (
     BAD,
     WARNING,
@@ -81,7 +81,7 @@ def series_view(estimation: Estimation, series: EstimatedSeries) -> View:
     chart = Chart(
         f"Estimated {verdict.parameter.name} at {verdict.station}", "Date", verdict.parameter.title, tuple(traces)
     )
-    return View("Estimated series", columns, NOT_MEASURED, [chart], backstage=True)
+    return View("Estimated series", columns, NOT_MEASURED, [chart], chart_only=True)
 
 
 def estimation_section(estimation: Estimation) -> Section:

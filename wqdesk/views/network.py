@@ -8,7 +8,7 @@ import numpy as np
 
 from wqdesk.analysis.correlate import METHODS, Correlations
 from wqdesk.data.names import listed
-from wqdesk.data.network import Network
+from wqdesk.data.network import RiverNetwork
 from wqdesk.views.table import (
     BAD,
     BLUE,
@@ -51,7 +51,7 @@ def pair_scatter(found: Correlations, first: int, second: int) -> View:
     title = f"R = {r} on {found.pairs[first, second]:,} pairs"
     columns = [column("x", found.values[:, first], "number"), column("y", found.values[:, second], "number")]
     return View(
-        "Scatter", columns, charts=[Chart(title, x_title, y_title, (Trace("", "x", "y", "points"),))], backstage=True
+        "Scatter", columns, charts=[Chart(title, x_title, y_title, (Trace("", "x", "y", "points"),))], chart_only=True
     )
 
 
@@ -103,13 +103,13 @@ def correlation_section(found: Correlations, kind: str = "") -> Section:
     return Section("Correlations", "Which stations follow each other?", answer, views, caveats * bool(censored))
 
 
-def distance_view(network: Network) -> View:
+def distance_view(network: RiverNetwork) -> View:
     note = f"{DISTANCE_WORDS[network.kind]} in kilometres. A blank means that the two are not connected."
     fills = shades(1 - network.km / max(np.nanmax(network.km, initial=0), 1e-9), "#FFFFFF", "#A8D8C8")
     return square("Distances", "Station", network.stations, network.km, "number", note, fills)
 
 
-def snaps_view(network: Network) -> View:
+def snaps_view(network: RiverNetwork) -> View:
     assert network.snap_metres is not None
     connected = np.isfinite(network.km).any(axis=1)
     fills = np.where(connected, "", BAD).astype(object)
@@ -124,7 +124,7 @@ def snaps_view(network: Network) -> View:
     )
 
 
-def _tree_positions(network: Network) -> np.ndarray:
+def _tree_positions(network: RiverNetwork) -> np.ndarray:
     """Distance upstream along x, and a row for each branch."""
     above: dict[int, list[tuple[int, float]]] = {}
     for link in network.links:
@@ -141,7 +141,7 @@ def _tree_positions(network: Network) -> np.ndarray:
     return positions
 
 
-def river_view(network: Network) -> View:
+def river_view(network: RiverNetwork) -> View:
     mapped = network.places is not None
     places = network.places if network.places is not None else _tree_positions(network)
     ends = np.array([(link.upstream, link.downstream) for link in network.links], int).reshape(-1, 2)
@@ -173,11 +173,11 @@ def river_view(network: Network) -> View:
         [column("x", x.round(5), "exact"), column("y", y.round(5), "exact"), column("Label", labels)],
         "",
         [chart],
-        backstage=True,
+        chart_only=True,
     )
 
 
-def network_notes(network: Network, stations: tuple[str, ...]) -> list[str]:
+def network_notes(network: RiverNetwork, stations: tuple[str, ...]) -> list[str]:
     only_network, only_data = network.unmatched(stations) if stations else ([], [])
     notes = ["These are straight-line distances, not distances along the river."] * (network.kind != "river")
     notes += [f"In the data but not in the network: {listed(only_data)}."] * bool(only_data)
@@ -185,14 +185,14 @@ def network_notes(network: Network, stations: tuple[str, ...]) -> list[str]:
     return [*network_warnings(network, stations), *notes]
 
 
-def network_warnings(network: Network, stations: tuple[str, ...]) -> list[str]:
+def network_warnings(network: RiverNetwork, stations: tuple[str, ...]) -> list[str]:
     if not stations or len(network.unmatched(stations)[1]) < len(stations):
         return list(network.warnings)
     names = f"it has {listed(network.stations, 3)}, and the data have {listed(stations, 3)}"
     return [f"The network names none of the stations: {names}. Edit its names to match.", *network.warnings]
 
 
-def network_answer(network: Network) -> str:
+def network_answer(network: RiverNetwork) -> str:
     pairs = np.triu_indices(len(network.km), 1)
     answer = f"{len(network.stations)} points, up to {np.nanmax(network.km, initial=0):,.1f} km apart"
     if apart := int(np.isnan(network.km[pairs]).sum()):
@@ -200,7 +200,7 @@ def network_answer(network: Network) -> str:
     return f"{DISTANCE_WORDS[network.kind]}s between {answer}."
 
 
-def network_section(network: Network, stations: tuple[str, ...] = ()) -> Section:
+def network_section(network: RiverNetwork, stations: tuple[str, ...] = ()) -> Section:
     views = [
         distance_view(network),
         *([snaps_view(network)] if network.snap_metres is not None else []),

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wqdesk.analysis.classify import Classification
-from wqdesk.engine.pca import KEPT_SHARE, components_kept
+from wqdesk.engine.preparation.pca import KEPT_SHARE, components_kept
 from wqdesk.views.table import (
     BLUE,
     GOOD,
@@ -80,7 +80,7 @@ def pca_views(found: Classification) -> list[View]:
                 [column("Class", ticks(found.positive[order], "polluted", "clean")), *columns],
                 "",
                 [chart],
-                backstage=True,
+                chart_only=True,
             )
         )
     return views

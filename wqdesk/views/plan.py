@@ -8,7 +8,7 @@ import numpy as np
 from wqdesk.analysis.plan import Plan
 from wqdesk.analysis.suggest import Suggestion
 from wqdesk.data.names import counted, listed
-from wqdesk.models.registry import MODELS
+from wqdesk.models.virtual_station.registry import MODELS
 from wqdesk.views import compare
 from wqdesk.views.compare_words import settings_lines
 from wqdesk.views.table import BAD, BLUE, GOOD, GREEN, NEUTRAL, ORANGE, Chart, Section, Trace, View, column

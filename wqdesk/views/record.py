@@ -6,23 +6,23 @@ from collections.abc import Sequence
 import numpy as np
 
 from wqdesk import __version__
-from wqdesk.data.basis import Basis
-from wqdesk.files import word_lists
-from wqdesk.models.classifiers import CLASSIFIERS
-from wqdesk.models.registry import MODELS
+from wqdesk.data.project_data import ProjectData
+from wqdesk.models.classifier.registry import CLASSIFIERS
+from wqdesk.models.virtual_station.registry import MODELS
+from wqdesk.runtime.bundled import word_lists
 from wqdesk.views.table import Section, View, column
 
 
-def record_view(sections: Sequence[Section], basis: Basis) -> View:
+def record_view(sections: Sequence[Section], data: ProjectData) -> View:
     rows = [("Program", "Version", f"wqdesk {__version__}, numpy {np.__version__}, Python {platform.python_version()}")]
-    for file in basis.files:
+    for file in data.files:
         rows += [("Source", "File", file.name + " (simulated)" * file.simulated), ("Source", "SHA-256", file.sha256)]
         rows += [("Source", "Import answers", file.answers)] * bool(file.answers)
     for section in sections:
         rows += [(section.title, name, value) for name, value in section.settings]
         rows += [(section.title, "Caveat", caveat) for caveat in section.caveats]
-    if basis.files:
-        rows += [("Data", "Import note", note) for note in dict.fromkeys(basis.dataset.receipt.notes)]
+    if data.files:
+        rows += [("Data", "Import note", note) for note in dict.fromkeys(data.dataset.receipt.notes)]
     columns = [
         column(name, values) for name, values in zip(("Part", "Item", "Value"), zip(*rows, strict=True), strict=True)
     ]

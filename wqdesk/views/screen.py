@@ -4,7 +4,7 @@ import numpy as np
 
 from wqdesk.analysis.screen import Screening, TrainedClassifier
 from wqdesk.data.names import counted
-from wqdesk.models.classifiers import CLASSIFIERS
+from wqdesk.models.classifier.registry import CLASSIFIERS
 from wqdesk.views.table import BAD, BLUE, RED, WARNING, Chart, Section, Trace, View, column, names_where, ticks
 
 

@@ -12,8 +12,8 @@ from wqdesk.analysis.grade import Grading
 from wqdesk.analysis.plan import Plan
 from wqdesk.analysis.screen import Screening
 from wqdesk.analysis.suggest import Suggestion
-from wqdesk.data.basis import Basis
 from wqdesk.data.names import counted, listed
+from wqdesk.data.project_data import ProjectData
 from wqdesk.errors import InputError
 from wqdesk.project.state import Project, Result, Run
 from wqdesk.views.classify import classification_section
@@ -50,7 +50,7 @@ def latest_runs(runs: Sequence[Run]) -> list[Run]:
 def report_sections(
     project: Project, runs: Sequence[Run], extra: Sequence[Section] = (), method: Method = "pearson"
 ) -> list[Section]:
-    basis, sections, parameters = project.basis, list(extra), dict[str, None]()
+    data, sections, parameters = project.data, list(extra), dict[str, None]()
     plans = [plan_in(run.result) for run in runs]
     for run, plan in sorted(
         zip(runs, plans, strict=True), key=lambda pair: list(_SECTIONS).index(type(pair[0].result))
@@ -66,12 +66,12 @@ def report_sections(
             adopted = plan_section(project.adoption.plan)
             answer = [_adopted_on(project, project.adoption.plan), *adopted.answer]
             sections.append(replace(adopted, title="Adopted", answer=answer, views=adopted.views[:3]))
-    if basis.files and not extra:
-        names = list(parameters or ([] if runs else [p.name for p in basis.measurements.parameters]))
-        sections += correlation_sections(basis, names, method)
-    if basis.named_network and not any(section.title == "Network" for section in sections):
-        sections.append(network_section(basis.named_network, basis.measurements.stations if basis.files else ()))
-    return sections + ([data_section(basis)] if basis.files else [])
+    if data.files and not extra:
+        names = list(parameters or ([] if runs else [p.name for p in data.measurements.parameters]))
+        sections += correlation_sections(data, names, method)
+    if data.named_network and not any(section.title == "Network" for section in sections):
+        sections.append(network_section(data.named_network, data.measurements.stations if data.files else ()))
+    return sections + ([data_section(data)] if data.files else [])
 
 
 def plan_in(result: Result) -> Plan | None:
@@ -90,12 +90,12 @@ def _adopted_on(project: Project, plan: Plan | None) -> str:
     return ""
 
 
-def correlation_sections(basis: Basis, parameters: Sequence[str], method: Method = "pearson") -> list[Section]:
+def correlation_sections(data: ProjectData, parameters: Sequence[str], method: Method = "pearson") -> list[Section]:
     """Several parameters share their tables, one below the other."""
-    kind, found = basis.network.kind if basis.network else "", []
+    kind, found = data.network.kind if data.network else "", []
     for name in parameters:
         try:
-            found.append(correlate(basis.panel, name, method))
+            found.append(correlate(data.panel, name, method))
         except InputError:  # measured at one station, or renamed since
             continue
     if len(found) < 2:

@@ -12,7 +12,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from wqdesk.engine.gaps import distinct_rows
+from wqdesk.engine.preparation.gaps import distinct_rows
 
 Kind = Literal["text", "number", "exact", "count", "percent", "ratio", "date"]
 """A number shows four significant digits, an exact value all of its own, and a ratio three decimals."""
@@ -139,7 +139,7 @@ class View:
     """Stations by periods, which the window draws as a map of coloured cells."""
     names_aside: bool = False
     """The first column names the rows, as the header names the columns."""
-    backstage: bool = False
+    chart_only: bool = False
     """The table is only there to feed its charts."""
     keys: np.ndarray | None = None
     """What each row stands for, where the analyst can act on rows."""

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QWidget
 
-from wqdesk.errors import Progress
 from wqdesk.gui.runner import Runner
 from wqdesk.gui.side_by_side import SideBySide, run_names
-from wqdesk.gui.view_tabs import ViewTabs
-from wqdesk.gui.widgets import Banner, Choice, Form, across, button, described, down, holding, label
+from wqdesk.gui.widgets.basic import Banner, Choice, Form, across, button, described, down, holding, label
+from wqdesk.gui.widgets.view_tabs import ViewTabs
 from wqdesk.project.state import Result, Run
+from wqdesk.runtime.progress import Progress
 from wqdesk.views.sections import STALE, section_of
 from wqdesk.views.table import Section, View, column
 
@@ -41,7 +41,7 @@ class Page(QWidget):
         choices.setFixedWidth(width * self.fontMetrics().height() // 15)
         self.right = down(self.banner, self.headline, self.tabs, grow=self.tabs)
         self.setLayout(across(choices, self.right, grow=self.right, margin=8))
-        self._basis: object = None
+        self._data: object = None
         self._project: object = None
         self.session.started_over.connect(self.forget)
         self.session.runner.busy_changed.connect(self.enable_buttons)
@@ -56,18 +56,18 @@ class Page(QWidget):
             made.setEnabled(not self.session.runner.busy)
 
     def refresh(self) -> None:
-        project, before, basis = self.session.project, self._project, self._basis
-        self._project, self._basis = project, project.basis
-        if project.basis is not basis:
+        project, before, data = self.session.project, self._project, self._data
+        self._project, self._data = project, project.data
+        if project.data is not data:
             self.banner.say("")
             self.fill_choices()
         if project is not before:
-            self.show_results(project.basis is not basis)
+            self.show_results(project.data is not data)
         self.enable_buttons()
 
     def forget(self) -> None:
         """Let go of the project before, and of what was typed for it."""
-        self._basis = self._project = None
+        self._data = self._project = None
         self.tabs.offer({})
 
     def fill_choices(self) -> None:
@@ -107,12 +107,12 @@ class ResultPage(Page):
         self.right.insertWidget(2, self.stale)
 
     def start(self, doing: str, work: Callable[[Progress], Result]) -> None:
-        basis = self.session.basis
+        data = self.session.data
         self.banner.say("")
 
         def add(result: Result) -> None:
             self._just_made = result
-            self.session.add_result(result, basis)
+            self.session.add_result(result, data)
 
         self.session.run(doing, work, add, self.fail)
 

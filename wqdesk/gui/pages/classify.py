@@ -9,8 +9,8 @@ from wqdesk.gui.pages.base import ResultPage
 from wqdesk.gui.pages.grade import GradePage
 from wqdesk.gui.pages.model_choices import TuningChoices
 from wqdesk.gui.runner import Runner
-from wqdesk.gui.widgets import CheckList, Choice, button, show_row
-from wqdesk.models.classifiers import CLASSIFIERS
+from wqdesk.gui.widgets.basic import CheckList, Choice, button, show_row
+from wqdesk.models.classifier.registry import CLASSIFIERS
 
 if TYPE_CHECKING:
     from wqdesk.gui.window import Window
@@ -59,9 +59,9 @@ class ClassifyPage(ResultPage):
         self.tuning = TuningChoices(more)
 
     def fill_choices(self) -> None:
-        basis = self.session.basis
+        data = self.session.data
         self._offer_values()
-        self._loader.start(lambda progress: label_columns(basis.visits), self._offer_labels, self.fail)
+        self._loader.start(lambda progress: label_columns(data.visits), self._offer_labels, self.fail)
 
     def _offer_labels(self, columns: dict[str, list[str]]) -> None:
         self.columns = {name: values for name, values in columns.items() if 1 < len(values) <= _MOST_LABEL_VALUES}
@@ -71,7 +71,7 @@ class ClassifyPage(ResultPage):
     def _offer_values(self) -> None:
         self.positive.offer({value: value for value in self.columns.get(self.label.value, [])})
         show_row(self.positive, bool(self.label.value))
-        parameters = self.session.basis.measurements.parameters
+        parameters = self.session.data.measurements.parameters
         self.inputs.offer(
             {known.name: known.title for known in parameters if known.name != self.label.value}, ticked=True
         )
@@ -95,7 +95,7 @@ class ClassifyPage(ResultPage):
 
     def tick_field_readings(self) -> None:
         self.inputs.tick(
-            known.name for known in self.session.basis.measurements.parameters if known.kind in _FIELD_READINGS
+            known.name for known in self.session.data.measurements.parameters if known.kind in _FIELD_READINGS
         )
 
     def run(self) -> None:
@@ -115,10 +115,10 @@ class ClassifyPage(ResultPage):
             self.nodes.value,
             self.tuning.tuning(),
         )
-        basis, grading = self.session.basis, self.grading.settings()
+        data, grading = self.session.data, self.grading.settings()
         self.start(
             "Training classifiers",
             lambda progress: classify(
-                basis.visits, settings if column else replace(settings, grading=grading()), progress
+                data.visits, settings if column else replace(settings, grading=grading()), progress
             ),
         )

@@ -13,9 +13,9 @@ from wqdesk.data.measurements import usual_parameter
 from wqdesk.errors import InputError
 from wqdesk.gui.pages.base import ResultPage
 from wqdesk.gui.pages.model_choices import ModelChoices
-from wqdesk.gui.table_panel import TablePanel
-from wqdesk.gui.widgets import CheckList, Choice, described
-from wqdesk.models.registry import MODELS
+from wqdesk.gui.widgets.basic import CheckList, Choice, described
+from wqdesk.gui.widgets.table_panel import TablePanel
+from wqdesk.models.virtual_station.registry import MODELS
 from wqdesk.views import compare as views
 from wqdesk.views import compare_series as one
 from wqdesk.views import compare_words as words
@@ -69,13 +69,13 @@ class ComparePage(ResultPage):
         self.session.runner.cancelled.connect(self._back_to_runs)
 
     def fill_choices(self) -> None:
-        measurements = self.session.basis.measurements
+        measurements = self.session.data.measurements
         stations, parameters = measurements.stations, measurements.parameters
         self.station.offer({"": "All stations"} | {name: name for name in stations}, stations[0])
         self.parameter.offer(
             {"": "All parameters"} | {known.name: known.title for known in parameters}, usual_parameter(measurements)
         )
-        self.choices.fill(self.session.basis)
+        self.choices.fill(self.session.data)
         self._offer_references()
 
     def recall(self, result: Comparison) -> None:
@@ -89,7 +89,7 @@ class ComparePage(ResultPage):
 
     def _offer_references(self) -> None:
         self.references.offer(
-            {name: name for name in self.session.basis.measurements.stations if name != self.station.value}
+            {name: name for name in self.session.data.measurements.stations if name != self.station.value}
         )
 
     def _apply_preset(self) -> None:
@@ -104,10 +104,10 @@ class ComparePage(ResultPage):
             return
         stations, parameters = ((value,) if value else () for value in (self.station.value, self.parameter.value))
         settings = replace(settings, stations=stations, parameters=parameters, references=self.references.ticked())
-        basis, live = self.session.basis, list[Comparison]()
+        data, live = self.session.data, list[Comparison]()
 
         def work(progress: Any) -> Comparison:
-            found = compare(basis, settings, progress, lambda so_far: live.__setitem__(slice(None), [so_far]))
+            found = compare(data, settings, progress, lambda so_far: live.__setitem__(slice(None), [so_far]))
             live.clear()
             if not found.series:
                 raise InputError(" ".join(views.answer(found)))

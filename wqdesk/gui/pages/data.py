@@ -8,11 +8,11 @@ from wqdesk.analysis import edits
 from wqdesk.data.dataset import Edit
 from wqdesk.data.panel import PERIODS, Pairing
 from wqdesk.errors import InputError
-from wqdesk.gui import dialogs
 from wqdesk.gui.pages.base import Page
 from wqdesk.gui.rename_dialog import ask_new_name
-from wqdesk.gui.widgets import Choice
-from wqdesk.importing.headers import split_unit
+from wqdesk.gui.widgets import dialogs
+from wqdesk.gui.widgets.basic import Choice
+from wqdesk.importing.layout.headers import split_unit
 from wqdesk.views import data as views
 
 if TYPE_CHECKING:
@@ -77,31 +77,31 @@ class DataPage(Page):
         self.exclude.setText(
             "Use the later values instead" if panel.view.title == "Conflicts" else "Exclude selected values"
         )
-        self.remove.setEnabled(idle and len(self.session.basis.files) > 1)
+        self.remove.setEnabled(idle and len(self.session.data.files) > 1)
         self.period.setEnabled(idle)
         self.sample_depth.setEnabled(idle)
 
     def fill_choices(self) -> None:
-        basis = self.session.basis
-        self.station.offer({name: name for name in basis.measurements.stations})
-        self.parameter.offer({None: "All parameters"} | {known: known.title for known in basis.measurements.parameters})
-        self.period.choose(basis.pairing.period)
-        self.sample_depth.setValue(_SHALLOWEST if basis.pairing.depth is None else basis.pairing.depth)
+        data = self.session.data
+        self.station.offer({name: name for name in data.measurements.stations})
+        self.parameter.offer({None: "All parameters"} | {known: known.title for known in data.measurements.parameters})
+        self.period.choose(data.pairing.period)
+        self.sample_depth.setValue(_SHALLOWEST if data.pairing.depth is None else data.pairing.depth)
 
     def show_results(self, data_changed: bool) -> None:
         if data_changed:
-            basis = self.session.basis
-            receipt = views.receipt_lines(basis.dataset.receipt, len(basis.measurements.results))
-            self.say([views.overview(basis), *receipt[:3], *[views.SIMULATED] * basis.simulated])
-            conflicts = len(basis.dataset.conflicts)
+            data = self.session.data
+            receipt = views.receipt_lines(data.dataset.receipt, len(data.measurements.results))
+            self.say([views.overview(data), *receipt[:3], *[views.SIMULATED] * data.simulated])
+            conflicts = len(data.dataset.conflicts)
             self.banner.say(
                 f"{conflicts:,} results differ from ones already held. See the Conflicts tab." * bool(conflicts), False
             )
             self._offer_views()
 
     def _offer_views(self) -> None:
-        basis = self.session.basis
-        dataset, measurements = basis.dataset, basis.measurements
+        data = self.session.data
+        dataset, measurements = data.dataset, data.measurements
         station, parameter = self.station.currentIndex(), self.parameter.currentIndex() - 1
         self.tabs.offer(
             {
@@ -112,7 +112,7 @@ class DataPage(Page):
                 "Suspect values": lambda: views.suspects_view(measurements),
                 "Conflicts": lambda: views.conflicts_view(dataset),
                 "Receipt": lambda: views.receipt_view(dataset.receipt),
-                "Edits": lambda: views.edits_view(basis),
+                "Edits": lambda: views.edits_view(data),
             }
         )
 
@@ -125,17 +125,17 @@ class DataPage(Page):
 
     def _set_pairing(self) -> None:
         pairing = Pairing(self.period.value, None if self.sample_depth.value() < 0 else self.sample_depth.value())
-        if pairing != self.session.basis.pairing and not self.session.runner.busy:
+        if pairing != self.session.data.pairing and not self.session.runner.busy:
             self.session.change("the period or depth", pairing=pairing)
 
     def _apply(self, what: str, *more: Edit) -> None:
-        self.session.change(what, edits=(*self.session.basis.edits, *more))
+        self.session.change(what, edits=(*self.session.data.edits, *more))
 
     def exclude_selected(self) -> None:
         view, rows, measurements = (
             self.tabs.panel.view,
             self.tabs.panel.table.selected_rows(),
-            self.session.basis.measurements,
+            self.session.data.measurements,
         )
         if view.keys is not None and len(rows):
             keys = view.keys[rows]
@@ -146,17 +146,17 @@ class DataPage(Page):
             )
 
     def remove_last_file(self) -> None:
-        basis = self.session.basis
-        if dialogs.ask(self, f"Remove the results of {basis.files[-1].name} from the project?", ["Remove"]):
-            self.session.change("the removal", **edits.without_last_file(basis))
+        data = self.session.data
+        if dialogs.ask(self, f"Remove the results of {data.files[-1].name} from the project?", ["Remove"]):
+            self.session.change("the removal", **edits.without_last_file(data))
 
     def rename_station(self) -> None:
-        measurements, old = self.session.basis.measurements, self.station.value
+        measurements, old = self.session.data.measurements, self.station.value
         if new := ask_new_name(self, old, measurements.stations):
             self._apply("the renaming", edits.station_rename(measurements, old, new))
 
     def rename_parameter(self) -> None:
-        measurements, old = self.session.basis.measurements, self.parameter.value
+        measurements, old = self.session.data.measurements, self.parameter.value
         if old is None:
             self.banner.say("Choose the parameter to rename first.", problem=False)
         elif new := ask_new_name(self, old.title, [known.title for known in measurements.parameters]):

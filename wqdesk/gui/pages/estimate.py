@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wqdesk.analysis.estimate import Estimation, estimate
-from wqdesk.errors import Progress
-from wqdesk.files import replacing
 from wqdesk.gui.pages.base import ResultPage
-from wqdesk.gui.widgets import label
+from wqdesk.gui.widgets.basic import label
+from wqdesk.presentation.plain_text import write_delimited
+from wqdesk.runtime.files import replacing
+from wqdesk.runtime.progress import Progress
 from wqdesk.views.estimate import estimates_view
 from wqdesk.views.plan import plan_answer
-from wqdesk.views.text import write_delimited
 
 if TYPE_CHECKING:
     from wqdesk.gui.window import Window
@@ -52,9 +52,9 @@ class EstimatePage(ResultPage):
             self.main.files.choose_and_import(self.estimate)
 
     def estimate(self) -> None:
-        basis, adoption = self.session.basis, self.session.project.adoption
+        data, adoption = self.session.data, self.session.project.adoption
         if adoption:
-            self.start("Estimating", lambda progress: estimate(basis, adoption, progress=progress))
+            self.start("Estimating", lambda progress: estimate(data, adoption, progress=progress))
 
     def export(self) -> None:
         estimation = self.run_on_show and self.run_on_show.result

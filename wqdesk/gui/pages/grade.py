@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from wqdesk.analysis.grade import GradeSettings, Grading, grade
-from wqdesk.analysis.matching import Match, match_items
+from wqdesk.data.matching import Match, match_items
 from wqdesk.data.standards import BUILT_IN, Standard
-from wqdesk.errors import Progress
-from wqdesk.gui import dialogs
 from wqdesk.gui.pages.base import ResultPage
 from wqdesk.gui.runner import Runner
-from wqdesk.gui.widgets import Choice, described, spin, tooltip
+from wqdesk.gui.widgets import dialogs
+from wqdesk.gui.widgets.basic import Choice, described, spin, tooltip
 from wqdesk.importing.limits import read_standard
+from wqdesk.runtime.progress import Progress
 from wqdesk.views.grade import grading_section
 from wqdesk.views.table import Section
 
@@ -64,7 +64,7 @@ class GradePage(ResultPage):
         ]
 
     def fill_choices(self) -> None:
-        measurements = self.session.basis.measurements
+        measurements = self.session.data.measurements
         names = {known.name for known in measurements.parameters}
         self.corrections = {item: name for item, name in self.corrections.items() if name in names or not name}
         for box, moment in zip(self.years, measurements.samples["time"].agg(["min", "max"]), strict=True):
@@ -80,7 +80,7 @@ class GradePage(ResultPage):
         if not standard.key:  # the project holds the limits, and their file may be gone
             self.which.offer(BUILT_IN | {standard: standard.title})
         self.which.choose(standard.key or standard)
-        names = {"", *(known.name for known in self.session.basis.measurements.parameters)}
+        names = {"", *(known.name for known in self.session.data.measurements.parameters)}
         self.corrections = {item: name for item, name in settings.matches.items() if name in names}
         self.target.offer({grade: grade for grade in standard.grades[:-1]})
         self.target.choose(standard.grades[settings.target_index])
@@ -98,7 +98,7 @@ class GradePage(ResultPage):
         self._load()
 
     def _load(self) -> None:
-        name, parameters, corrections = self.which.value, self.session.basis.measurements.parameters, self.corrections
+        name, parameters, corrections = self.which.value, self.session.data.measurements.parameters, self.corrections
 
         def work(progress: Progress) -> tuple[Standard, tuple[Match, ...]]:
             standard = _standard(name)
@@ -112,7 +112,7 @@ class GradePage(ResultPage):
     def _show_matches(self, standard: Standard, matches: tuple[Match, ...]) -> None:
         self.standard = standard
         self.target.offer({grade: grade for grade in standard.grades[:-1]}, standard.grades[standard.usual_target])
-        options = {"": "–"} | {known.name: known.title for known in self.session.basis.measurements.parameters}
+        options = {"": "–"} | {known.name: known.title for known in self.session.data.measurements.parameters}
         self.matches.setRowCount(len(matches))
         for row, match in enumerate(sorted(matches, key=lambda match: match.note == "not measured")):
             item = QTableWidgetItem(match.item.name)
@@ -133,8 +133,8 @@ class GradePage(ResultPage):
         return lambda: GradeSettings(standard or _standard(name), target, corrections, years)
 
     def run(self) -> None:
-        basis, settings = self.session.basis, self.settings()
-        self.start("Grading", lambda progress: grade(basis.visits, settings()))
+        data, settings = self.session.data, self.settings()
+        self.start("Grading", lambda progress: grade(data.visits, settings()))
 
     def section(self, result: Grading) -> Section:
         return grading_section(result, map_columns=400)

@@ -8,12 +8,12 @@ from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QDateEdit, QDoubleSpinBox
 
 from wqdesk.analysis.comparison import CompareSettings
-from wqdesk.data.basis import Basis
-from wqdesk.engine.elm import NOISES
+from wqdesk.data.project_data import ProjectData
+from wqdesk.engine.neural.elm import NOISES
 from wqdesk.errors import InputError
-from wqdesk.gui.widgets import CheckList, Choice, Form, spin
-from wqdesk.models.contract import ModelSettings
-from wqdesk.models.registry import MODELS
+from wqdesk.gui.widgets.basic import CheckList, Choice, Form, spin
+from wqdesk.models.virtual_station.contract import ModelSettings
+from wqdesk.models.virtual_station.registry import MODELS
 
 _USUAL = ModelSettings()
 
@@ -102,8 +102,8 @@ class ModelChoices(TuningChoices):
         }
         self.show(_USUAL)
 
-    def fill(self, basis: Basis) -> None:
-        times, chosen = basis.measurements.samples["time"], self._test_from()
+    def fill(self, data: ProjectData) -> None:
+        times, chosen = data.measurements.samples["time"], self._test_from()
         first, last = (QDate(moment.year, moment.month, moment.day) for moment in (times.min(), times.max()))
         self.test_from.setDateRange(first, last)
         self.test_from.setDate(QDate(chosen.year, chosen.month, chosen.day) if chosen else first)

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from wqdesk.analysis.correlate import METHODS, Correlations, correlate
 from wqdesk.data.measurements import usual_parameter
-from wqdesk.data.network import Network
-from wqdesk.errors import Progress
-from wqdesk.gui import dialogs
+from wqdesk.data.network import RiverNetwork
 from wqdesk.gui.network_editor import NetworkEditor
 from wqdesk.gui.pages.base import Page
-from wqdesk.gui.view_tabs import ViewPanel
-from wqdesk.gui.widgets import Choice, across, down, label
-from wqdesk.importing.river_lines import along_river_lines
+from wqdesk.gui.widgets import dialogs
+from wqdesk.gui.widgets.basic import Choice, across, down, label
+from wqdesk.gui.widgets.view_tabs import ViewPanel
+from wqdesk.importing.rivers.river_lines import along_river_lines
+from wqdesk.runtime.progress import Progress
 from wqdesk.views import network as views
 from wqdesk.views.table import View
 
@@ -50,7 +50,7 @@ class NetworkPage(Page):
 
     def enable_buttons(self) -> None:
         super().enable_buttons()
-        network, idle = self.session.basis.network, not self.session.runner.busy
+        network, idle = self.session.data.network, not self.session.runner.busy
         self.lines.setEnabled(idle and network is not None and network.places is not None)
         self.remove.setEnabled(idle and network is not None)
 
@@ -59,15 +59,15 @@ class NetworkPage(Page):
         self._found = None
 
     def fill_choices(self) -> None:
-        parameters = self.session.basis.measurements.parameters if self.session.has_data else ()
+        parameters = self.session.data.measurements.parameters if self.session.has_data else ()
         self.parameter.offer(
             {known.name: known.title for known in parameters},
-            usual_parameter(self.session.basis.measurements) if parameters else None,
+            usual_parameter(self.session.data.measurements) if parameters else None,
         )
 
     def show_results(self, data_changed: bool) -> None:
         if data_changed:
-            network = self.session.basis.named_network
+            network = self.session.data.named_network
             notes = views.network_notes(network, self._stations()) if network else []
             self.about.setText("\n\n".join([network.source, *notes])[:700] if network else "None yet.")
             self.banner.say(
@@ -76,12 +76,12 @@ class NetworkPage(Page):
             self._offer_views()
 
     def _stations(self) -> tuple[str, ...]:
-        return self.session.basis.measurements.stations if self.session.has_data else ()
+        return self.session.data.measurements.stations if self.session.has_data else ()
 
     def _offer_views(self) -> None:
-        basis, parameter, method = self.session.basis, self.parameter.value, self.method.value
-        network = basis.named_network
-        found = self._found = cache(lambda: correlate(basis.panel, parameter, method))
+        data, parameter, method = self.session.data, self.parameter.value, self.method.value
+        network = data.named_network
+        found = self._found = cache(lambda: correlate(data.panel, parameter, method))
         builders = dict[str, Callable[[], View]]()
         if self.session.has_data:
             builders["Correlations"] = lambda: views.correlation_view(found())
@@ -95,7 +95,7 @@ class NetworkPage(Page):
         self.tabs.offer(builders)
 
     def _shown(self) -> None:
-        on_correlations, network = self.tabs.panel.view.title == "Correlations", self.session.basis.network
+        on_correlations, network = self.tabs.panel.view.title == "Correlations", self.session.data.network
         self.scatter.setVisible(on_correlations)
         if on_correlations and self._found:
             self.say([views.correlation_answer(self._found()), "Click a cell to see its scatter plot."])
@@ -112,17 +112,17 @@ class NetworkPage(Page):
             self.main.files.import_paths([path], lambda: self.tabs.go("River"))
 
     def edit(self) -> None:
-        NetworkEditor(self, self.session.basis.named_network, self._stations(), self._use).open()
+        NetworkEditor(self, self.session.data.named_network, self._stations(), self._use).open()
 
     def add_lines(self) -> None:
-        network, path = self.session.basis.network, dialogs.choose_file(self, "Add river lines", _LINES)
+        network, path = self.session.data.network, dialogs.choose_file(self, "Add river lines", _LINES)
 
-        def work(progress: Progress) -> Network:
+        def work(progress: Progress) -> RiverNetwork:
             assert network is not None and path is not None
             return along_river_lines(network, path, progress)
 
         if network and path:
             self.session.run("Measuring along the river", work, self._use, self.banner.say)
 
-    def _use(self, network: Network | None) -> None:
+    def _use(self, network: RiverNetwork | None) -> None:
         self.session.change("the network", lambda: self.tabs.go("River"), network=network)

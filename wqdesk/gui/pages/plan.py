@@ -12,10 +12,10 @@ from wqdesk.analysis.suggest import Suggestion, SuggestSettings, suggest
 from wqdesk.data.names import name_key
 from wqdesk.data.parameters import Parameter
 from wqdesk.errors import InputError
-from wqdesk.gui import dialogs
 from wqdesk.gui.pages.base import ResultPage
 from wqdesk.gui.pages.model_choices import ModelChoices
-from wqdesk.gui.widgets import CheckList, Form, TickBoxes, across, children, spin, tooltip
+from wqdesk.gui.widgets import dialogs
+from wqdesk.gui.widgets.basic import CheckList, Form, TickBoxes, across, children, spin, tooltip
 from wqdesk.views.sections import plan_in
 
 if TYPE_CHECKING:
@@ -168,7 +168,7 @@ class PlanPage(ResultPage):
 
     def recall(self, result: Plan | Suggestion) -> None:
         settings = result.settings.plan if isinstance(result, Suggestion) else result.settings
-        known = self.session.basis.measurements.parameters
+        known = self.session.data.measurements.parameters
         usual = {parameter.name: parameter.usual_tolerance() for parameter in known}
         self.criteria.retype(1, usual | _as_named(settings.tolerances, known))
         self.criteria.retype(2, _as_named(settings.limits, known))
@@ -179,14 +179,14 @@ class PlanPage(ResultPage):
             self.costs.retype(1, result.settings.costs)
 
     def fill_choices(self) -> None:
-        measurements = self.session.basis.measurements
+        measurements = self.session.data.measurements
         stations, parameters = measurements.stations, measurements.parameters
         self.stops.offer(stations, [known.name for known in parameters])
         self.criteria.offer({known.name: (known.title, known.usual_tolerance(), "") for known in parameters})
         self.required.offer({name: name for name in stations})
         self.costs.offer({name: (name, "") for name in stations})
         self.count.setMaximum(max(len(stations) - 1, 1))
-        self.choices.fill(self.session.basis)
+        self.choices.fill(self.session.data)
 
     def _settings(self) -> PlanSettings | None:
         try:
@@ -198,15 +198,15 @@ class PlanPage(ResultPage):
             return None
 
     def run(self) -> None:
-        basis = self.session.basis
+        data = self.session.data
         if settings := self._settings():
-            self.start("Judging the plan", lambda progress: plan(basis, settings, progress))
+            self.start("Judging the plan", lambda progress: plan(data, settings, progress))
 
     def suggest(self) -> None:
-        basis = self.session.basis
+        data = self.session.data
         if criteria := self._settings():
             settings = SuggestSettings(self.count.value(), self.required.ticked(), self.costs.typed(1), criteria)
-            self.start("Searching", lambda progress: suggest(basis, settings, progress))
+            self.start("Searching", lambda progress: suggest(data, settings, progress))
 
     def _plan(self) -> Plan | None:
         return plan_in(self.run_on_show.result) if self.run_on_show else None
@@ -217,7 +217,7 @@ class PlanPage(ResultPage):
             self.stops.tick(shown.settings.stops)
 
     def adopt(self) -> None:
-        basis, shown = self.session.basis, self._plan()
+        data, shown = self.session.data, self._plan()
         if shown is None:
             return
         doubtful = sum(verdict.outcome != "estimate" for verdict in shown.verdicts)
@@ -225,7 +225,7 @@ class PlanPage(ResultPage):
         doubts += ["This replaces the plan that is adopted now."] * bool(self.session.project.adoption)
         if not doubts or dialogs.ask(self, " ".join(doubts), ["Adopt"]):
             self.session.run(
-                "Adopting the plan", lambda progress: adopt(basis, shown, progress), self._adopted, self.fail
+                "Adopting the plan", lambda progress: adopt(data, shown, progress), self._adopted, self.fail
             )
 
     def _adopted(self, adoption: Adoption) -> None:

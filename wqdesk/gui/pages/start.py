@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QListWidget, QListWidgetItem, QWidget
 
-from wqdesk.gui import dialogs, preferences
+from wqdesk.gui import preferences
 from wqdesk.gui.recovery import abandoned_copies
-from wqdesk.gui.widgets import Banner, across, button, described, down, holding, label, tooltip
+from wqdesk.gui.widgets import dialogs
+from wqdesk.gui.widgets.basic import Banner, across, button, described, down, holding, label, tooltip
 
 if TYPE_CHECKING:
     from wqdesk.gui.window import Window

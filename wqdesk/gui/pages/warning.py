@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QSlider
 
 from wqdesk.analysis.classify import Classification
 from wqdesk.analysis.screen import Screening, TrainedClassifier, screen
-from wqdesk.data.basis import Basis
 from wqdesk.data.names import listed
-from wqdesk.gui import dialogs
+from wqdesk.data.project_data import ProjectData
 from wqdesk.gui.pages.base import ResultPage
 from wqdesk.gui.side_by_side import run_names
-from wqdesk.gui.widgets import Choice, label, show_row
+from wqdesk.gui.widgets import dialogs
+from wqdesk.gui.widgets.basic import Choice, label, show_row
 from wqdesk.importing.pipeline import Imported
 from wqdesk.views.screen import threshold_words
 
@@ -110,11 +110,11 @@ class WarningPage(ResultPage):
             self.screen_files(paths)
 
     def screen_files(self, paths: Sequence[Path]) -> None:
-        trained, threshold, basis = self.trained, self.threshold, self.session.basis
+        trained, threshold, data = self.trained, self.threshold, self.session.data
 
         def call(imported: Imported) -> None:
             assert trained is not None
-            new = Basis(imported.files, tuple(edit for edit in basis.edits if not edit.exclude), basis.pairing)
+            new = ProjectData(imported.files, tuple(edit for edit in data.edits if not edit.exclude), data.pairing)
             self.start(
                 "Calling the samples",
                 lambda progress: screen(trained, new.visits, listed([p.name for p in paths]), threshold),

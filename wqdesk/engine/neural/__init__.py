@@ -1,0 +1,1 @@
+"""Extreme learning machines, back-propagation and the genetic search."""

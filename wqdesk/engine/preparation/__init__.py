@@ -1,0 +1,1 @@
+"""Preparing inputs: scaling, principal components and missing values."""

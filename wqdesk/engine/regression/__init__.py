@@ -1,0 +1,1 @@
+"""Gaussian processes, kriging and logistic regression."""

@@ -1,0 +1,1 @@
+"""Correlations, scores, intervals and validation folds."""

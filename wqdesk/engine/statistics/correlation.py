@@ -1,0 +1,29 @@
+"""Correlations between series with gaps."""
+
+import numpy as np
+
+from wqdesk.engine.preparation.gaps import column_means
+
+LEAST_PAIRS = 3
+
+
+def pearson(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """R and the count of pairs, for each column of `first` against each of `second`. NaN where R is undefined."""
+    here, there = (~np.isnan(first)).astype(float), (~np.isnan(second)).astype(float)
+    x, y = np.nan_to_num(first - column_means(first)), np.nan_to_num(second - column_means(second))
+    pairs = here.T @ there
+    count = np.maximum(pairs, 1)
+    sum_x, sum_y, squares_x, squares_y = x.T @ there, here.T @ y, (x**2).T @ there, here.T @ y**2
+    spread_x, spread_y = squares_x - sum_x**2 / count, squares_y - sum_y**2 / count
+    defined = (pairs >= LEAST_PAIRS) & (spread_x > 1e-12 * squares_x) & (spread_y > 1e-12 * squares_y)
+    r = (x.T @ y - sum_x * sum_y / count) / np.sqrt(np.where(defined, spread_x * spread_y, np.nan))
+    return np.clip(r, -1, 1), pairs.astype(int)
+
+
+def monthly_means(values: np.ndarray, months: np.ndarray) -> np.ndarray:
+    """12 × columns. A month never measured takes the line between its neighbours."""
+    means = np.stack([column_means(values[months == month]) for month in range(12)])
+    for column in means.T:
+        if (known := np.flatnonzero(~np.isnan(column))).size % 12:
+            column[:] = np.interp(np.arange(12), known, column[known], period=12)
+    return means

@@ -1,0 +1,63 @@
+"""How close estimates come to measurements (paper A, Eqs. 18 to 21), and how sure a difference is."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from wqdesk.engine.statistics.correlation import pearson
+from wqdesk.engine.statistics.folds import thinned
+
+_RESAMPLES = 1000
+
+
+class Scores(NamedTuple):
+    """NaN where a score is undefined."""
+
+    rmse: float
+    mae: float
+    mape: float
+    r: float
+    bias: float
+    efficiency: float
+
+
+class Skill(NamedTuple):
+    """1 − RMSE ÷ a rival's RMSE, with its 95% interval."""
+
+    value: float
+    lower: float
+    upper: float
+
+
+def rmse(errors: np.ndarray) -> float:
+    return math.sqrt(np.mean(errors**2))
+
+
+def score(observed: np.ndarray, predicted: np.ndarray) -> Scores:
+    errors = predicted - observed
+    return Scores(
+        rmse=rmse(errors),
+        mae=float(np.abs(errors).mean()),
+        mape=float(np.abs(errors / observed).mean()) if observed.all() else math.nan,
+        r=float(pearson(observed[:, None], predicted[:, None])[0][0, 0]),
+        bias=float(errors.mean()),
+        efficiency=float(1 - np.mean(errors**2) / observed.var()) if np.ptp(observed) else math.nan,
+    )
+
+
+def block_resamples(values: np.ndarray, seed: int) -> np.ndarray:
+    """Means of each column under a circular block bootstrap, which keeps the runs in a series' errors."""
+    count = len(values)
+    length = max(round(count ** (1 / 3)), count // 100, 1)
+    sums = np.cumsum(np.concatenate([np.zeros((1, values.shape[1])), values, values[:length]]), axis=0)
+    blocks = ((sums[length:] - sums[:-length])[:count] / length)[thinned(count, 10_000)]
+    return blocks[np.random.default_rng(seed).integers(len(blocks), size=(_RESAMPLES, count // length))].mean(axis=1)
+
+
+def skill(squared_errors: np.ndarray, rival_squared_errors: np.ndarray, seed: int) -> Skill:
+    own, rival = block_resamples(np.column_stack([squared_errors, rival_squared_errors]), seed).T
+    if not (rival > 0).all():
+        return Skill(math.nan, math.nan, math.nan)
+    lower, upper = np.quantile(1 - np.sqrt(np.maximum(own, 0) / rival), [0.025, 0.975])
+    return Skill(1 - math.sqrt(squared_errors.mean() / rival_squared_errors.mean()), float(lower), float(upper))

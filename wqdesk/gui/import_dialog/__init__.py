@@ -1,0 +1,1 @@
+"""The dialog that shows a file and asks what it leaves open."""

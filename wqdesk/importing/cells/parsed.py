@@ -1,0 +1,72 @@
+"""Whole blocks of cells, parsed once per distinct cell and remembered for as long as their grid lives."""
+
+from collections.abc import Callable
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from wqdesk.importing.cells.dates import Readings, in_taiwans_calendar, parse_date
+from wqdesk.importing.cells.values import parse_value
+from wqdesk.importing.files.grid import Grid, as_text
+
+_UNPARSED = -1
+_AT_ONCE = 20_000
+_values: WeakKeyDictionary[Grid, np.ndarray] = WeakKeyDictionary()
+_dates: WeakKeyDictionary[Grid, dict[int, Readings]] = WeakKeyDictionary()
+
+
+def distinct(grid: Grid, codes: np.ndarray) -> np.ndarray:
+    present = np.zeros(len(grid.cells), bool)
+    present[codes] = True
+    return np.flatnonzero(present)
+
+
+def each_text(grid: Grid, codes: np.ndarray, read: Callable[[str], Any], dtype: Any = object) -> np.ndarray:
+    """Apply `read` to the text of every cell."""
+    used = distinct(grid, codes)
+    table = np.zeros(len(grid.cells), dtype)
+    table[used] = np.fromiter((read(as_text(grid.cells[code])) for code in used.tolist()), dtype, len(used))
+    return table[codes]
+
+
+class Values:
+    """The fields of values.Value as arrays, indexed by a cell's code."""
+
+    def __init__(self, table: np.ndarray, used: np.ndarray) -> None:
+        self.form, self.censor = table[:, 0].astype(np.int8), table[:, 1].astype(np.int8)
+        self.with_point, self.with_comma = table[:, 2], table[:, 3]
+        asked = np.zeros(len(table), bool)
+        asked[used] = True
+        self.needs_point = asked & np.isfinite(self.with_point) & np.isnan(self.with_comma)
+        self.needs_comma = asked & np.isfinite(self.with_comma) & np.isnan(self.with_point)
+        self.ambiguous = asked & (np.abs(self.with_point - self.with_comma) > 0)
+
+    def marks(self) -> set[str]:
+        """The decimal marks that some cell can only be read with."""
+        return {mark for mark, needed in ((".", self.needs_point), (",", self.needs_comma)) if needed.any()}
+
+    def numbers(self, decimal: str) -> np.ndarray:
+        usual, other = (self.with_point, self.with_comma) if decimal == "." else (self.with_comma, self.with_point)
+        return np.where(np.isnan(usual), other, usual)
+
+
+def values_in(grid: Grid, codes: np.ndarray) -> Values:
+    if grid not in _values:
+        _values[grid] = np.full((len(grid.cells), 4), float(_UNPARSED))
+    table, used = _values[grid], distinct(grid, codes)
+    new = used[table[used, 0] == _UNPARSED]
+    for start in range(0, len(new), _AT_ONCE):
+        batch = new[start : start + _AT_ONCE]
+        parsed = [field for code in batch.tolist() for field in parse_value(grid.cells[code])]
+        table[batch] = np.reshape(np.array(parsed, float), (-1, 4))
+    return Values(table, used)
+
+
+def dates_in(grid: Grid, codes: np.ndarray) -> dict[int, Readings]:
+    known = _dates.setdefault(grid, {})
+    used = distinct(grid, codes).tolist()
+    known.update((code, parse_date(grid.cells[code])) for code in used if code not in known)
+    if padded := in_taiwans_calendar([grid.cells[code] for code in used]):
+        known.update((code, parse_date(padded[str(grid.cells[code])])) for code in used if grid.cells[code] in padded)
+    return {code: known[code] for code in used}

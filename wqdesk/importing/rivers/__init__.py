@@ -1,0 +1,1 @@
+"""River networks, from tables and from mapped lines."""

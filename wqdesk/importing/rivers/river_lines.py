@@ -1,0 +1,158 @@
+"""Measuring between stations along mapped river lines. Needs the `gis` extra."""
+
+import warnings
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wqdesk.data.network import RiverNetwork, shortest_links
+from wqdesk.errors import InputError
+from wqdesk.importing.files.grid import MAX_FILE_BYTES
+from wqdesk.runtime.progress import Progress, no_progress
+
+FAR_METRES = 500.0
+"""Real stations lie up to about 100 m from their line. One beyond this is on a stream that the layer lacks."""
+GAP_METRES = 5.0
+"""A line that ends this close to another joins it."""
+# Naming the driver keeps GDAL from following a file that points at other files or at a server.
+_DRIVERS = {".gpkg": b"SQLite format 3", ".shp": b"\x00\x00\x27\x0a", ".geojson": b"{", ".json": b"{"}
+_DRAWN_POINTS = 60_000
+
+
+def along_river_lines(network: RiverNetwork, path: Path, progress: Progress = no_progress) -> RiverNetwork:
+    if network.places is None:
+        raise InputError("River lines need a network table with each station's latitude and longitude.")
+    try:
+        import pyproj
+        import shapely
+    except ImportError:
+        raise InputError('River lines need the gis extra. In wqdesk\'s folder, run: pip install ".[gis]"') from None
+    points, line = _read_lines(path)
+    progress(0.3)
+    # Snap on a flat map centred on the river; measure on the ellipsoid, so the layer's projection does not matter.
+    middle = points[len(points) // 2]
+    flat = pyproj.Proj(proj="aeqd", lon_0=middle[0], lat_0=middle[1], ellps="WGS84")
+    as_complex, node = np.unique(np.round(np.column_stack(flat(*points.T)), 2).view(complex)[:, 0], return_inverse=True)
+    vertices = np.column_stack([as_complex.real, as_complex.imag])
+    joined = (line[1:] == line[:-1]) & (node[1:] != node[:-1])
+    ends = np.column_stack([node[:-1], node[1:]])[joined]
+    metres = pyproj.Geod(ellps="WGS84").inv(*points[:-1][joined].T, *points[1:][joined].T)[2]
+    segments = shapely.linestrings(vertices[ends])
+    tree = shapely.STRtree(segments)
+
+    def snap(places: np.ndarray) -> tuple[Any, np.ndarray, np.ndarray]:
+        xy = np.column_stack(flat(*places.T))
+        known = np.isfinite(xy).all(axis=1)
+        spots = shapely.points(np.where(known[:, None], xy, 0.0))
+        nearest = tree.nearest(spots)
+        return spots, nearest, np.where(known, shapely.distance(spots, segments[nearest]), np.nan)
+
+    spots, nearest, away = snap(network.places)
+    near = away <= FAR_METRES
+    if near.sum() < 2:
+        swapped = (snap(network.places[:, ::-1])[2] <= FAR_METRES).sum() >= 2
+        cause = "Their latitude and longitude are swapped." if swapped else "Check their coordinates, and the layer."
+        raise InputError(f"{path.name}: the stations are not within {FAR_METRES:g} m of its lines. {cause}")
+
+    # Stations, and loose line ends that touch another line, become nodes part of the way along a segment.
+    loose = np.flatnonzero(np.bincount(ends.ravel(), minlength=len(vertices)) == 1)
+    end, touched = tree.query(shapely.points(vertices[loose]), "dwithin", GAP_METRES)
+    extra = np.concatenate([len(vertices) + np.flatnonzero(near), loose[end]])
+    on = np.concatenate([nearest[near], touched])
+    spots = np.concatenate([spots[near], shapely.points(vertices[loose[end]])])
+    share = shapely.line_locate_point(segments[on], spots, normalized=True)
+    km = _shortest_paths(ends, metres, extra, on, share, len(vertices), len(near), progress) / 1000
+    km[~near] = km[:, ~near] = np.nan
+
+    flagged = tuple(
+        f"{name} is {gap:,.0f} m from the nearest river line, so it has no distances. Check its coordinates."
+        for name, gap in zip(network.stations, away, strict=True)
+        if gap > FAR_METRES
+    )
+    return replace(
+        network,
+        km=km,
+        kind="river",
+        links=shortest_links(km),
+        lines=_outline(points, line),
+        snap_metres=away,
+        warnings=flagged,
+        source=f"{network.source}, along {path.name}",
+    )
+
+
+def _read_lines(path: Path) -> tuple[np.ndarray, np.ndarray]:
+    """Every vertex as longitude and latitude, and the line that it belongs to."""
+    import pyogrio
+    import pyproj
+    import shapely
+
+    unreadable = InputError(f"{path.name} cannot be read as a GeoPackage, shapefile or GeoJSON file. Check the file.")
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path.name} is past the limit of 200 MB. Clip the layer to your catchment.")
+        with path.open("rb") as stream:
+            start = stream.read(64).removeprefix(b"\xef\xbb\xbf").lstrip()
+        if not start.startswith(_DRIVERS.get(path.suffix.lower(), b"\xff" * 65)):
+            raise unreadable
+        name = f"GeoJSON:{path.resolve()}" if start.startswith(b"{") else str(path.resolve())
+        with warnings.catch_warnings(action="ignore"):  # heights and measures are dropped with a warning
+            layers = [layer for layer, kind in pyogrio.list_layers(name) if kind and "Point" not in kind]
+            found = [pyogrio.raw.read(name, layer=layer, columns=[], force_2d=True) for layer in layers]
+    except (OSError, pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError):
+        raise unreadable from None
+    for about, _, shapes, _ in found:
+        parts = shapely.get_parts(shapely.from_wkb(shapes, on_invalid="ignore"))
+        xy, line = shapely.get_coordinates(parts[shapely.get_type_id(parts) == 1], return_index=True)
+        if not len(xy):
+            continue
+        crs = pyproj.CRS(about["crs"]) if about["crs"] else None
+        if crs is None or crs.name.startswith("Undefined") or (crs.is_geographic and np.abs(xy[:, 1]).max() > 90):
+            raise InputError(
+                f"{path.name} does not say which projection it is in, so its lengths are unknown. "
+                "Set the projection in a GIS (a shapefile needs its .prj file) and save it again."
+            )
+        pyproj.network.set_network_enabled(False)
+        return np.column_stack(pyproj.Transformer.from_crs(crs, 4326, always_xy=True).transform(*xy.T)), line
+    raise InputError(f"{path.name} holds no lines. Choose a layer of river centre lines.")
+
+
+def _shortest_paths(
+    ends: np.ndarray,
+    metres: np.ndarray,
+    extra: np.ndarray,
+    on: np.ndarray,
+    share: np.ndarray,
+    vertices: int,
+    stations: int,
+    progress: Progress,
+) -> np.ndarray:
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import dijkstra
+
+    order = np.lexsort((share, on))
+    extra, on, share = extra[order], on[order], share[order]
+    beside = on[1:] == on[:-1]
+    first = np.concatenate([ends[:, 0], ends[on, 0], ends[on, 1], extra[:-1][beside]])
+    second = np.concatenate([ends[:, 1], extra, extra, extra[1:][beside]])
+    length = metres[on]
+    length = np.concatenate([metres, length * share, length * (1 - share), (length[1:] * np.diff(share))[beside]])
+    # A sparse matrix adds up repeated edges and drops those of length zero.
+    size = vertices + stations
+    by_length = np.argsort(length)
+    once = by_length[np.unique((first * size + second)[by_length], return_index=True)[1]]
+    graph = csr_array((length[once] + 1e-9, (first[once], second[once])), shape=(size, size))
+    between = np.empty((stations, stations))
+    for station in range(stations):
+        progress(0.5 + 0.5 * station / stations)
+        between[station] = dijkstra(graph, directed=False, indices=vertices + station)[vertices:]
+    return np.where(np.isfinite(between), np.minimum(between, between.T), np.nan)
+
+
+def _outline(points: np.ndarray, line: np.ndarray) -> np.ndarray:
+    """The lines, thinned for drawing."""
+    starts = np.diff(line, prepend=-1) != 0
+    keep = starts | np.roll(starts, -1) | (np.arange(len(line)) % (len(line) // _DRAWN_POINTS + 1) == 0)
+    return np.insert(points[keep], np.flatnonzero(starts[keep])[1:], np.nan, axis=0).astype(np.float32)

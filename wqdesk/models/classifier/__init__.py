@@ -1,0 +1,1 @@
+"""Classifiers that tell polluted samples from clean ones."""

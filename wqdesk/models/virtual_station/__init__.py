@@ -1,0 +1,1 @@
+"""Virtual-station models, each fitted and applied through the same two calls."""

@@ -1,0 +1,1 @@
+"""Sentences, tables and charts as plain data. The window, the terminal and the report all draw these."""

@@ -1,0 +1,1 @@
+"""What long work needs: progress, workers and safe file writing."""
