@@ -10,12 +10,13 @@ import numpy as np
 
 from wqdesk.analysis.comparison import CompareSettings, Comparison, ModelResult, SeriesComparison, Skipped
 from wqdesk.analysis.explain import explain
-from wqdesk.data.names import counted, find_name, listed
+from wqdesk.data.names import counted, find_name
 from wqdesk.data.panel import Panel, Series, first_test_row
 from wqdesk.data.parameters import find_parameter
 from wqdesk.data.project_data import ProjectData
 from wqdesk.engine.statistics.scores import Skill, rmse, score, skill
 from wqdesk.errors import Cancelled, InputError
+from wqdesk.language import listed
 from wqdesk.models.virtual_station.contract import ModelSettings, Target
 from wqdesk.models.virtual_station.registry import DEFAULT, MODELS, PAPER_MODELS, YARDSTICKS
 from wqdesk.models.virtual_station.study import LEAST_TESTED, CannotJudge, Study, VirtualStation

@@ -8,11 +8,12 @@ from msgspec import Struct
 from wqdesk.analysis.adopt import AdoptedSeries, Adoption
 from wqdesk.analysis.plan import NEEDED_SHARE, Verdict
 from wqdesk.data.dataset import ImportedFile, renamed_parameter, renamed_station
-from wqdesk.data.names import listed, name_key
+from wqdesk.data.names import name_key
 from wqdesk.data.panel import Panel, Period, build_panel
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.units import alike_in_size, converter
 from wqdesk.errors import InputError
+from wqdesk.language import listed
 from wqdesk.runtime.progress import Progress, no_progress
 from wqdesk.runtime.workers import pin_blas
 

@@ -9,12 +9,13 @@ from msgspec import Struct
 
 from wqdesk.data.matching import Match, match_items, to_item_unit
 from wqdesk.data.measurements import ABOVE, BELOW, DETECTED
-from wqdesk.data.names import find_name, listed
+from wqdesk.data.names import find_name
 from wqdesk.data.parameters import Parameter
 from wqdesk.data.standards import RPI_BANDS, RPI_POINTS, Item, Standard
 from wqdesk.data.units import significant
 from wqdesk.data.visits import Visits
 from wqdesk.errors import InputError
+from wqdesk.language import listed
 
 NOT_MEASURED, UNCLEAR = -1, -2
 """In place of a class. UNCLEAR is a result whose limit leaves it on either side of the standard."""

@@ -6,11 +6,12 @@ from typing import Literal
 import numpy as np
 
 from wqdesk.analysis.grade import GradeSettings, grade
-from wqdesk.data.names import listed, name_key
+from wqdesk.data.names import name_key
 from wqdesk.data.parameters import find_parameter
 from wqdesk.data.visits import Visits
 from wqdesk.engine.statistics.folds import group_folds
 from wqdesk.errors import InputError
+from wqdesk.language import listed
 from wqdesk.models.classifier.contract import Recipe
 from wqdesk.models.virtual_station.contract import ModelSettings
 

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from msgspec import Struct
 
-from wqdesk.data.names import listed
 from wqdesk.data.parameters import Parameter
 from wqdesk.data.units import converter
 from wqdesk.data.visits import Visits
@@ -14,6 +13,7 @@ from wqdesk.engine.neural.layers import sigmoid_of_minus
 from wqdesk.engine.regression.logistic import fit_logistic
 from wqdesk.engine.statistics.confusion import Confusion
 from wqdesk.errors import InputError
+from wqdesk.language import listed
 from wqdesk.models.classifier.registry import FittedClassifier
 from wqdesk.runtime.workers import pin_blas
 

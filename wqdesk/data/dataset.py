@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from wqdesk.data.measurements import CENSOR_SIGNS, Measurements
-from wqdesk.data.names import counted, listed, name_key, natural_key
+from wqdesk.data.names import counted, name_key, natural_key
 from wqdesk.data.parameters import Parameter
 from wqdesk.data.receipt import Outcome, Receipt, entries, extended, join_receipts
 from wqdesk.data.units import alike_in_size, converter, parse_unit
+from wqdesk.language import listed
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,17 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from wqdesk.errors import InputError
+from wqdesk.language import listed, tr, tr_noop
+
+_NOT_FOUND = {
+    "station": tr_noop("There is no station named “{name}”. Choose from: {names}."),
+    "parameter": tr_noop("There is no parameter named “{name}”. Choose from: {names}."),
+    "model": tr_noop("There is no model named “{name}”. Choose from: {names}."),
+    "classifier": tr_noop("There is no classifier named “{name}”. Choose from: {names}."),
+    "grade": tr_noop("There is no grade named “{name}”. Choose from: {names}."),
+    "item": tr_noop("There is no item named “{name}”. Choose from: {names}."),
+    "sheet": tr_noop("There is no sheet named “{name}”. Choose from: {names}."),
+}
 
 
 def name_key(name: str) -> str:
@@ -24,18 +35,11 @@ def natural_key(name: str) -> list[str]:
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name.casefold())]
 
 
-def find_name(name: str, names: Sequence[str], noun: str) -> int:
+def find_name(name: str, names: Sequence[str], kind: str) -> int:
     keys = [name_key(known) for known in names]
     if name_key(name) not in keys:
-        raise InputError(f"There is no {noun} named “{name}”. Choose from: {listed(names, 30)}.")
+        raise InputError(tr(_NOT_FOUND[kind], name=name, names=listed(names, 30)))
     return keys.index(name_key(name))
-
-
-def listed(names: Sequence[str], most: int = 8) -> str:
-    """“A, B and C”, cut short where there are many."""
-    if len(names) > most:
-        return f"{', '.join(names[:most])} and {len(names) - most} more"
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
 
 
 def counted(count: int, noun: str) -> str:

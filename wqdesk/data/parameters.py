@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
 
-from wqdesk.data.names import find_name, listed, name_key, word_key
+from wqdesk.data.names import find_name, name_key, word_key
 from wqdesk.data.units import converter, is_concentration, parse_unit
 from wqdesk.errors import InputError
+from wqdesk.language import listed
 from wqdesk.runtime.bundled import word_lists
 
 Range = tuple[float, float]

@@ -3,13 +3,14 @@
 import math
 from pathlib import Path
 
-from wqdesk.data.names import listed, name_key
+from wqdesk.data.names import name_key
 from wqdesk.data.standards import BUILT_IN, Item, Standard
 from wqdesk.errors import InputError
 from wqdesk.importing.cells.values import Form, parse_value
 from wqdesk.importing.cells.vocabulary import header_word
 from wqdesk.importing.files.source import DEFAULT_ENCODING, open_source
 from wqdesk.importing.layout.headers import split_unit
+from wqdesk.language import listed
 from wqdesk.runtime.bundled import resource
 
 _MOST_ROWS = 20_000

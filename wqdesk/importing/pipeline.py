@@ -8,7 +8,6 @@ import pandas as pd
 
 from wqdesk.data.dataset import ImportedFile, stack
 from wqdesk.data.measurements import Place
-from wqdesk.data.names import listed
 from wqdesk.data.network import RiverNetwork
 from wqdesk.data.receipt import WHOLE, Outcome, Receipt, address, entries, join_receipts, joined
 from wqdesk.errors import InputError
@@ -18,6 +17,7 @@ from wqdesk.importing.layout.guess import NETWORK, guess_layouts
 from wqdesk.importing.layout.model import Answers, Layout
 from wqdesk.importing.rivers.networks import network_of_grid
 from wqdesk.importing.tidy import tidy
+from wqdesk.language import listed
 from wqdesk.runtime.bundled import resource
 from wqdesk.runtime.progress import Progress, no_progress, part_of
 

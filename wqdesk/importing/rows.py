@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wqdesk.data.names import listed, name_key
+from wqdesk.data.names import name_key
 from wqdesk.data.units import converter
 from wqdesk.errors import InputError
 from wqdesk.importing.cells.dates import (
@@ -26,6 +26,7 @@ from wqdesk.importing.cells.vocabulary import cell_says, header_is, header_word
 from wqdesk.importing.files.grid import EMPTY, Grid
 from wqdesk.importing.layout.headers import split_unit
 from wqdesk.importing.layout.model import RESULT_ROLES, Layout, Role
+from wqdesk.language import listed
 
 _NO_DAY = Day(NO_YEAR, 0, 0)
 

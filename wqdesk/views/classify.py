@@ -6,9 +6,9 @@ import numpy as np
 
 from wqdesk.analysis.classify import Classification, ClassifierResult
 from wqdesk.analysis.labels import SPLITS
-from wqdesk.data.names import listed
 from wqdesk.engine.statistics.confusion import Confusion, area_under_roc, roc_curve
 from wqdesk.engine.statistics.folds import thinned
+from wqdesk.language import listed
 from wqdesk.models.classifier.registry import CLASSIFIERS
 from wqdesk.views.pca import pca_views
 from wqdesk.views.table import BLUE, GOOD, GREY, PALETTE, Chart, Column, Section, Trace, View, column, percent, ticks

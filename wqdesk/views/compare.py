@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from wqdesk.analysis.comparison import Comparison, SeriesComparison
-from wqdesk.data.names import counted, listed
+from wqdesk.data.names import counted
+from wqdesk.language import listed
 from wqdesk.models.virtual_station.registry import MODELS
 from wqdesk.views import compare_series as one
 from wqdesk.views import compare_words as words

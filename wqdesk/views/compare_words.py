@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from wqdesk.analysis.comparison import CompareSettings, SeriesComparison
-from wqdesk.data.names import counted, listed
+from wqdesk.data.names import counted
 from wqdesk.data.panel import period_dates
 from wqdesk.engine.statistics.scores import Skill
+from wqdesk.language import listed
 from wqdesk.models.virtual_station.registry import DEFAULT, MODELS
 from wqdesk.views.table import amount, format_value
 

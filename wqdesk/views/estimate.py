@@ -3,8 +3,9 @@
 import numpy as np
 
 from wqdesk.analysis.estimate import EstimatedSeries, Estimation
-from wqdesk.data.names import counted, listed
+from wqdesk.data.names import counted
 from wqdesk.data.panel import period_dates
+from wqdesk.language import listed
 from wqdesk.models.virtual_station.registry import MODELS
 from wqdesk.views.table import (
     BAD,

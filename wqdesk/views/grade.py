@@ -3,7 +3,8 @@
 import numpy as np
 
 from wqdesk.analysis.grade import NOT_MEASURED, UNCLEAR, Grading
-from wqdesk.data.names import counted, listed
+from wqdesk.data.names import counted
+from wqdesk.language import listed
 from wqdesk.views.data import time_bins
 from wqdesk.views.table import Section, View, column, names_where, shades, ticks
 

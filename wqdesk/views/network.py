@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from wqdesk.analysis.correlate import METHODS, Correlations
-from wqdesk.data.names import listed
 from wqdesk.data.network import RiverNetwork
+from wqdesk.language import listed
 from wqdesk.views.table import (
     BAD,
     BLUE,

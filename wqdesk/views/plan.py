@@ -7,7 +7,8 @@ import numpy as np
 
 from wqdesk.analysis.plan import Plan
 from wqdesk.analysis.suggest import Suggestion
-from wqdesk.data.names import counted, listed
+from wqdesk.data.names import counted
+from wqdesk.language import listed
 from wqdesk.models.virtual_station.registry import MODELS
 from wqdesk.views import compare
 from wqdesk.views.compare_words import settings_lines

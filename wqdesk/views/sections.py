@@ -12,9 +12,10 @@ from wqdesk.analysis.grade import Grading
 from wqdesk.analysis.plan import Plan
 from wqdesk.analysis.screen import Screening
 from wqdesk.analysis.suggest import Suggestion
-from wqdesk.data.names import counted, listed
+from wqdesk.data.names import counted
 from wqdesk.data.project_data import ProjectData
 from wqdesk.errors import InputError
+from wqdesk.language import listed
 from wqdesk.project.state import Project, Result, Run
 from wqdesk.views.classify import classification_section
 from wqdesk.views.compare import comparison_section

@@ -11,13 +11,13 @@ from PySide6.QtWidgets import QSlider
 
 from wqdesk.analysis.classify import Classification
 from wqdesk.analysis.screen import Screening, TrainedClassifier, screen
-from wqdesk.data.names import listed
 from wqdesk.data.project_data import ProjectData
 from wqdesk.gui.pages.base import ResultPage
 from wqdesk.gui.side_by_side import run_names
 from wqdesk.gui.widgets import dialogs
 from wqdesk.gui.widgets.basic import Choice, label, show_row
 from wqdesk.importing.pipeline import Imported
+from wqdesk.language import listed
 from wqdesk.views.screen import threshold_words
 
 if TYPE_CHECKING:

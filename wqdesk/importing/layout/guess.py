@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from wqdesk.data.names import listed, name_key
+from wqdesk.data.names import name_key
 from wqdesk.data.parameters import known_kind
 from wqdesk.data.receipt import column_letters
 from wqdesk.errors import InputError
@@ -20,6 +20,7 @@ from wqdesk.importing.layout.headers import Header, find_header_rows, read_heade
 from wqdesk.importing.layout.model import RESULT_ROLES, Answers, Column, Layout, Question, Role
 from wqdesk.importing.layout.roles import guess_roles
 from wqdesk.importing.rivers.networks import network_header_row
+from wqdesk.language import listed
 
 NETWORK = "a river network"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from wqdesk.data.names import listed, name_key
+from wqdesk.data.names import name_key
 from wqdesk.data.network import Link, RiverNetwork, along_links, shortest_links, straight_lines
 from wqdesk.data.units import converter
 from wqdesk.errors import InputError
@@ -18,6 +18,7 @@ from wqdesk.importing.cells.vocabulary import header_word
 from wqdesk.importing.files.grid import Grid
 from wqdesk.importing.files.source import DEFAULT_ENCODING, open_source
 from wqdesk.importing.layout.headers import split_unit
+from wqdesk.language import listed
 from wqdesk.runtime.progress import Progress, no_progress
 
 MAX_STATIONS = 5000

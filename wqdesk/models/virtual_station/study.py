@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wqdesk.data.names import counted, listed
+from wqdesk.data.names import counted
 from wqdesk.data.panel import Panel, Series
 from wqdesk.data.parameters import ANYTHING, Range
 from wqdesk.engine.statistics.intervals import Calibration, calibrate
 from wqdesk.errors import InputError
+from wqdesk.language import listed
 from wqdesk.models.virtual_station.contract import ModelSettings, Target
 from wqdesk.models.virtual_station.references import References, choose_references
 from wqdesk.models.virtual_station.registry import MODELS, Fitted
