@@ -15,7 +15,9 @@ from tests.rivers import river, saved
 from wqdesk.analysis.plan import Stop
 from wqdesk.gui.charts.plot import Plot
 from wqdesk.gui.widgets import dialogs
-from wqdesk.views.table import Chart, Trace, View, column
+from wqdesk.presentation.charts import Chart, Trace
+from wqdesk.presentation.views import View
+from wqdesk.views.table import column
 
 # Stations, periods, parameters and the step.
 SIZES = {

@@ -25,9 +25,10 @@ from wqdesk.engine.neural import bpnn, genetic
 from wqdesk.engine.neural import elm_search as search
 from wqdesk.engine.regression.kriging import Variogram, krige
 from wqdesk.engine.statistics.scores import rmse
+from wqdesk.presentation.views import Section, View
 from wqdesk.report.workbook import write_report
 from wqdesk.runtime import workers
-from wqdesk.views.table import Section, View, column
+from wqdesk.views.table import column
 
 SHALLOW = search.SearchGrid(search.SHALLOW_NODES["paper"])
 DEEP = search.SearchGrid(search.DEEP_NODES["paper"], search.DEPTH["paper"], search.LAMBDAS["paper"])

@@ -28,6 +28,7 @@ from wqdesk.importing.pipeline import import_files
 from wqdesk.importing.request import answers_from
 from wqdesk.models.virtual_station.contract import ModelSettings
 from wqdesk.presentation.plain_text import as_lines, printable
+from wqdesk.presentation.views import Section, View
 from wqdesk.project.file import SUFFIX, open_project, save_project
 from wqdesk.project.state import Project
 from wqdesk.views import compare as compare_views
@@ -35,7 +36,6 @@ from wqdesk.views.grade import ccme_view, grades_view
 from wqdesk.views.network import correlation_section, network_section
 from wqdesk.views.plan import reasons_view, steps_view
 from wqdesk.views.sections import report_sections, section_of
-from wqdesk.views.table import Section, View
 
 _COLUMNS_PRINTED = {"Models": 11, "Recommendations": 8, "Classifiers": 8, "Reasons": 4, "Grades": 7}
 

@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from wqdesk.data.measurements import CENSOR_SIGNS, Measurements
-from wqdesk.presentation.plain_text import printable
-from wqdesk.views.table import defused
+from wqdesk.presentation.plain_text import defused, printable
 
 _ROWS_AT_ONCE = 50_000
 

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QDialog, QWidget
 from wqdesk.gui.runner import Runner, hand_over_runners
 from wqdesk.gui.widgets.basic import Choice, across, described, down, label
 from wqdesk.gui.widgets.table_panel import TablePanel
+from wqdesk.presentation.views import Section
 from wqdesk.project.state import Project, Run
 from wqdesk.views.sections import run_title, section_of
-from wqdesk.views.table import Section
 
 
 def run_names(project: Project, runs: Sequence[Run]) -> dict[Run, str]:

@@ -26,7 +26,7 @@ def day_text(day: date) -> str:
 def month_text(day: date) -> str:
     from babel.dates import format_skeleton
 
-    return format_skeleton("yMMM", day, locale=current_locale())  # type: ignore[arg-type]
+    return format_skeleton("yMMM", day, locale=current_locale())
 
 
 def duration(count: int, unit: str) -> str:

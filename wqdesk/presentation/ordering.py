@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 
 from wqdesk.data.names import natural_key
+from wqdesk.presentation.columns import Column
+from wqdesk.presentation.numbers import format_value
+from wqdesk.presentation.views import View
 from wqdesk.runtime.progress import Progress, no_progress
-from wqdesk.views.table import Column, View, format_value
 
 _AT_ONCE = 5000
 

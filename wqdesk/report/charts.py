@@ -17,10 +17,11 @@ from openpyxl.drawing.line import LineProperties
 from openpyxl.drawing.text import CharacterProperties, Paragraph, ParagraphProperties, RegularTextRun
 from openpyxl.worksheet.pagebreak import Break
 
+from wqdesk.presentation.charts import Chart, Trace
+from wqdesk.presentation.views import View
 from wqdesk.report import cells
 from wqdesk.report.tables import HEADER_ROW, MOST_ROWS, excel_days
 from wqdesk.runtime.progress import Progress
-from wqdesk.views.table import Chart, Trace, View
 
 MOST_CHARTS = 400
 _MOST_LABELS = 120

@@ -7,11 +7,12 @@ from typing import Any
 
 from openpyxl.utils import get_column_letter
 
+from wqdesk.presentation.colours import WARNING
+from wqdesk.presentation.views import Section, View
 from wqdesk.report import cells
 from wqdesk.report.cells import Look
 from wqdesk.report.tables import ColumnCells, header_cells
 from wqdesk.views.data import SIMULATED
-from wqdesk.views.table import WARNING, Section, View
 
 _WIDTHS = (27, 19, 19, 19, 19)
 _MOST_ROWS = 12

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 from openpyxl.utils import get_column_letter
 
+from wqdesk.presentation.columns import Column
+from wqdesk.presentation.numbers import decimals
+from wqdesk.presentation.views import View
 from wqdesk.report import cells
 from wqdesk.report.cells import Look, ReusableCell
 from wqdesk.runtime.progress import Progress
-from wqdesk.views.table import Column, View, decimals
 
 HEADER_ROW = 3
 MOST_ROWS = 1_000_000
@@ -84,7 +86,7 @@ def header_cells(sheet: Any, columns: Any) -> list[Any]:
 def _key_columns(columns: Any, widths: list[float]) -> int:
     """How many leading columns say what a row is about, and should stay in sight."""
     count = 1
-    while count < len(columns) and columns[count].name in _KEYS and sum(widths[: count + 1]) < 70:
+    while count < len(columns) and columns[count].key in _KEYS and sum(widths[: count + 1]) < 70:
         count += 1
     return count
 

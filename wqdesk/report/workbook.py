@@ -10,6 +10,7 @@ from typing import Any
 from openpyxl import Workbook
 
 from wqdesk.data.project_data import ProjectData
+from wqdesk.presentation.views import Section, View
 from wqdesk.report import cells
 from wqdesk.report.charts import MOST_CHARTS, Placed, write_charts
 from wqdesk.report.summary import write_summary
@@ -17,7 +18,6 @@ from wqdesk.report.tables import MOST_ROWS, write_table
 from wqdesk.runtime.files import replacing
 from wqdesk.runtime.progress import Progress, no_progress
 from wqdesk.views.record import methods_view, record_view
-from wqdesk.views.table import Section, View
 
 _TAB_COLOURS = ("0077BB", "009E73", "E69F00", "CC79A7", "56B4E9", "999933")
 _CELLS_PER_CHART = 2000

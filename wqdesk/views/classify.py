@@ -10,8 +10,14 @@ from wqdesk.engine.statistics.confusion import Confusion, area_under_roc, roc_cu
 from wqdesk.engine.statistics.folds import thinned
 from wqdesk.language import listed
 from wqdesk.models.classifier.registry import CLASSIFIERS
+from wqdesk.presentation.charts import Chart, Trace
+from wqdesk.presentation.colours import BLUE, GOOD, GREY, PALETTE
+from wqdesk.presentation.columns import Column, texts_where
+from wqdesk.presentation.numbers import percent
+from wqdesk.presentation.views import Section, View
 from wqdesk.views.pca import pca_views
-from wqdesk.views.table import BLUE, GOOD, GREY, PALETTE, Chart, Column, Section, Trace, View, column, percent, ticks
+from wqdesk.views.table import View as titled_view
+from wqdesk.views.table import column
 
 _ROC_POINTS = 200
 
@@ -37,7 +43,7 @@ def classifiers_view(found: Classification) -> View:
     def numbers(values: list[float]) -> list[float]:
         return values + [math.nan] * gaps
 
-    return View(
+    return titled_view(
         "Classifiers",
         [
             column(
@@ -86,7 +92,7 @@ def _by_fold(found: Classification, result: ClassifierResult) -> list[tuple[np.n
 def repeats_view(found: Classification) -> View:
     """Paper B's Table 2."""
     rows = [(r, fold, truth, scores) for r in found.models for fold, (truth, scores) in enumerate(_by_fold(found, r))]
-    return View(
+    return titled_view(
         "By repeat",
         [
             column("Model", [CLASSIFIERS[result.model].title for result, *_ in rows]),
@@ -130,17 +136,19 @@ def genetic_views(found: Classification) -> list[View]:
             for score in ("Accuracy", "MSE")
         ]
         views.append(
-            View("GA gain", columns, "Overall accuracy and mean squared error on the held-out samples.", charts)
+            titled_view("GA gain", columns, "Overall accuracy and mean squared error on the held-out samples.", charts)
         )
     if "ga-bpnn" in results and (history := results["ga-bpnn"].generations) is not None:
         columns = [column("Generation", np.arange(history.shape[1]) + 1, "count")]
         columns += [
             column(f"Repeat {repeat}", errors, "number") for repeat, errors in zip(repeats, history, strict=True)
         ]
-        traces = tuple(Trace(one.name, "Generation", one.name, "line", PALETTE[i]) for i, one in enumerate(columns[1:]))
+        traces = tuple(Trace(one.title, "Generation", one.key, "line", PALETTE[i]) for i, one in enumerate(columns[1:]))
         chart = Chart("The genetic search's progress", "Generation", "Best training MSE", traces)
         views.append(
-            View("GA progress", columns, "The best individual's training error, averaged over the trials.", [chart])
+            titled_view(
+                "GA progress", columns, "The best individual's training error, averaged over the trials.", [chart]
+            )
         )
     if found.node_trial is not None:
         columns = [
@@ -149,14 +157,16 @@ def genetic_views(found: Classification) -> list[View]:
         ]
         trace = Trace("", "Hidden nodes", "Validation MSE", "estimate", CLASSIFIERS["bpnn"].colour)
         chart = Chart("Trial of hidden-node counts", "Hidden nodes", "Validation MSE", (trace,))
-        views.append(View("Hidden nodes", columns, "√(inputs + outputs) + a nodes, for a from 1 to 10.", [chart]))
+        views.append(
+            titled_view("Hidden nodes", columns, "√(inputs + outputs) + a nodes, for a from 1 to 10.", [chart])
+        )
     return views
 
 
 def confusion_view(found: Classification) -> View:
     titles = [CLASSIFIERS[result.model].title for result in found.models]
     counts = np.reshape([result.confusion for result in found.models], (-1, 2))
-    return View(
+    return titled_view(
         "Confusion",
         [
             column("Model", np.repeat(titles, 2)),
@@ -184,7 +194,7 @@ def roc_view(found: Classification) -> View:
     chart = Chart(
         "ROC curve", "Share of clean samples that raise an alarm", "Share of polluted samples caught", tuple(traces)
     )
-    return View(
+    return titled_view(
         "ROC",
         [column("Model", names), column("False alarms", x, "ratio"), column("Caught", y, "ratio")],
         "",
@@ -206,19 +216,19 @@ def importance_view(found: Classification) -> View:
         (Trace("", "Accuracy lost", "Indicator", "bars", BLUE),),
     )
     note = "The balanced accuracy that the recommended model loses on held-out samples when an indicator is shuffled."
-    return View("Indicators", columns, note, [chart])
+    return titled_view("Indicators", columns, note, [chart])
 
 
 def calls_view(found: Classification) -> View:
     samples = found.samples.iloc[found.held_out]
-    return View(
+    return titled_view(
         "Held-out calls",
         [
             column("Station", samples["station"].array),
             column("Date", samples["time"], "date"),
             column("Source row", samples["row"] + 1, "exact"),
             column("Repeat", found.folds + 1, "count"),
-            column("Label", ticks(found.truth, "polluted", "clean")),
+            column("Label", texts_where(found.truth, "polluted", "clean")),
             *(column(f"{CLASSIFIERS[r.model].title} score", r.scores, "ratio", estimate=True) for r in found.models),
         ],
         "A score above 0.5 is a call of polluted.",

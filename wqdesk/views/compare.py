@@ -9,9 +9,12 @@ from wqdesk.analysis.comparison import Comparison, SeriesComparison
 from wqdesk.data.names import counted
 from wqdesk.language import listed
 from wqdesk.models.virtual_station.registry import MODELS
+from wqdesk.presentation.colours import GOOD, WARNING
+from wqdesk.presentation.views import Section, View
 from wqdesk.views import compare_series as one
 from wqdesk.views import compare_words as words
-from wqdesk.views.table import GOOD, WARNING, Section, View, column, stacked
+from wqdesk.views.table import View as titled_view
+from wqdesk.views.table import column, stacked
 
 _FULL_DETAIL = 8
 """With more series than this, a report charts each one's predictions only."""
@@ -29,7 +32,7 @@ def recommendations_view(comparison: Comparison) -> View:
     best = [series.result_of(series.recommended) for series in done]
     skills = [result.skill.get("seasonal-mean") for result in best]
     fills = column("", [GOOD if skill and skill.lower > 0 else WARNING for skill in skills]).values
-    return View(
+    return titled_view(
         "Recommendations",
         [
             *_lead_columns(done),
@@ -49,7 +52,7 @@ def recommendations_view(comparison: Comparison) -> View:
 def references_view(comparison: Comparison) -> View:
     """Paper A's Table 2."""
     series = comparison.series
-    return View(
+    return titled_view(
         "References",
         [
             *_lead_columns(series),
@@ -67,7 +70,7 @@ def references_view(comparison: Comparison) -> View:
 
 def skipped_view(comparison: Comparison) -> View:
     skipped = comparison.skipped
-    return View(
+    return titled_view(
         "Not judged",
         [
             column("Station", [skip.station for skip in skipped]),
@@ -80,7 +83,7 @@ def skipped_view(comparison: Comparison) -> View:
 
 def explanation_view(series: SeriesComparison) -> View:
     lines = [words.why_recommended(series), *words.explanation(series), *words.caveats(series)]
-    return View(
+    return titled_view(
         "Explanation",
         [column("In words", [line for line in lines if line])],
         "Why this model, what it leans on, and where it errs.",
@@ -95,7 +98,7 @@ def of_every_series(
         for series in comparison.series
         if series.models or even_failed
     ]
-    return stacked([part for part in views if len(part[1])] or [({}, View("", []))])
+    return stacked([part for part in views if len(part[1])] or [({}, titled_view("", []))])
 
 
 def all_models_view(comparison: Comparison) -> View:

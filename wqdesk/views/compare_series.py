@@ -9,25 +9,15 @@ from wqdesk.analysis.comparison import ModelResult, SeriesComparison
 from wqdesk.data.panel import period_dates
 from wqdesk.engine.statistics.scores import Scores
 from wqdesk.models.virtual_station.registry import MODELS, YARDSTICKS
+from wqdesk.presentation.charts import Chart, Trace
+from wqdesk.presentation.colours import BAD, GOOD, GREY, ORANGE, PALETTE, RED
+from wqdesk.presentation.columns import Column, spread, texts_where, with_gaps
+from wqdesk.presentation.numbers import Kind
+from wqdesk.presentation.views import View
 from wqdesk.views.compare_words import name_of, skill_words, test_start
 from wqdesk.views.network import DISTANCE_WORDS
-from wqdesk.views.table import (
-    BAD,
-    GOOD,
-    GREY,
-    ORANGE,
-    PALETTE,
-    RED,
-    Chart,
-    Column,
-    Kind,
-    Trace,
-    View,
-    column,
-    spread,
-    ticks,
-    with_gaps,
-)
+from wqdesk.views.table import View as titled_view
+from wqdesk.views.table import column
 
 SCORES: dict[str, tuple[str, Kind, str]] = {
     "rmse": (
@@ -79,7 +69,7 @@ def models_view(series: SeriesComparison, unavailable: Sequence[str] = ()) -> Vi
         return values + [math.nan] * gaps
 
     skill_tip = "How much less error than this yardstick, with a 95% block-bootstrap interval."
-    return View(
+    return titled_view(
         "Models",
         [
             column("Model", [MODELS[name].title for name in names], fills=fills),
@@ -133,10 +123,10 @@ def models_view(series: SeriesComparison, unavailable: Sequence[str] = ()) -> Vi
 def predictions_view(series: SeriesComparison, shown: Sequence[str]) -> View:
     steps, rows = with_gaps(series.steps)
     tested, unit = rows[series.start :], series.parameter.unit
-    warnings = ticks(series.outside, "A reference is outside its training range. ") + ticks(
+    warnings = texts_where(series.outside, "A reference is outside its training range. ") + texts_where(
         series.missing, "A reference is missing."
     )
-    role = spread(ticks(series.scored, "scored"), tested, len(steps))
+    role = spread(texts_where(series.scored, "scored"), tested, len(steps))
     role[: tested[0]].fill("training")
     columns = [
         column("Date", period_dates(steps, series.period), "date"),
@@ -180,7 +170,7 @@ def predictions_view(series: SeriesComparison, shown: Sequence[str]) -> View:
     columns[warning_at:warning_at] = marks
     chart = Chart(name_of(series), "Date", series.parameter.title, tuple(traces), test_start(series))
     note = "Estimates are in italics, each with the low and high end of its 90% interval. They are not measurements."
-    return View("Predictions", columns, note, [chart])
+    return titled_view("Predictions", columns, note, [chart])
 
 
 def errors_view(series: SeriesComparison, model: str) -> View:
@@ -194,7 +184,7 @@ def errors_view(series: SeriesComparison, model: str) -> View:
         Trace("Perfect", "Measured", "Measured", "line", GREY),
         Trace(about.title, "Measured", "Estimate", "hollow", about.colour),
     )
-    return View(
+    return titled_view(
         "Errors",
         [
             column("Date", period_dates(series.steps[series.start :][series.scored], series.period), "date"),
@@ -222,7 +212,7 @@ def trials_view(series: SeriesComparison) -> View:
     """Paper A's Figs. 7 and 8."""
     random = [result for result in series.models if len(result.trial_scores) > 1]
     if not random:
-        return View("Trials", [], "None of these models has random parts, or only one trial was run.")
+        return titled_view("Trials", [], "None of these models has random parts, or only one trial was run.")
     unit, titles = series.parameter.unit, [MODELS[result.model].title for result in random]
     columns = [column("Trial", np.arange(len(random[0].trial_scores)) + 1, "count")]
     columns += [
@@ -233,7 +223,7 @@ def trials_view(series: SeriesComparison) -> View:
         for title, result in zip(titles, random, strict=True)
     )
     chart = Chart(f"{name_of(series)}: error by trial", "Trial", f"Test RMSE{f' ({unit})' * bool(unit)}", traces)
-    return View(
+    return titled_view(
         "Trials", columns, "Each single trial's test RMSE. A model's estimate is the mean of its trials.", [chart]
     )
 
@@ -248,7 +238,7 @@ def trial_means_view(series: SeriesComparison) -> View:
         column("Model", [MODELS[result.model].title for result in series.models]),
         *(one for pair in pairs for one in pair),
     ]
-    return View("Trial means", columns, "The mean and standard deviation of the single trials' test scores.")
+    return titled_view("Trial means", columns, "The mean and standard deviation of the single trials' test scores.")
 
 
 def tuning_view(series: SeriesComparison, models: Sequence[str]) -> View:
@@ -270,11 +260,13 @@ def tuning_view(series: SeriesComparison, models: Sequence[str]) -> View:
         title = f"{name_of(series)}: {MODELS[model].title} by nodes and depth"
         charts.append(Chart(title, "Nodes per layer", f"Validation RMSE{f' ({unit})' * bool(unit)}", tuple(traces)))
     if not tables:
-        return View("Tuning", [], "This model has no nodes or layers to tune. Select an ELM or a BPNN in the table.")
+        return titled_view(
+            "Tuning", [], "This model has no nodes or layers to tune. Select an ELM or a BPNN in the table."
+        )
     nodes, layers, errors = np.concatenate(tables).T
     columns = [column("Model", titles), column("Layers", layers, "count"), column("Nodes", nodes, "count")]
     note = "Three-fold error within the training years, at the best C and λ, averaged over the trials."
-    return View("Tuning", [*columns, column("Validation RMSE", errors, "number", unit)], note, charts)
+    return titled_view("Tuning", [*columns, column("Validation RMSE", errors, "number", unit)], note, charts)
 
 
 def variogram_view(series: SeriesComparison, models: Sequence[str], kind: str) -> View:
@@ -301,9 +293,9 @@ def variogram_view(series: SeriesComparison, models: Sequence[str], kind: str) -
         )
         start = end
     if not parts:
-        return View("Variogram", [], "Variograms belong to the kriging models, which need a river network.")
+        return titled_view("Variogram", [], "Variograms belong to the kriging models, which need a river network.")
     lengths = [len(part[2]) for part in parts]
-    return View(
+    return titled_view(
         "Variogram",
         [
             column("Model", np.repeat([part[0] for part in parts], lengths)),

@@ -10,7 +10,7 @@ from wqdesk.data.panel import period_dates
 from wqdesk.engine.statistics.scores import Skill
 from wqdesk.language import listed
 from wqdesk.models.virtual_station.registry import DEFAULT, MODELS
-from wqdesk.views.table import amount, format_value
+from wqdesk.presentation.numbers import amount, format_value
 
 NO_DIFFERENCE = "no clear difference"
 

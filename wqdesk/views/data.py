@@ -11,7 +11,12 @@ from wqdesk.data.names import counted
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.receipt import Outcome, Receipt, address
 from wqdesk.data.suspects import suspect_reasons
-from wqdesk.views.table import ORANGE, RED, Chart, Column, Section, Trace, View, column, shades
+from wqdesk.presentation.charts import Chart, Trace
+from wqdesk.presentation.colours import ORANGE, RED, shades
+from wqdesk.presentation.columns import Column
+from wqdesk.presentation.views import Section, View
+from wqdesk.views.table import View as titled_view
+from wqdesk.views.table import column
 
 SIMULATED = "These are simulated data, made to demonstrate wqdesk. They describe no real river."
 _MOST_MAP_COLUMNS = 400
@@ -64,15 +69,18 @@ def result_columns(measurements: Measurements, results: pd.DataFrame) -> list[Co
 
 def results_view(measurements: Measurements) -> View:
     columns, note = result_columns(measurements, measurements.results), "Every result, with the cell it came from."
-    return View("Results", columns, note, keys=measurements.results.index.to_numpy())
+    return titled_view("Results", columns, note, result_ids=measurements.results.index.to_numpy())
 
 
 def suspects_view(measurements: Measurements) -> View:
     reasons = suspect_reasons(measurements)
     columns = result_columns(measurements, measurements.results.loc[reasons.index])
     note = "These values look unlikely. They are kept and used, unless you exclude them."
-    return View(
-        "Suspect values", [*columns[:6], column("Why", reasons), *columns[6:]], note, keys=reasons.index.to_numpy()
+    return titled_view(
+        "Suspect values",
+        [*columns[:6], column("Why", reasons), *columns[6:]],
+        note,
+        result_ids=reasons.index.to_numpy(),
     )
 
 
@@ -80,7 +88,9 @@ def conflicts_view(dataset: Dataset) -> View:
     columns = result_columns(dataset.measurements, dataset.conflicts)
     held = column("Held instead", result_texts(dataset.measurements.results.loc[dataset.conflicts["held"]]))
     note = "These results differ from one already imported for the same sample. The earlier one is used."
-    return View("Conflicts", [*columns[:6], held, *columns[6:]], note, keys=dataset.conflicts["held"].to_numpy())
+    return titled_view(
+        "Conflicts", [*columns[:6], held, *columns[6:]], note, result_ids=dataset.conflicts["held"].to_numpy()
+    )
 
 
 def series_view(measurements: Measurements, station: int, parameter: int) -> View:
@@ -102,7 +112,7 @@ def series_view(measurements: Measurements, station: int, parameter: int) -> Vie
     below = (results["censor"] == BELOW).sum()
     note = f"{counted(len(results), 'result')}, {below / max(len(results), 1):.0%} of them non-detects."
     chart = Chart(f"{about.name} at {measurements.stations[station]}", "Date", about.title, traces)
-    return View("Series", columns, note, [chart], keys=results.index.to_numpy())
+    return titled_view("Series", columns, note, [chart], result_ids=results.index.to_numpy())
 
 
 def time_bins(times: np.ndarray, most: int) -> tuple[np.ndarray, list[str]]:
@@ -125,7 +135,9 @@ def coverage_view(measurements: Measurements, parameter: int | None = None, most
     fills = shades(counts / np.fmax.reduce(counts, axis=None, initial=1), "#DCECF8", "#5FA8DC")
     columns = [column(name, counts[:, i], "count", fills=fills[:, i]) for i, name in enumerate(names)]
     note = "How many results each station has in each period. An empty cell is a gap."
-    return View("Coverage", [column("Station", measurements.stations), *columns], note, compact=True, names_aside=True)
+    return titled_view(
+        "Coverage", [column("Station", measurements.stations), *columns], note, compact=True, names_aside=True
+    )
 
 
 def parameters_view(measurements: Measurements) -> View:
@@ -135,7 +147,7 @@ def parameters_view(measurements: Measurements) -> View:
     groups = results.groupby("parameter")
     detected = results["value"].where(results["censor"] == DETECTED).groupby(results["parameter"])
     present = [measurements.parameters[index] for index in groups.size().index]
-    return View(
+    return titled_view(
         "Parameters",
         [
             column("Parameter", [parameter.name for parameter in present]),
@@ -167,7 +179,7 @@ def receipt_lines(receipt: Receipt, kept: int) -> list[str]:
 
 def receipt_view(receipt: Receipt) -> View:
     entries = receipt.entries.sort_values(["outcome", "place", "row", "column"], kind="stable")
-    return View(
+    return titled_view(
         "Import receipt",
         [
             *_source_columns(receipt.places, entries["place"].to_numpy(), entries),
@@ -186,7 +198,7 @@ def edits_view(data: ProjectData) -> View:
     changes.append(
         "The shallowest depth of each visit is used." if depth is None else f"Results near {depth:g} m are used."
     )
-    return View(
+    return titled_view(
         "Edits", [column("Edit or choice", changes)], "What the analyst changed or chose after import, in order."
     )
 

@@ -7,20 +7,13 @@ from wqdesk.data.names import counted
 from wqdesk.data.panel import period_dates
 from wqdesk.language import listed
 from wqdesk.models.virtual_station.registry import MODELS
-from wqdesk.views.table import (
-    BAD,
-    WARNING,
-    Chart,
-    Section,
-    Trace,
-    View,
-    column,
-    format_value,
-    spread,
-    stacked,
-    ticks,
-    with_gaps,
-)
+from wqdesk.presentation.charts import Chart, Trace
+from wqdesk.presentation.colours import BAD, WARNING
+from wqdesk.presentation.columns import spread, texts_where, with_gaps
+from wqdesk.presentation.numbers import format_value
+from wqdesk.presentation.views import Section, View
+from wqdesk.views.table import View as titled_view
+from wqdesk.views.table import column, stacked
 
 NOT_MEASURED = "These values are estimates, not measurements."
 
@@ -41,7 +34,7 @@ def estimates_view(estimation: Estimation) -> View:
 
     warnings = [" ".join(texts) for one in series for texts in one.warnings]
     breach = np.concatenate([_breaches(one, one.checks) | _breaches(one, one.predicted) for one in series])
-    return View(
+    return titled_view(
         "Estimates",
         [
             column("Station", each([one.verdict.station for one in series])),
@@ -55,7 +48,9 @@ def estimates_view(estimation: Estimation) -> View:
                 "Check sample", joined("checks"), "number", tip="What was measured at the closed station, if anything."
             ),
             column(
-                "Warnings", warnings, fills=np.where(breach, BAD, ticks([bool(text) for text in warnings], WARNING))
+                "Warnings",
+                warnings,
+                fills=np.where(breach, BAD, texts_where([bool(text) for text in warnings], WARNING)),
             ),
             column("Source", each([f"estimated by {MODELS[one.verdict.model].title}" for one in series])),
         ],
@@ -82,7 +77,7 @@ def series_view(estimation: Estimation, series: EstimatedSeries) -> View:
     chart = Chart(
         f"Estimated {verdict.parameter.name} at {verdict.station}", "Date", verdict.parameter.title, tuple(traces)
     )
-    return View("Estimated series", columns, NOT_MEASURED, [chart], chart_only=True)
+    return titled_view("Estimated series", columns, NOT_MEASURED, [chart], chart_only=True)
 
 
 def estimation_section(estimation: Estimation) -> Section:

@@ -5,8 +5,12 @@ import numpy as np
 from wqdesk.analysis.grade import NOT_MEASURED, UNCLEAR, Grading
 from wqdesk.data.names import counted
 from wqdesk.language import listed
+from wqdesk.presentation.colours import shades
+from wqdesk.presentation.columns import names_where, texts_where
+from wqdesk.presentation.views import Section, View
 from wqdesk.views.data import time_bins
-from wqdesk.views.table import Section, View, column, names_where, shades, ticks
+from wqdesk.views.table import View as titled_view
+from wqdesk.views.table import column
 
 
 def item_names(grading: Grading) -> list[str]:
@@ -25,14 +29,14 @@ def grades_view(grading: Grading) -> View:
     words, fills = _words_and_fills(grading, grading.grades)
     names, classes = item_names(grading), grading.classes
     rests = np.array([f"{count} of {len(names)} items" for count in range(len(names) + 1)], object)
-    return View(
+    return titled_view(
         "Grades",
         [
             column("Station", grading.samples["station"].array),
             column("Date", grading.samples["time"], "date"),
             column("Grade", np.where(grading.grades < 0, "cannot be judged", words), fills=fills),
             *([column("Index", grading.points, "exact")] if grading.settings.standard.key == "rpi" else []),
-            column("Polluted", np.where(grading.grades < 0, "", ticks(grading.polluted, "yes", "no"))),
+            column("Polluted", np.where(grading.grades < 0, "", texts_where(grading.polluted, "yes", "no"))),
             column(
                 "Rests on",
                 rests[(classes >= 0).sum(axis=1)],
@@ -58,14 +62,14 @@ def grade_map(grading: Grading, most: int = 400) -> View:
     words, fills = _words_and_fills(grading, worst)
     columns = [column(name, words[:, index], fills=fills[:, index]) for index, name in enumerate(names)]
     note = "The worst grade of each station in each period. Blue meets the target; orange and red are polluted."
-    return View(
+    return titled_view(
         "Grade map", [column("Station", list(stations.cat.categories)), *columns], note, compact=True, names_aside=True
     )
 
 
 def matches_view(grading: Grading) -> View:
     matches, target = grading.matches, 0 if grading.settings.standard.key == "rpi" else grading.settings.target_index
-    return View(
+    return titled_view(
         "Matching",
         [
             column("Item", [match.item.name for match in matches]),
@@ -86,12 +90,14 @@ def ccme_view(grading: Grading) -> View:
     tips = ("The share of parameters that ever fail.", "The share of tests that fail.", "By how much they fail.")
     years = grading.settings.years
     period = "the whole record" if years is None else " to ".join(map(str, dict.fromkeys(years)))
-    return View(
+    return titled_view(
         "CCME index",
         [
             column("Station", [one.station for one in found]),
             column("Index", [one.index for one in found], "number", tip="100 is best.", places=1),
-            column("Band", [one.band for one in found], fills=ticks([one.index < 65 for one in found], "#FBD9A0")),
+            column(
+                "Band", [one.band for one in found], fills=texts_where([one.index < 65 for one in found], "#FBD9A0")
+            ),
             *(
                 column(f"F{i + 1}", [one.factors[i] for one in found], "number", tip=tip, places=1)
                 for i, tip in enumerate(tips)
@@ -108,7 +114,7 @@ def grading_section(grading: Grading, map_columns: int = 32) -> Section:
     standard, judged = grading.settings.standard, grading.grades >= 0
     target = standard.grades[grading.settings.target_index]
     counts = np.bincount(grading.grades[judged], minlength=len(standard.grades))
-    summary = View(
+    summary = titled_view(
         "Grade counts",
         [
             column("Grade", standard.grades, fills=_words_and_fills(grading, np.arange(len(counts)))[1]),

@@ -9,20 +9,11 @@ import numpy as np
 from wqdesk.analysis.correlate import METHODS, Correlations
 from wqdesk.data.network import RiverNetwork
 from wqdesk.language import listed
-from wqdesk.views.table import (
-    BAD,
-    BLUE,
-    GREY,
-    ORANGE,
-    Chart,
-    Section,
-    Trace,
-    View,
-    column,
-    correlation_fills,
-    shades,
-    square,
-)
+from wqdesk.presentation.charts import Chart, Trace
+from wqdesk.presentation.colours import BAD, BLUE, GREY, ORANGE, correlation_fills, shades
+from wqdesk.presentation.views import Section, View
+from wqdesk.views.table import View as titled_view
+from wqdesk.views.table import column, square
 
 DISTANCE_WORDS = {"river": "River distance", "straight-line": "Straight-line distance"}
 _WATER = "#8FBBDD"
@@ -50,7 +41,7 @@ def pair_scatter(found: Correlations, first: int, second: int) -> View:
     r = "undefined" if math.isnan(found.r[first, second]) else f"{found.r[first, second]:.3f}"
     title = f"R = {r} on {found.pairs[first, second]:,} pairs"
     columns = [column("x", found.values[:, first], "number"), column("y", found.values[:, second], "number")]
-    return View(
+    return titled_view(
         "Scatter", columns, charts=[Chart(title, x_title, y_title, (Trace("", "x", "y", "points"),))], chart_only=True
     )
 
@@ -67,13 +58,13 @@ def pair_list(found: Correlations, kind: str) -> View:
     ]
     note = f"{METHODS[found.method]} correlation of each pair of stations."
     if found.km is None:
-        return View("Station pairs", columns, note)
+        return titled_view("Station pairs", columns, note)
     columns.append(column("Distance, km", found.km[first, second], "number"))
     trace = Trace("", "Distance, km", "R", "points", BLUE)
     chart = Chart(
         f"{found.parameter.name}: correlation against distance", f"{DISTANCE_WORDS[kind]} (km)", "R", (trace,)
     )
-    return View("Station pairs", columns, note, [chart])
+    return titled_view("Station pairs", columns, note, [chart])
 
 
 def closest_pair(found: Correlations) -> tuple[int, int]:
@@ -113,7 +104,7 @@ def snaps_view(network: RiverNetwork) -> View:
     assert network.snap_metres is not None
     connected = np.isfinite(network.km).any(axis=1)
     fills = np.where(connected, "", BAD).astype(object)
-    return View(
+    return titled_view(
         "Snapping",
         [
             column("Station", network.stations),
@@ -168,7 +159,7 @@ def river_view(network: RiverNetwork) -> View:
     chart = Chart(title, "Distance upstream (km)", "", traces, bare=True)
     if mapped:
         chart = Chart(title, "Longitude (°)", "Latitude (°)", traces, aspect=math.cos(math.radians(np.nanmean(y))))
-    return View(
+    return titled_view(
         "Map" if mapped else "River",
         [column("x", x.round(5), "exact"), column("y", y.round(5), "exact"), column("Label", labels)],
         "",

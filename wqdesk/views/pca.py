@@ -4,20 +4,12 @@ import numpy as np
 
 from wqdesk.analysis.classify import Classification
 from wqdesk.engine.preparation.pca import KEPT_SHARE, components_kept
-from wqdesk.views.table import (
-    BLUE,
-    GOOD,
-    GREY,
-    ORANGE,
-    RED,
-    Chart,
-    Trace,
-    View,
-    column,
-    correlation_fills,
-    square,
-    ticks,
-)
+from wqdesk.presentation.charts import Chart, Trace
+from wqdesk.presentation.colours import BLUE, GOOD, GREY, ORANGE, RED, correlation_fills
+from wqdesk.presentation.columns import texts_where
+from wqdesk.presentation.views import View
+from wqdesk.views.table import View as titled_view
+from wqdesk.views.table import column, square
 
 
 def pca_views(found: Classification) -> list[View]:
@@ -33,7 +25,7 @@ def pca_views(found: Classification) -> list[View]:
             Trace("85%", "Component", "Cut", "dashed", GREY),
         ),
     )
-    eigenvalues = View(
+    eigenvalues = titled_view(
         "Eigenvalues",
         [
             column("Component", np.arange(len(share)) + 1, "count"),
@@ -55,7 +47,9 @@ def pca_views(found: Classification) -> list[View]:
     ]
     views = [
         eigenvalues,
-        View("Loadings", [column("Indicator", names), *loadings], "Each indicator's correlation with each component."),
+        titled_view(
+            "Loadings", [column("Indicator", names), *loadings], "Each indicator's correlation with each component."
+        ),
         square(
             "Indicator correlations",
             "Indicator",
@@ -75,9 +69,9 @@ def pca_views(found: Classification) -> list[View]:
         columns = [column(f"PC{i + 1}", found.pca_scores[order, i], "ratio") for i in (0, 1)]
         chart = Chart("Samples on the first two components", f"PC1 ({share[0]:.0%})", f"PC2 ({share[1]:.0%})", traces)
         views.append(
-            View(
+            titled_view(
                 "Scores",
-                [column("Class", ticks(found.positive[order], "polluted", "clean")), *columns],
+                [column("Class", texts_where(found.positive[order], "polluted", "clean")), *columns],
                 "",
                 [chart],
                 chart_only=True,

@@ -10,9 +10,13 @@ from wqdesk.analysis.suggest import Suggestion
 from wqdesk.data.names import counted
 from wqdesk.language import listed
 from wqdesk.models.virtual_station.registry import MODELS
+from wqdesk.presentation.charts import Chart, Trace
+from wqdesk.presentation.colours import BAD, BLUE, GOOD, GREEN, NEUTRAL, ORANGE
+from wqdesk.presentation.views import Section, View
 from wqdesk.views import compare
 from wqdesk.views.compare_words import settings_lines
-from wqdesk.views.table import BAD, BLUE, GOOD, GREEN, NEUTRAL, ORANGE, Chart, Section, Trace, View, column
+from wqdesk.views.table import View as titled_view
+from wqdesk.views.table import column
 
 OUTCOMES = {
     "estimate": ("can be estimated", GOOD),
@@ -35,7 +39,7 @@ def verdict_grid(plan: Plan) -> View:
     for station in stations:
         texts, fills = np.array([outcome.get((station, name), ("", "")) for name in parameters], object).T
         columns.append(column(station, texts, fills=fills))
-    return View(
+    return titled_view(
         "Verdicts",
         columns,
         "“Can be estimated” needs 90% of test estimates within the tolerance, and at least 80% with 95% confidence.",
@@ -45,7 +49,7 @@ def verdict_grid(plan: Plan) -> View:
 def reasons_view(plan: Plan) -> View:
     verdicts = plan.verdicts
     texts, fills = np.array([OUTCOMES[verdict.outcome] for verdict in verdicts], object).reshape(-1, 2).T
-    return View(
+    return titled_view(
         "Reasons",
         [
             column("Station", [v.station for v in verdicts]),
@@ -82,7 +86,7 @@ def dependence_view(plan: Plan) -> View:
         for station in used
     }
     stations = sorted(used, key=lambda station: -len(leaning[station]))
-    return View(
+    return titled_view(
         "Depends on",
         [
             column("Open station", stations),
@@ -157,7 +161,7 @@ def steps_view(suggestion: Suggestion) -> View:
         charts.append(
             Chart("Saving", "Stations closed", "Saving a year", (Trace("", "Closed", "Saving", "estimate", GREEN),))
         )
-    return View(
+    return titled_view(
         "Suggestions", columns, "Each set was chosen within the training years, then scored on the test years.", charts
     )
 

@@ -9,8 +9,10 @@ from wqdesk import __version__
 from wqdesk.data.project_data import ProjectData
 from wqdesk.models.classifier.registry import CLASSIFIERS
 from wqdesk.models.virtual_station.registry import MODELS
+from wqdesk.presentation.views import Section, View
 from wqdesk.runtime.bundled import word_lists
-from wqdesk.views.table import Section, View, column
+from wqdesk.views.table import View as titled_view
+from wqdesk.views.table import column
 
 
 def record_view(sections: Sequence[Section], data: ProjectData) -> View:
@@ -26,7 +28,7 @@ def record_view(sections: Sequence[Section], data: ProjectData) -> View:
     columns = [
         column(name, values) for name, values in zip(("Part", "Item", "Value"), zip(*rows, strict=True), strict=True)
     ]
-    return View("Record", columns, "The same files, edits, settings and seed give the same numbers.")
+    return titled_view("Record", columns, "The same files, edits, settings and seed give the same numbers.")
 
 
 def methods_view(sections: Sequence[Section]) -> View:
@@ -39,4 +41,4 @@ def methods_view(sections: Sequence[Section]) -> View:
     for models, used in ((MODELS, {"Compare", "Plan"}), (CLASSIFIERS, {"Classify"})):
         rows += [(model.title, model.about) for model in models.values() if titles & used]
     columns = [column("Topic", [topic for topic, _ in rows]), column("Method", [text for _, text in rows])]
-    return View("Methods", columns, "A short account. The manual that ships with wqdesk has the equations.")
+    return titled_view("Methods", columns, "A short account. The manual that ships with wqdesk has the equations.")

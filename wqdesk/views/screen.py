@@ -5,7 +5,12 @@ import numpy as np
 from wqdesk.analysis.screen import Screening, TrainedClassifier
 from wqdesk.data.names import counted
 from wqdesk.models.classifier.registry import CLASSIFIERS
-from wqdesk.views.table import BAD, BLUE, RED, WARNING, Chart, Section, Trace, View, column, names_where, ticks
+from wqdesk.presentation.charts import Chart, Trace
+from wqdesk.presentation.colours import BAD, BLUE, RED, WARNING
+from wqdesk.presentation.columns import names_where, texts_where
+from wqdesk.presentation.views import Section, View
+from wqdesk.views.table import View as titled_view
+from wqdesk.views.table import column
 
 
 def calls(screening: Screening) -> np.ndarray:
@@ -15,7 +20,7 @@ def calls(screening: Screening) -> np.ndarray:
 
 def screening_view(screening: Screening) -> View:
     names, called = [parameter.name for parameter in screening.trained.inputs], calls(screening)
-    return View(
+    return titled_view(
         "Early warning",
         [
             column("Station", screening.samples["station"].array),
@@ -27,11 +32,11 @@ def screening_view(screening: Screening) -> View:
                 tip="The chance that the sample is polluted.",
                 estimate=True,
             ),
-            column("Call", called, fills=ticks(called == "polluted", BAD)),
+            column("Call", called, fills=texts_where(called == "polluted", BAD)),
             column(
                 "Outside the training range",
                 names_where(screening.outside, names),
-                fills=ticks(screening.outside.any(axis=1), WARNING),
+                fills=texts_where(screening.outside.any(axis=1), WARNING),
             ),
             column("Missing, and filled in", names_where(screening.missing, names)),
             column("Source row", screening.samples["row"] + 1, "exact"),
@@ -56,7 +61,7 @@ def thresholds_view(trained: TrainedClassifier) -> View:
         Trace("Missed", "Threshold", "Missed", "line", RED),
         Trace("False alarms", "Threshold", "False alarms", "line", BLUE),
     )
-    return View(
+    return titled_view(
         "Thresholds",
         [
             column("Threshold", thresholds, "percent"),

@@ -16,6 +16,7 @@ from wqdesk.data.names import counted
 from wqdesk.data.project_data import ProjectData
 from wqdesk.errors import InputError
 from wqdesk.language import listed
+from wqdesk.presentation.views import Section
 from wqdesk.project.state import Project, Result, Run
 from wqdesk.views.classify import classification_section
 from wqdesk.views.compare import comparison_section
@@ -25,7 +26,7 @@ from wqdesk.views.grade import grading_section
 from wqdesk.views.network import correlation_section, correlation_view, network_section, pair_list
 from wqdesk.views.plan import closing, plan_section, suggestion_section
 from wqdesk.views.screen import screening_section
-from wqdesk.views.table import Section, stacked
+from wqdesk.views.table import stacked
 
 STALE = "Out of date: the data has changed since this was worked out. Run it again."
 _SECTIONS: dict[type, Callable[[Any], Section]] = {

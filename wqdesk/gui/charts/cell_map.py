@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QHelpEvent, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from wqdesk.gui.widgets.basic import tooltip
-from wqdesk.views.table import View
+from wqdesk.presentation.views import View
 
 _NAMES_WIDTH = 150
 
@@ -50,13 +50,13 @@ class CellMap(QWidget):
                     name,
                 )
             # Over many months, mark the years.
-            by_year = len(columns) > 36 and len(columns[0].name) == len("2020-01")
+            by_year = len(columns) > 36 and len(columns[0].title) == len("2020-01")
             free = 0.0
             for index, column in enumerate(columns):
-                x, text = area.left() + index * width, column.name[:4] if by_year else column.name
+                x, text = area.left() + index * width, column.title[:4] if by_year else column.title
                 if (
                     x >= free
-                    and (not by_year or column.name.endswith("-01"))
+                    and (not by_year or column.title.endswith("-01"))
                     and x + metrics.horizontalAdvance(text) < self.width()
                 ):
                     painter.drawText(round(x) + 3, self.line + 1, text)
@@ -67,7 +67,7 @@ class CellMap(QWidget):
         if isinstance(event, QHelpEvent) and (area := self._area()).contains(event.pos()):
             row = (event.y() - area.top()) * len(self.view) // area.height()
             column = self.view.columns[1 + (event.x() - area.left()) * self.image.width() // area.width()]
-            text = f"{self.view.columns[0].text(row)}, {column.name}: {column.text(row) or 'nothing'}"
+            text = f"{self.view.columns[0].text(row)}, {column.title}: {column.text(row) or 'nothing'}"
             QToolTip.showText(event.globalPos(), tooltip(text), self)
             return True
         return super().event(event)

@@ -16,8 +16,9 @@ from wqdesk.gui.charts.plot_items import DateAxis, Drawn, Labels
 from wqdesk.gui.charts.svg import with_plain_strokes
 from wqdesk.gui.widgets import dialogs
 from wqdesk.gui.widgets.basic import across, described, down, escaped, label
+from wqdesk.presentation.charts import Chart
+from wqdesk.presentation.views import View
 from wqdesk.runtime.files import replacing
-from wqdesk.views.table import Chart, View
 
 _REACH_PIXELS = 14
 _HINT = "Scroll to zoom"

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QRegion
 
-from wqdesk.views.table import Trace
+from wqdesk.presentation.charts import Trace
 
 MOST_POINTS = 2400
 _MOST_LABELS = 300

@@ -10,7 +10,7 @@ from wqdesk.data.receipt import column_letters
 from wqdesk.gui.widgets.basic import tooltip
 from wqdesk.importing.files.grid import Grid
 from wqdesk.importing.layout.model import RESULT_ROLES, Layout, Role
-from wqdesk.views.table import GOOD, NEUTRAL, WARNING
+from wqdesk.presentation.colours import GOOD, NEUTRAL, WARNING
 
 ROLE_WORDS = {role: role.value.replace("-", " ").capitalize() for role in Role} | {
     Role.MEASURED: "Results",

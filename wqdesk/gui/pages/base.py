@@ -12,10 +12,11 @@ from wqdesk.gui.runner import Runner
 from wqdesk.gui.side_by_side import SideBySide, run_names
 from wqdesk.gui.widgets.basic import Banner, Choice, Form, across, button, described, down, holding, label
 from wqdesk.gui.widgets.view_tabs import ViewTabs
+from wqdesk.presentation.views import Section, View
 from wqdesk.project.state import Result, Run
 from wqdesk.runtime.progress import Progress
 from wqdesk.views.sections import STALE, section_of
-from wqdesk.views.table import Section, View, column
+from wqdesk.views.table import column
 
 if TYPE_CHECKING:
     from wqdesk.gui.window import Window
@@ -166,7 +167,7 @@ class ResultPage(Page):
     def _show_section(self, section: Section) -> None:
         views = [view for view in section.views if len(view)]
         if section.caveats:
-            views.insert(1, View("Caveats", [column("Bear in mind", section.caveats)]))
+            views.insert(1, View("caveats", "Caveats", [column("Bear in mind", section.caveats)]))
         self.say([*section.answer, *section.caveats[:2]])
         self.tabs.offer({view.title: partial(replace, view) for view in views})
 

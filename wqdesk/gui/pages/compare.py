@@ -16,10 +16,10 @@ from wqdesk.gui.pages.model_choices import ModelChoices
 from wqdesk.gui.widgets.basic import CheckList, Choice, described
 from wqdesk.gui.widgets.table_panel import TablePanel
 from wqdesk.models.virtual_station.registry import MODELS
+from wqdesk.presentation.views import View
 from wqdesk.views import compare as views
 from wqdesk.views import compare_series as one
 from wqdesk.views import compare_words as words
-from wqdesk.views.table import View
 
 if TYPE_CHECKING:
     from wqdesk.gui.window import Window

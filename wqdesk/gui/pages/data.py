@@ -72,7 +72,7 @@ class DataPage(Page):
         super().enable_buttons()
         panel, idle = self.tabs.panel, not self.session.runner.busy
         self.exclude.setEnabled(
-            idle and panel.view.keys is not None and panel.table.table.selectionModel().hasSelection()
+            idle and panel.view.result_ids is not None and panel.table.table.selectionModel().hasSelection()
         )
         self.exclude.setText(
             "Use the later values instead" if panel.view.title == "Conflicts" else "Exclude selected values"
@@ -137,8 +137,8 @@ class DataPage(Page):
             self.tabs.panel.table.selected_rows(),
             self.session.data.measurements,
         )
-        if view.keys is not None and len(rows):
-            keys = view.keys[rows]
+        if view.result_ids is not None and len(rows):
+            keys = view.result_ids[rows]
             self.session.run(
                 "Excluding",
                 lambda progress: edits.exclusions(measurements, keys),

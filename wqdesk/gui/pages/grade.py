@@ -14,9 +14,9 @@ from wqdesk.gui.runner import Runner
 from wqdesk.gui.widgets import dialogs
 from wqdesk.gui.widgets.basic import Choice, described, spin, tooltip
 from wqdesk.importing.limits import read_standard
+from wqdesk.presentation.views import Section
 from wqdesk.runtime.progress import Progress
 from wqdesk.views.grade import grading_section
-from wqdesk.views.table import Section
 
 if TYPE_CHECKING:
     from wqdesk.gui.window import Window

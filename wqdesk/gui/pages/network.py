@@ -13,9 +13,9 @@ from wqdesk.gui.widgets import dialogs
 from wqdesk.gui.widgets.basic import Choice, across, down, label
 from wqdesk.gui.widgets.view_tabs import ViewPanel
 from wqdesk.importing.rivers.river_lines import along_river_lines
+from wqdesk.presentation.views import View, empty_view
 from wqdesk.runtime.progress import Progress
 from wqdesk.views import network as views
-from wqdesk.views.table import View
 
 if TYPE_CHECKING:
     from wqdesk.gui.window import Window
@@ -88,8 +88,8 @@ class NetworkPage(Page):
             builders["Against distance" if network else "Pairs"] = lambda: views.pair_list(
                 found(), network.kind if network else ""
             )
-        builders["Distances"] = lambda: views.distance_view(network) if network else View("", [], _NO_NETWORK)
-        builders["River"] = lambda: views.river_view(network) if network else View("", [], _NO_NETWORK)
+        builders["Distances"] = lambda: views.distance_view(network) if network else empty_view(_NO_NETWORK)
+        builders["River"] = lambda: views.river_view(network) if network else empty_view(_NO_NETWORK)
         if network and network.snap_metres is not None:
             builders["Snapping"] = lambda: views.snaps_view(network)
         self.tabs.offer(builders)

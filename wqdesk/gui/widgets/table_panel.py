@@ -12,7 +12,7 @@ from wqdesk.gui.runner import Runner
 from wqdesk.gui.widgets.basic import across, button, described, down, label, tooltip
 from wqdesk.presentation.ordering import ordered_rows
 from wqdesk.presentation.plain_text import write_delimited
-from wqdesk.views.table import View
+from wqdesk.presentation.views import View, empty_view
 
 Index = QModelIndex | QPersistentModelIndex
 _Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
@@ -30,7 +30,7 @@ class ViewModel(QAbstractTableModel):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.view, self.rows, self.first = View("", []), np.zeros(0, int), 0
+        self.view, self.rows, self.first = empty_view(), np.zeros(0, int), 0
 
     def show(self, view: View, rows: np.ndarray) -> None:
         self.beginResetModel()
@@ -106,7 +106,7 @@ class TablePanel(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.view, self.runner = View("", []), Runner(self)
+        self.view, self.runner = empty_view(), Runner(self)
         self._copier, self._sort_by, self._descending = Runner(self), -1, False
         self.table, self.model = QTableView(), ViewModel(self)
         self.table.setModel(self.model)
@@ -147,7 +147,7 @@ class TablePanel(QWidget):
         )
 
     def show_view(self, view: View) -> None:
-        if view.title != self.view.title:
+        if view.key != self.view.key:
             self._sort_by = -1
             self.filter.clear()
         self.runner.drop()

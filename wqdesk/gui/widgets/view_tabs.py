@@ -10,7 +10,7 @@ from wqdesk.gui.charts.plot import Plot
 from wqdesk.gui.runner import Runner
 from wqdesk.gui.widgets.basic import Choice, across, described, down, holding, label
 from wqdesk.gui.widgets.table_panel import TablePanel
-from wqdesk.views.table import View
+from wqdesk.presentation.views import View, empty_view
 
 Builders = Mapping[str, Callable[[], View]]
 _MOST_TABS = 9
@@ -21,7 +21,7 @@ class ViewPanel(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.view = View("", [])
+        self.view = empty_view()
         self.table, self.note, self.empty = TablePanel(), label(muted=True), label(muted=True)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.which = described(Choice(), "Chart", "Choose the chart to show.").on_pick(self._draw)
@@ -39,7 +39,7 @@ class ViewPanel(QWidget):
         self.show_view(self.view)
 
     def show_view(self, view: View) -> None:
-        if view.title != self.view.title:
+        if view.key != self.view.key:
             self.toggle.setChecked(False)
         self.view = view
         self.which.offer({index: chart.title for index, chart in enumerate(view.charts)})
@@ -66,7 +66,7 @@ class ViewPanel(QWidget):
 
     def _arrange(self) -> None:
         view = self.view
-        pictured, both = bool(view.charts) or (view.compact and len(view) > 0), view.keys is not None
+        pictured, both = bool(view.charts) or (view.compact and len(view) > 0), view.result_ids is not None
         tabled = bool(view.columns) and (not pictured or both or self.toggle.isChecked())
         self.toggle.setVisible(pictured and not both and not view.chart_only and self.toggle.parent() is not None)
         self.top.setVisible(
@@ -128,11 +128,11 @@ class ViewTabs(QWidget):
     def _build(self) -> None:
         self.runner.drop()
         if not self.builders:
-            self._show(View("", [], self._otherwise))
+            self._show(empty_view(self._otherwise))
             return
         build = self.builders[self.title]
         self.panel.table.table.clearSelection()  # nothing may act on rows of the view that is going
-        self.runner.start(lambda progress: build(), self._show, lambda message: self._show(View("", [], message)))
+        self.runner.start(lambda progress: build(), self._show, lambda message: self._show(empty_view(message)))
 
     def _show(self, view: View) -> None:
         self.panel.show_view(view)

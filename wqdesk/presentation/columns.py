@@ -1,0 +1,92 @@
+"""A table's columns, and ways to fill them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+from typing import Any
+
+import numpy as np
+
+from wqdesk.engine.preparation.gaps import distinct_rows
+from wqdesk.presentation.numbers import Kind, decimals, format_value, with_unit
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    key: str
+    """What code and charts call it, in every language."""
+    title: str
+    values: Any
+    """An array, or a pandas Categorical for text that repeats."""
+    kind: Kind = "text"
+    unit: str = ""
+    tip: str = ""
+    estimate: bool = False
+    fills: np.ndarray | None = None
+    places: int | None = None
+    """The decimals of a number column that is all in one unit, so that its figures line up."""
+    counts: np.ndarray | None = None
+    """How many values stand behind each figure."""
+
+    @property
+    def header(self) -> str:
+        return with_unit(self.title, self.unit)
+
+    @cached_property
+    def timed(self) -> bool:
+        """Whether any of its dates has a time of day. If so, midnight is shown too."""
+        if self.kind != "date":
+            return False
+        pieces = np.array_split(self.values, len(self.values) // 50_000 + 1)
+        return any((dates[~np.isnat(dates)].astype(np.int64) % 86400).any() for dates in pieces)
+
+    def text(self, row: int) -> str:
+        text = format_value(self.values[row], self.kind, self.places)
+        return f"{text} 00:00" if self.timed and len(text) == 10 else text
+
+
+def column(
+    key: str, title: str, values: Any, kind: Kind = "text", unit: str = "", tip: str = "", **more: Any
+) -> Column:
+    """A column from any sequence of values."""
+    if not hasattr(values, "codes"):
+        values = np.asarray(values, {"text": "O", "date": "M8[s]"}.get(kind, "f8"))
+    if kind == "number" and unit:
+        more["places"] = _shared_decimals(values)
+    return Column(key, title, values, kind, unit, tip, **more)
+
+
+def _shared_decimals(values: np.ndarray) -> int | None:
+    """Enough for four digits of the median, but a measurement of 2.7 does not claim to be 2.700."""
+    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+    if not len(sizes):
+        return None
+    most = decimals(float(np.median(sizes)))
+    return next((places for places in range(most) if (sizes.round(places) == sizes).all()), most)
+
+
+def texts_where(flags: Any, text: str, otherwise: str = "") -> np.ndarray:
+    """Every row shares one of two strings, which np.where would copy for each."""
+    return np.array([otherwise, text], object)[np.asarray(flags, int)]
+
+
+def names_where(flags: np.ndarray, names: Sequence[str]) -> np.ndarray:
+    """For each row of flags, the flagged names with commas between."""
+    patterns, which = distinct_rows(flags)
+    texts = [", ".join(compress(names, pattern)) for pattern in patterns]
+    return np.array(texts, object)[which]
+
+
+def with_gaps(steps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The periods with one more at the start of each gap, so that a line breaks there, and where the old ones went."""
+    everything = np.union1d(steps, steps[:-1] + 1)
+    return everything, np.searchsorted(everything, steps)
+
+
+def spread(values: Any, rows: np.ndarray, length: int) -> np.ndarray:
+    """`values` at `rows`, and blanks elsewhere."""
+    values = np.asarray(values)
+    result = np.full(length, "", object) if values.dtype == object else np.full(length, np.nan)
+    result[rows] = values
+    return result

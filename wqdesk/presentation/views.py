@@ -1,0 +1,116 @@
+"""A view is one table with its charts. A section is one question, its answer and the views that support it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from wqdesk.presentation.charts import Chart, Trace
+from wqdesk.presentation.columns import Column, column
+from wqdesk.presentation.numbers import Kind
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    key: str
+    """What code calls it, in every language."""
+    title: str
+    columns: Sequence[Column]
+    note: str = ""
+    charts: Sequence[Chart] = ()
+    compact: bool = False
+    """Stations by periods, which the window draws as a map of coloured cells."""
+    names_aside: bool = False
+    """The first column names the rows, as the header names the columns."""
+    chart_only: bool = False
+    """The table is only there to feed its charts."""
+    result_ids: np.ndarray | None = None
+    """The imported result behind each row, where the analyst can act on rows."""
+    printed_columns: int | None = None
+    """How many columns the terminal prints, if not all."""
+    summary_columns: Sequence[str] = ()
+    """The keys of the columns that a report's first page may show."""
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+    def __getitem__(self, key: str) -> Column:
+        return next(found for found in self.columns if found.key == key)
+
+
+def empty_view(note: str = "") -> View:
+    """In place of a view that has nothing to show. The note says why, or what to do next."""
+    return View("", "", [], note)
+
+
+class Figure(NamedTuple):
+    """One headline number."""
+
+    key: str
+    title: str
+    value: str
+    note: str = ""
+    needs_action: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    title: str
+    question: str
+    answer: Sequence[str]
+    """The most important sentence first."""
+    views: Sequence[View]
+    """The one to read first comes first."""
+    caveats: Sequence[str] = ()
+    settings: Sequence[tuple[str, str]] = ()
+    methods: Sequence[tuple[str, str]] = ()
+    """A topic and a few sentences each, for a report."""
+    figures: Sequence[Figure] = ()
+    suspect_ids: Sequence[int] = ()
+    """The suspect results that the answer names, which the analyst can exclude with one click."""
+
+
+def square(key: str, title: str, names: Column, values: np.ndarray, kind: Kind, note: str, fills: Any = None) -> View:
+    """A table with the same names down and across."""
+    columns = [
+        column(f"to:{name}", name, values[:, index], kind, fills=None if fills is None else fills[:, index])
+        for index, name in enumerate(names.values)
+    ]
+    return View(key, title, [names, *columns], note, names_aside=True)
+
+
+def stacked(views: Sequence[View], names: Sequence[Column]) -> View:
+    """Views of several series as one table. `names` has a row for each view, which then leads each of its rows."""
+    if len(views) == 1:
+        return views[0]
+    lengths = [len(view) for view in views]
+    starts = np.cumsum([0, *lengths]).tolist()
+    leading = [replace(name, values=pd.Categorical(name.values).repeat(lengths)) for name in names]
+    merged: dict[tuple[str, Kind], Column] = {}
+    charts = []
+    for view, start in zip(views, starts, strict=False):
+        rows = slice(start, start + len(view))
+        for own in view.columns:
+            if (own.key, own.kind) not in merged:
+                merged[own.key, own.kind] = _blank_like(own, starts[-1])
+            whole = merged[own.key, own.kind]
+            whole.values[rows] = own.values
+            if whole.fills is not None and own.fills is not None:
+                whole.fills[rows] = own.fills
+        for chart in view.charts:
+            charts.append(replace(chart, traces=tuple(_moved(trace, start, len(view)) for trace in chart.traces)))
+    return replace(views[0], columns=[*leading, *merged.values()], charts=charts)
+
+
+def _blank_like(own: Column, length: int) -> Column:
+    """It loses its unit, which differs from series to series."""
+    blank = column("", "", [None], own.kind).values.repeat(length)
+    fills = None if own.fills is None else np.full(length, "", object)
+    return replace(own, values=blank, unit="", fills=fills, places=None, counts=None)
+
+
+def _moved(trace: Trace, start: int, length: int) -> Trace:
+    first, stop, _ = trace.rows.indices(length)
+    return replace(trace, rows=slice(start + first, start + stop))
