@@ -9,7 +9,7 @@ from wqdesk.engine.neural.genetic import evolve
 from wqdesk.engine.preparation.indicators import Scaling
 from wqdesk.engine.preparation.pca import components_kept, principal_components
 from wqdesk.models.classifier.contract import NETWORK_ROWS, NetClassifier, Recipe, Training
-from wqdesk.models.virtual_station.contract import ModelSettings
+from wqdesk.models.settings import ModelSettings
 from wqdesk.runtime.progress import Progress, part_of
 
 _INNER_ROWS, _INNER_TRIALS = 2000, 3

@@ -15,7 +15,7 @@ from wqdesk.engine.preparation.indicators import Scaling, class_weights
 from wqdesk.engine.regression.logistic import fit_logistic
 from wqdesk.models.classifier.backpropagation import decide_cut, fit_network
 from wqdesk.models.classifier.contract import NETWORK_ROWS, NetClassifier, Training
-from wqdesk.models.virtual_station.contract import ModelSettings
+from wqdesk.models.settings import ModelSettings
 from wqdesk.runtime.progress import Progress, part_of
 
 _WELM_NODES = 100

@@ -5,7 +5,8 @@ from msgspec import Struct
 
 from wqdesk.data.panel import Panel
 from wqdesk.engine.statistics.correlation import monthly_means
-from wqdesk.models.virtual_station.contract import Details, ModelSettings, Target
+from wqdesk.models.settings import ModelSettings
+from wqdesk.models.virtual_station.contract import Details, Target
 from wqdesk.models.virtual_station.references import References
 from wqdesk.runtime.progress import Progress
 

@@ -11,7 +11,8 @@ from wqdesk.engine.preparation.gaps import column_medians, correlation_for_filli
 from wqdesk.engine.regression.gaussian_process import Inputs, Priors, Process, fit_process
 from wqdesk.engine.statistics.correlation import pearson
 from wqdesk.engine.statistics.folds import thinned
-from wqdesk.models.virtual_station.contract import Details, ModelSettings, Target
+from wqdesk.models.settings import ModelSettings
+from wqdesk.models.virtual_station.contract import Details, Target
 from wqdesk.models.virtual_station.references import COUNT, References
 from wqdesk.runtime.progress import Progress
 

@@ -12,7 +12,8 @@ from wqdesk.engine.neural.bpnn import Penalty, Shape, levenberg_marquardt, sampl
 from wqdesk.engine.neural.genetic import evolve, random_networks
 from wqdesk.engine.neural.layers import Net, apply_net
 from wqdesk.engine.statistics.folds import rotated_folds, thinned
-from wqdesk.models.virtual_station.contract import Details, ModelSettings, Target
+from wqdesk.models.settings import ModelSettings
+from wqdesk.models.virtual_station.contract import Details, Target
 from wqdesk.models.virtual_station.references import References
 from wqdesk.runtime.progress import Progress, part_of
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from wqdesk.data.panel import Panel
+from wqdesk.models.settings import ModelSettings
 from wqdesk.models.virtual_station import baselines, blend, neural, spatial
-from wqdesk.models.virtual_station.contract import ModelSettings, Target
+from wqdesk.models.virtual_station.contract import Target
 from wqdesk.runtime.progress import Progress
 
 Fitted = (

@@ -8,7 +8,8 @@ from wqdesk.engine.preparation.gaps import column_means
 from wqdesk.engine.regression.kriging import empirical_variogram, fit_variogram, inverse_distance, krige
 from wqdesk.engine.statistics.correlation import monthly_means
 from wqdesk.errors import InputError
-from wqdesk.models.virtual_station.contract import Details, ModelSettings, Target
+from wqdesk.models.settings import ModelSettings
+from wqdesk.models.virtual_station.contract import Details, Target
 from wqdesk.runtime.progress import Progress
 
 _MOST_NEIGHBOURS = 40

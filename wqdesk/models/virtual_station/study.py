@@ -12,7 +12,8 @@ from wqdesk.data.parameters import ANYTHING, Range
 from wqdesk.engine.statistics.intervals import Calibration, calibrate
 from wqdesk.errors import InputError
 from wqdesk.language import listed
-from wqdesk.models.virtual_station.contract import ModelSettings, Target
+from wqdesk.models.settings import ModelSettings
+from wqdesk.models.virtual_station.contract import Target
 from wqdesk.models.virtual_station.references import References, choose_references
 from wqdesk.models.virtual_station.registry import MODELS, Fitted
 from wqdesk.runtime.progress import Progress, no_progress, part_of
