@@ -14,7 +14,7 @@ from wqdesk.analysis.compare import compare, recommend
 from wqdesk.analysis.comparison import CompareSettings
 from wqdesk.analysis.correlate import correlate
 from wqdesk.errors import Cancelled
-from wqdesk.models.virtual_station.contract import ModelSettings
+from wqdesk.models.settings import ModelSettings
 from wqdesk.models.virtual_station.registry import MODELS
 from wqdesk.runtime import workers
 

@@ -13,7 +13,8 @@ from wqdesk.analysis.comparison import CompareSettings
 from wqdesk.cli.options import parser
 from wqdesk.data.panel import Panel
 from wqdesk.gui.manual import TOPICS
-from wqdesk.models.virtual_station.contract import Details, ModelSettings, Target
+from wqdesk.models.settings import ModelSettings
+from wqdesk.models.virtual_station.contract import Details, Target
 from wqdesk.models.virtual_station.registry import MODELS, Model
 from wqdesk.runtime.progress import Progress
 

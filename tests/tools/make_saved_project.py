@@ -20,7 +20,7 @@ from wqdesk.analysis.plan import PlanSettings, Stop, plan
 from wqdesk.analysis.screen import screen
 from wqdesk.analysis.suggest import SuggestSettings, suggest
 from wqdesk.importing.limits import read_standard
-from wqdesk.models.virtual_station.contract import ModelSettings
+from wqdesk.models.settings import ModelSettings
 from wqdesk.project.file import FORMAT_VERSION, save_project
 from wqdesk.project.state import Project
 

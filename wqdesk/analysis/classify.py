@@ -21,7 +21,7 @@ from wqdesk.errors import Cancelled, InputError
 from wqdesk.models.classifier.backpropagation import decide_cut, node_trial
 from wqdesk.models.classifier.contract import NetClassifier, Training
 from wqdesk.models.classifier.registry import CLASSIFIERS, FittedClassifier, fit_classifier
-from wqdesk.models.virtual_station.contract import ModelSettings
+from wqdesk.models.settings import ModelSettings
 from wqdesk.runtime.progress import Progress, no_progress
 from wqdesk.runtime.workers import Job, run_all
 

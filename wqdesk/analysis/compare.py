@@ -17,7 +17,8 @@ from wqdesk.data.project_data import ProjectData
 from wqdesk.engine.statistics.scores import Skill, rmse, score, skill
 from wqdesk.errors import Cancelled, InputError
 from wqdesk.language import listed
-from wqdesk.models.virtual_station.contract import ModelSettings, Target
+from wqdesk.models.settings import ModelSettings
+from wqdesk.models.virtual_station.contract import Target
 from wqdesk.models.virtual_station.registry import DEFAULT, MODELS, PAPER_MODELS, YARDSTICKS
 from wqdesk.models.virtual_station.study import LEAST_TESTED, CannotJudge, Study, VirtualStation
 from wqdesk.runtime.progress import Progress, no_progress

@@ -9,7 +9,8 @@ from msgspec import Struct
 from wqdesk.data.panel import Period
 from wqdesk.data.parameters import Parameter
 from wqdesk.engine.statistics.scores import Scores, Skill
-from wqdesk.models.virtual_station.contract import Details, ModelSettings
+from wqdesk.models.settings import ModelSettings
+from wqdesk.models.virtual_station.contract import Details
 
 
 @dataclass(frozen=True)

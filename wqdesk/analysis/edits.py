@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from wqdesk.data.dataset import Edit, result_texts
+from wqdesk.data.dataset import result_texts
+from wqdesk.data.edits import Edit
 from wqdesk.data.measurements import Measurements
 from wqdesk.data.names import name_key
 from wqdesk.data.parameters import Parameter

@@ -7,7 +7,9 @@ from msgspec import Struct
 
 from wqdesk.analysis.adopt import AdoptedSeries, Adoption
 from wqdesk.analysis.plan import NEEDED_SHARE, Verdict
-from wqdesk.data.dataset import ImportedFile, renamed_parameter, renamed_station
+from wqdesk.data.censoring import Bounds
+from wqdesk.data.dataset import ImportedFile
+from wqdesk.data.edits import renamed_parameter, renamed_station
 from wqdesk.data.names import name_key
 from wqdesk.data.panel import Panel, Period, build_panel
 from wqdesk.data.project_data import ProjectData
@@ -90,7 +92,15 @@ def _as_adopted(source: ProjectData, data: ProjectData, adoption: Adoption) -> t
             values[:, found >= 0, index] = convert(panel.values[:, found[found >= 0], at])
             unused.pop(at, None)
     unknown = [name for index, name in enumerate(panel.stations) if index not in found]
-    aligned = Panel(values, np.zeros_like(values, np.float32), panel.steps, panel.period, stations, adoption.parameters)
+    aligned = Panel(
+        values,
+        Bounds(values, values),
+        np.zeros_like(values, np.float32),
+        panel.steps,
+        panel.period,
+        stations,
+        adoption.parameters,
+    )
     return aligned, unknown + [parameter.title for parameter in unused.values()]
 
 
@@ -100,7 +110,9 @@ def _overlaid(held: Panel, fresh: Panel) -> Panel:
     values[np.searchsorted(steps, held.steps)] = held.values
     rows = np.searchsorted(steps, fresh.steps)
     values[rows] = np.where(np.isnan(fresh.values), values[rows], fresh.values)
-    return replace(held, values=values, non_detects=np.zeros_like(values, np.float32), steps=steps)
+    return replace(
+        held, values=values, bounds=Bounds(values, values), non_detects=np.zeros_like(values, np.float32), steps=steps
+    )
 
 
 def _estimate_series(adopted: AdoptedSeries, panel: Panel, open_data: Panel, rows: np.ndarray) -> EstimatedSeries:

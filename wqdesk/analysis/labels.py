@@ -13,7 +13,7 @@ from wqdesk.engine.statistics.folds import group_folds
 from wqdesk.errors import InputError
 from wqdesk.language import listed
 from wqdesk.models.classifier.contract import Recipe
-from wqdesk.models.virtual_station.contract import ModelSettings
+from wqdesk.models.settings import ModelSettings
 
 Split = Literal["station", "year", "paper"]
 SPLITS: dict[Split, str] = {

@@ -26,7 +26,7 @@ from wqdesk.errors import InputError
 from wqdesk.importing.limits import read_standard
 from wqdesk.importing.pipeline import import_files
 from wqdesk.importing.request import answers_from
-from wqdesk.models.virtual_station.contract import ModelSettings
+from wqdesk.models.settings import ModelSettings
 from wqdesk.presentation.plain_text import as_lines, printable
 from wqdesk.presentation.views import Section, View
 from wqdesk.project.file import SUFFIX, open_project, save_project

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from wqdesk.data.edits import Edit, renamed_parameter, renamed_station
 from wqdesk.data.measurements import CENSOR_SIGNS, Measurements
 from wqdesk.data.names import counted, name_key, natural_key
 from wqdesk.data.parameters import Parameter
@@ -24,17 +25,6 @@ class ImportedFile:
     answers: str = ""
     """What the analyst told the importer, for repeating the import."""
     simulated: bool = False
-
-
-@dataclass(frozen=True)
-class Edit:
-    """One change by the analyst. The imported results are never altered, so any edit can be undone."""
-
-    description: str
-    exclude: tuple[int, ...] = ()
-    station: tuple[str, str] | None = None
-    """Old and new name. Taking another station's name merges the two."""
-    parameter: tuple[Parameter, Parameter] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,21 +68,6 @@ def stack(parts: Sequence[Measurements]) -> Measurements:
         tuple(parameter for part in parts for parameter in part.parameters),
         tuple(place for part in parts for place in part.places),
     )
-
-
-def renamed_station(name: str, edits: Sequence[Edit]) -> str:
-    for edit in edits:
-        if edit.station and name_key(edit.station[0]) == name_key(name):
-            name = edit.station[1]
-    return name
-
-
-def renamed_parameter(parameter: Parameter, edits: Sequence[Edit]) -> Parameter:
-    for edit in edits:
-        if edit.parameter and edit.parameter[0].same_as(parameter):
-            new = edit.parameter[1]
-            parameter = Parameter(new.base, parameter.unit or new.unit, new.fraction)
-    return parameter
 
 
 def _one_name_per_station(whole: Measurements, edits: Sequence[Edit], notes: list[str]) -> Measurements:

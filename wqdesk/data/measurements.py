@@ -61,14 +61,3 @@ def at_depth(measurements: Measurements, visit: np.ndarray, depth: float | None)
     keys = [measurements.of_results("station"), visit, measurements.results["parameter"].to_numpy()]
     nearest = (away <= away.groupby(keys).transform("min") + 1e-6).to_numpy()
     return nearest | unknown if depth is None else nearest & (away.to_numpy() <= max(0.5, 0.1 * depth))
-
-
-def values_for_fits(results: pd.DataFrame, series: np.ndarray, learn_from: np.ndarray | None = None) -> np.ndarray:
-    """Half the limit for a non-detect, or half its series' smallest value where it has no limit."""
-    value, below = results["value"].to_numpy(), results["censor"].to_numpy() == BELOW
-    unknown = below & np.isnan(value)
-    if unknown.any():
-        usable = value > 0 if learn_from is None else (value > 0) & learn_from
-        smallest = pd.Series(np.where(usable, value, np.nan)).groupby(series).transform("min").fillna(0.0)
-        value = np.where(unknown, smallest, value)
-    return np.where(below, value / 2, value)

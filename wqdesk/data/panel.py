@@ -1,6 +1,5 @@
 """Results paired by period: the periods × stations × parameters array that virtual stations work on."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
@@ -9,9 +8,12 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from wqdesk.data.measurements import BELOW, Measurements, at_depth, values_for_fits
+from wqdesk.data.censoring import Bounds, cell_means, mean_bounds, stand_ins
+from wqdesk.data.measurements import BELOW, Measurements, at_depth
 from wqdesk.data.parameters import Parameter
 from wqdesk.errors import InputError
+from wqdesk.language import duration, tr, tr_noop
+from wqdesk.settings import setting
 
 Period = Literal["month", "week", "day", "hour"]
 PERIODS: tuple[Period, ...] = ("month", "week", "day", "hour")
@@ -26,7 +28,12 @@ MAX_CELLS = 60_000_000
 class Pairing:
     """How results are brought together before stations are compared."""
 
-    period: Period = "month"
+    period: Period = setting(
+        "month",
+        tr_noop("Pair stations by"),
+        tr_noop("Stations are visited on different days, so their results are averaged and paired by this period."),
+        choices={"month": tr_noop("month"), "week": tr_noop("week"), "day": tr_noop("day"), "hour": tr_noop("hour")},
+    )
     depth: float | None = None
     """Metres; None takes the shallowest of each visit."""
 
@@ -34,7 +41,9 @@ class Pairing:
 @dataclass(frozen=True, eq=False)
 class Panel:
     values: np.ndarray
-    """Periods × stations × parameters, NaN in the gaps. Periods in which nothing was measured have no row."""
+    """Periods × stations × parameters, as fits use them, and NaN in the gaps. An empty period has no row."""
+    bounds: Bounds
+    """What the results prove about each value."""
     non_detects: np.ndarray
     """The share of each value's results that were below their limit."""
     steps: np.ndarray
@@ -60,7 +69,17 @@ class Panel:
         return self.dates.astype("M8[M]").astype(np.int64) % 12
 
     def rows(self, rows: slice) -> "Panel":
-        return replace(self, values=self.values[rows], non_detects=self.non_detects[rows], steps=self.steps[rows])
+        return replace(
+            self,
+            values=self.values[rows],
+            bounds=self.bounds.at(rows),
+            non_detects=self.non_detects[rows],
+            steps=self.steps[rows],
+        )
+
+    def non_detect_share(self, series: Series) -> float:
+        measured = ~np.isnan(self.values[:, *series])
+        return float(self.non_detects[measured, *series].mean()) if measured.any() else 0.0
 
     def columns(self, series: Any) -> np.ndarray:
         """Periods × the given series."""
@@ -73,10 +92,23 @@ class Panel:
 
     def without(self, closed: Iterable[Series]) -> "Panel":
         """What is left to estimate from. Models are given nothing else, so a closed series cannot leak into them."""
-        values = self.values.copy()
-        for station, parameter in closed:
-            values[:, station, parameter] = np.nan
-        return replace(self, values=values, non_detects=np.broadcast_to(np.float32(0), values.shape))
+        hidden = np.zeros(self.values.shape[1:], bool)
+        for series in closed:
+            hidden[series] = True
+        return self.hiding(hidden)
+
+    def hiding(self, hidden: np.ndarray) -> "Panel":
+        """With gaps where `hidden`, which is periods × stations × parameters or broadcasts to that."""
+        values = np.where(hidden, np.nan, self.values)
+        if not self.has_censored_values:
+            return replace(self, values=values, bounds=Bounds(values, values))
+        bounds = Bounds(*(np.where(hidden, np.nan, end) for end in self.bounds))
+        return replace(self, values=values, bounds=bounds, non_detects=np.where(hidden, 0, self.non_detects))
+
+    @property
+    def has_censored_values(self) -> bool:
+        """With none, both bounds are the one array of values."""
+        return not np.may_share_memory(*self.bounds)
 
     def whole_station(self, station: int) -> list[Series]:
         return [(station, parameter) for parameter in range(len(self.parameters))]
@@ -111,11 +143,11 @@ def analysed_results(measurements: Measurements, pairing: Pairing) -> np.ndarray
 
 def build_panel(measurements: Measurements, pairing: Pairing, test_from: date | None = None) -> Panel:
     chosen = analysed_results(measurements, pairing)
+    if not chosen.any() and pairing.depth is None:
+        raise InputError(tr("There are no results to analyse."))
     if not chosen.any():
         raise InputError(
-            "There are no results to analyse."
-            if pairing.depth is None
-            else f"No result was taken near a depth of {pairing.depth:g} m. Choose another depth."
+            tr("No result was taken near a depth of {depth:g} m. Choose another depth.", depth=pairing.depth)
         )
     results = measurements.results if chosen.all() else measurements.results[chosen]
     sample = results["sample"].to_numpy()
@@ -125,8 +157,14 @@ def build_panel(measurements: Measurements, pairing: Pairing, test_from: date | 
     shape = (len(steps), len(measurements.stations), len(measurements.parameters))
     if np.prod(shape, dtype=float) > MAX_CELLS:
         raise InputError(
-            f"{shape[0]:,} {pairing.period}s × {shape[1]:,} stations × {shape[2]:,} parameters is past the limit of "
-            f"{MAX_CELLS:,} values. Choose a longer period, or import fewer stations or parameters."
+            tr(
+                "{periods} × {stations:,} stations × {parameters:,} parameters is past the limit of {most:,} values. "
+                "Choose a longer period, or import fewer stations or parameters.",
+                periods=duration(shape[0], pairing.period),
+                stations=shape[1],
+                parameters=shape[2],
+                most=MAX_CELLS,
+            )
         )
     series = measurements.of_results("station")[chosen].astype(np.int32) * shape[2] + results["parameter"].to_numpy()
     below = results["censor"].to_numpy() == BELOW
@@ -138,13 +176,10 @@ def build_panel(measurements: Measurements, pairing: Pairing, test_from: date | 
     elif (below & results["value"].isna().to_numpy()).any():
         rank = pd.Series(row).groupby(series).rank(method="dense")
         training = (rank <= np.ceil(TRAINING_SHARE * rank.groupby(series).transform("max") - 1)).to_numpy()
-    value = values_for_fits(results, series, training)
-
-    known = ~np.isnan(value)
-    cell, size = (row * (shape[1] * shape[2]) + series)[known], math.prod(shape)
-    count = np.bincount(cell, minlength=size).astype(np.float32).reshape(shape)
-    values = np.bincount(cell, value[known], size).reshape(shape) / np.where(count > 0, count, np.nan)
-    non_detects = np.bincount(cell[below[known]], minlength=size).astype(np.float32).reshape(shape) / np.maximum(
-        count, 1
-    )
-    return Panel(values, non_detects, steps, pairing.period, measurements.stations, measurements.parameters)
+    cells = row * (shape[1] * shape[2]) + series
+    values = cell_means(stand_ins(results, series, training), cells, shape)
+    non_detects = np.broadcast_to(np.float32(0), shape)
+    if below.any():
+        non_detects = np.nan_to_num(cell_means(below, cells, shape)).astype(np.float32)
+    bounds = mean_bounds(results, cells, values)
+    return Panel(values, bounds, non_detects, steps, pairing.period, measurements.stations, measurements.parameters)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 
-from wqdesk.data.dataset import Dataset, Edit, ImportedFile, combine, renamed_station
+from wqdesk.data.dataset import Dataset, ImportedFile, combine
+from wqdesk.data.edits import Edit, renamed_station
 from wqdesk.data.measurements import Measurements
 from wqdesk.data.network import RiverNetwork
 from wqdesk.data.panel import Pairing, Panel, build_panel

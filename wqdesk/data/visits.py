@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from wqdesk.data.measurements import ABOVE, BELOW, DETECTED, Measurements, at_depth, values_for_fits
+from wqdesk.data.censoring import stand_ins
+from wqdesk.data.measurements import ABOVE, BELOW, DETECTED, Measurements, at_depth
 from wqdesk.data.parameters import Parameter
 from wqdesk.errors import InputError
 
@@ -40,7 +41,7 @@ def build_visits(measurements: Measurements, depth: float | None = None) -> Visi
 
     parameter, censor = results["parameter"].to_numpy(), results["censor"].to_numpy()
     series = measurements.of_results("station")[chosen].astype(np.int64) * len(measurements.parameters) + parameter
-    shape, value = (len(first), len(measurements.parameters)), values_for_fits(results, series)
+    shape, value = (len(first), len(measurements.parameters)), stand_ins(results, series)
     cell, known, below = visit * shape[1] + parameter, ~np.isnan(value), censor == BELOW
     count = np.bincount(cell[known], minlength=math.prod(shape)).reshape(shape)
     values = np.bincount(cell[known], value[known], count.size).reshape(shape) / np.where(count > 0, count, np.nan)

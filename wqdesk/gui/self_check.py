@@ -28,7 +28,7 @@ from wqdesk.importing.limits import read_standard
 from wqdesk.importing.pipeline import import_files, sample_path
 from wqdesk.importing.rivers.networks import network_of_table
 from wqdesk.importing.rivers.river_lines import along_river_lines
-from wqdesk.models.virtual_station.contract import ModelSettings
+from wqdesk.models.settings import ModelSettings
 from wqdesk.project.file import open_project, save_project
 from wqdesk.project.state import Project
 from wqdesk.report.workbook import write_report

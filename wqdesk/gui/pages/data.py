@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QDoubleSpinBox
 
 from wqdesk.analysis import edits
-from wqdesk.data.dataset import Edit
+from wqdesk.data.edits import Edit
 from wqdesk.data.panel import PERIODS, Pairing
 from wqdesk.errors import InputError
 from wqdesk.gui.pages.base import Page

@@ -12,7 +12,7 @@ from wqdesk.data.project_data import ProjectData
 from wqdesk.engine.neural.elm import NOISES
 from wqdesk.errors import InputError
 from wqdesk.gui.widgets.basic import CheckList, Choice, Form, spin
-from wqdesk.models.virtual_station.contract import ModelSettings
+from wqdesk.models.settings import ModelSettings
 from wqdesk.models.virtual_station.registry import MODELS
 
 _USUAL = ModelSettings()

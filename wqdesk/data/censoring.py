@@ -1,0 +1,94 @@
+"""What a result such as “<0.01” proves.
+
+Models are fitted on a stand-in, half the limit. Nothing is concluded from a stand-in: scores, verdicts, breaches,
+grades, calls and estimates use the bounds, and conclude only what holds for every value between them.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from wqdesk.data.measurements import ABOVE, BELOW
+
+MOST_NON_DETECTS = 0.5
+"""A series with a larger share of non-detects cannot be modelled."""
+_EXACT_WITHIN = 0.05
+"""A mean of many results counts as measured if its few censored ones leave it this uncertain at most."""
+
+
+class Bounds(NamedTuple):
+    """The lowest and highest that each true value can be. They are equal for a measured value, and NaN for none."""
+
+    low: np.ndarray
+    high: np.ndarray
+
+    def at(self, index: Any) -> "Bounds":
+        return Bounds(self.low[index], self.high[index])
+
+    @property
+    def censored(self) -> np.ndarray:
+        return self.low < self.high
+
+    @property
+    def exact(self) -> np.ndarray:
+        """Whether an estimate can be scored against each value."""
+        return self.high - self.low <= _EXACT_WITHIN * np.abs(self.low)
+
+    def within(self, minimum: Any, maximum: Any) -> np.ndarray:
+        """Proved to lie in the inclusive range."""
+        return (self.low >= minimum) & (self.high <= maximum)
+
+    def side(self, minimum: Any, maximum: Any) -> np.ndarray:
+        """1 where proved over the maximum, −1 where proved under the minimum, and otherwise 0."""
+        return (self.low > maximum).astype(int) - (self.high < minimum)
+
+    def undecided(self, minimum: Any, maximum: Any) -> np.ndarray:
+        """There is a result, but it may lie inside the range or outside it."""
+        return ~np.isnan(self.low) & ~self.within(minimum, maximum) & (self.side(minimum, maximum) == 0)
+
+
+def result_bounds(results: pd.DataFrame) -> Bounds:
+    """“<5” lies from 0 to just under 5, and “>5” from just over 5 upward. With no limit it can be any amount."""
+    value, censor = results["value"].to_numpy(), results["censor"].to_numpy()
+    below, above, unknown = censor == BELOW, censor == ABOVE, np.isnan(value)
+    low, high = value.copy(), value.copy()
+    low[below] = np.where(value[below] <= 0, -np.inf, 0.0)
+    high[below] = np.nextafter(value[below], -np.inf)
+    low[above] = np.nextafter(value[above], np.inf)
+    high[above] = np.inf
+    low[unknown], high[unknown] = 0.0, np.inf
+    return Bounds(low, high)
+
+
+def stand_ins(results: pd.DataFrame, series: np.ndarray, learn_from: np.ndarray | None = None) -> np.ndarray:
+    """The values for fits. A non-detect is half its limit, or half its series' smallest value if it has none."""
+    value, below = results["value"].to_numpy(), results["censor"].to_numpy() == BELOW
+    unknown = below & np.isnan(value)
+    if unknown.any():
+        usable = value > 0 if learn_from is None else (value > 0) & learn_from
+        smallest = pd.Series(np.where(usable, value, np.nan)).groupby(series).transform("min").fillna(0.0)
+        value = np.where(unknown, smallest, value)
+    return np.where(below, value / 2, value)
+
+
+def cell_means(values: np.ndarray, cells: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """The mean of the values in each cell of an array, given their flat positions. NaN where there is none."""
+    known, size = ~np.isnan(values), int(np.prod(shape))
+    if not known.all():
+        values, cells = values[known], cells[known]
+    counts = np.bincount(cells, minlength=size).astype(np.float32)
+    counts[counts == 0] = np.nan
+    return (np.bincount(cells, values, size) / counts).reshape(shape)
+
+
+def mean_bounds(results: pd.DataFrame, cells: np.ndarray, means: np.ndarray) -> Bounds:
+    """The bounds of the `means` of results. With nothing censored they are the means themselves, and cost no memory."""
+    if not results["censor"].any():
+        return Bounds(means, means)
+    low, high = result_bounds(results)
+    return Bounds(cell_means(low, cells, means.shape), cell_means(high, cells, means.shape))
+
+
+def mostly_non_detects(share: Any) -> Any:
+    return share > MOST_NON_DETECTS
