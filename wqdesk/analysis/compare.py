@@ -18,9 +18,10 @@ from wqdesk.engine.statistics.scores import Skill, rmse, score, skill
 from wqdesk.errors import Cancelled, InputError
 from wqdesk.language import listed
 from wqdesk.models.settings import ModelSettings
+from wqdesk.models.virtual_station.availability import LEAST_TESTED
 from wqdesk.models.virtual_station.contract import Target
 from wqdesk.models.virtual_station.registry import DEFAULT, MODELS, PAPER_MODELS, YARDSTICKS
-from wqdesk.models.virtual_station.study import LEAST_TESTED, CannotJudge, Study, VirtualStation
+from wqdesk.models.virtual_station.study import CannotJudge, Study, VirtualStation
 from wqdesk.runtime.progress import Progress, no_progress
 from wqdesk.runtime.workers import WorkerPool
 

@@ -16,8 +16,9 @@ from wqdesk.data.panel import TRAINING_SHARE, Panel, first_test_row
 from wqdesk.data.project_data import ProjectData
 from wqdesk.engine.statistics.scores import rmse
 from wqdesk.errors import InputError
+from wqdesk.models.virtual_station.availability import still_measured
 from wqdesk.models.virtual_station.registry import DEFAULT
-from wqdesk.models.virtual_station.study import LEAST_TRAINING, Study, still_measured
+from wqdesk.models.virtual_station.study import LEAST_TRAINING, Study
 from wqdesk.runtime.progress import Progress, no_progress, part_of
 from wqdesk.runtime.workers import WorkerPool
 

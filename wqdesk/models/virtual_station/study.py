@@ -13,15 +13,13 @@ from wqdesk.engine.statistics.intervals import Calibration, calibrate
 from wqdesk.errors import InputError
 from wqdesk.language import listed
 from wqdesk.models.settings import ModelSettings
+from wqdesk.models.virtual_station.availability import usable_inputs
 from wqdesk.models.virtual_station.contract import Target
 from wqdesk.models.virtual_station.references import References, choose_references
 from wqdesk.models.virtual_station.registry import MODELS, Fitted
 from wqdesk.runtime.progress import Progress, no_progress, part_of
 
 LEAST_TRAINING = 18
-LEAST_TESTED = 6
-_SILENT_YEARS = 1.25
-"""A series that has been silent this long at the end of the data has stopped, and is no input."""
 ORIGINS = (0.4, 0.6, 0.8)
 """Validation refits a model, tuning and all, on these shares of the training years, and predicts the rest."""
 
@@ -72,7 +70,7 @@ class Study:
         self.possible = panel.parameters[series[1]].possible()
         if self.possible == ANYTHING and not panel.parameters[series[1]].kind and self.history[measured].min() >= 0:
             self.possible = (0.0, np.inf)
-        self.usable = still_measured(open_data, start)
+        self.usable = usable_inputs(panel, open_data, series, start)
         if named:
             self.usable &= np.isin(np.arange(len(panel.stations)), named)[:, None]
         self.target = self.target_before(start, LEAST_TRAINING)
@@ -137,13 +135,3 @@ class Study:
         calibration = calibrate(errors, predicted, ahead, len(np.unique(rows)))
         station = VirtualStation(model, fitted, self.target.references, self.possible, self.last_measured, calibration)
         return station, validation[0]
-
-
-def still_measured(open_data: Panel, start: int) -> np.ndarray:
-    """Which series go on reporting after the closure. Only their presence is looked at, never their values."""
-    periods = len(open_data.steps)
-    recent = open_data.rows(slice(start if periods - start >= LEAST_TESTED else -max(12, periods // 7), None))
-    present = ~np.isnan(recent.values)
-    counts = present.sum(axis=0)
-    last = np.where(counts > 0, recent.years[::-1][present[::-1].argmax(axis=0)], -np.inf)
-    return (counts > 0) & (counts >= counts.max(axis=0) / 4) & (last >= last.max(axis=0) - _SILENT_YEARS)
