@@ -142,7 +142,7 @@ def test_intervals_cover_nine_in_ten_and_stay_possible(tmp_path):
     found = compare(data_of(table, tmp_path), CompareSettings(models=("blend", "linear", "elm"), tuning=BRIEF)).series
     for model in ("blend", "linear", "elm"):
         assert 0.87 <= np.mean([series.result_of(model).coverage for series in found]) <= 0.96
-        assert min(np.nanmin(series.result_of(model).lower) for series in found) == 0
+        assert min(np.nanmin(series.result_of(model).lower) for series in found) >= 0
 
 
 def test_only_a_clear_lead_displaces_the_blend():

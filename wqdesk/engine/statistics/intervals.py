@@ -1,33 +1,99 @@
-"""90% intervals, sized on the errors that a model made when predicting forward in time."""
+"""90% prediction intervals, with each tail sized on the errors that a model made when predicting forward in time."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
-COVERAGE = 0.9
+VERSION = 2
+"""Raise it whenever the same errors would give another interval."""
+TAIL = 0.05
+_NORMAL_95TH_PERCENTILE = 1.645
 _DOUBLING_YEARS = 8.0
 """An estimate's error variance is taken to double this long after the last measurement."""
-_POWERS = np.array([0.0, 0.25, 0.5, 0.75, 1.0])
+_POWERS = (0.0, 0.25, 0.5, 0.75, 1.0)
+_LEAST_RATIO = 0.01
+"""A measurement under this share of its estimate counts as this share, which keeps its logarithm finite."""
 
 
-class Calibration(NamedTuple):
-    width: float
+@dataclass(frozen=True)
+class Calibration:
+    """The interval around an estimate ŷ, t years after the last measurement.
+
+        s = (0.25 + |ŷ| / level)^power · √(1 + t / 8)
+        upper = ŷ + above·s
+        lower = ŷ − below·s,  or for a positive quantity  ŷ·exp(−below·s / ŷ)
+
+    The two lower bounds agree for a narrow interval, but the second never reaches zero while ŷ is above it.
+    """
+
+    below: float
+    above: float
     level: float
     power: float
-    """How the error grows with the estimate: 0 for not at all, 1 for in proportion."""
+    positive: bool
 
-    def half_width(self, predicted: np.ndarray, years_ahead: np.ndarray) -> np.ndarray:
-        size = (0.25 + np.abs(predicted) / self.level) ** self.power
-        return self.width * size * np.sqrt(1 + np.maximum(years_ahead, 0) / _DOUBLING_YEARS)
+    def bounds(
+        self, predicted: np.ndarray, years_ahead: np.ndarray, added_variance: np.ndarray | float = 0.0
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """`added_variance` is error that validation did not meet, such as that of a missing input."""
+        scale = _error_scale(predicted, years_ahead, self.level, self.power)
+        added = _NORMAL_95TH_PERCENTILE * np.sqrt(added_variance)
+        fall = np.hypot(self.below * scale, added)
+        rise = np.hypot(self.above * scale, added)
+        if not self.positive:
+            return predicted - fall, predicted + rise
+        relative_fall = np.divide(fall, predicted, out=np.zeros_like(fall), where=predicted > 0)
+        return predicted * np.exp(-relative_fall), predicted + rise
 
 
-def calibrate(errors: np.ndarray, predicted: np.ndarray, years_ahead: np.ndarray, distinct: int) -> Calibration:
-    """`distinct` counts the periods behind the errors, some of which were predicted from several origins."""
+def calibrate(
+    observed: np.ndarray, predicted: np.ndarray, years_ahead: np.ndarray, periods: int, never_negative: bool
+) -> Calibration:
+    """Split conformal calibration of each tail.
+
+    `periods` counts the distinct periods behind the errors, some of which were predicted from several origins.
+    A few dozen errors seldom include the rare peaks, and may all lie on one side by chance. So the upper width is at
+    least the symmetric 90% width, and the lower at least half of it.
+    """
     level = float(np.median(np.abs(predicted))) or 1.0
-    shapes = np.stack([Calibration(1.0, level, power).half_width(predicted, years_ahead) for power in _POWERS])
-    sizes = np.abs(errors) / shapes
-    # A conformal quantile, counting two neighbouring periods as one: their errors are correlated.
-    quantiles = np.quantile(sizes, min(1.0, COVERAGE * (1 + 2 / distinct)), axis=1)
-    # The shape under which the errors are likeliest, for a Laplace distribution.
-    best = int((np.log(np.mean(sizes, axis=1) + 1e-300) + np.log(shapes).mean(axis=1)).argmin())
-    return Calibration(float(quantiles[best]), level, float(_POWERS[best]))
+    power = _likeliest_power(observed - predicted, predicted, years_ahead, level)
+    scale = _error_scale(predicted, years_ahead, level, power)
+    # Where zero itself is often measured, as in a stream that dries, it belongs inside the interval.
+    positive = bool(never_negative and np.mean(observed <= 0) < TAIL)
+    rises = (observed - predicted) / scale
+    falls = _shortfalls(observed, predicted, positive) / scale
+
+    symmetric = _conformal_quantile(np.maximum(rises, falls), 1 - 2 * TAIL, periods / 2)  # neighbours are correlated
+    below = max(_conformal_quantile(falls, 1 - TAIL, periods), symmetric / 2)
+    above = max(_conformal_quantile(rises, 1 - TAIL, periods), symmetric)
+    return Calibration(below, above, level, power, positive)
+
+
+def _error_scale(predicted: np.ndarray, years_ahead: np.ndarray, level: float, power: float) -> np.ndarray:
+    size = (0.25 + np.abs(predicted) / level) ** power
+    return size * np.sqrt(1 + np.maximum(years_ahead, 0) / _DOUBLING_YEARS)
+
+
+def _likeliest_power(errors: np.ndarray, predicted: np.ndarray, years_ahead: np.ndarray, level: float) -> float:
+    """Minimises ln mean(|e| / s) + mean(ln s), the negative log-likelihood of Laplace errors e with scale ∝ s."""
+
+    def cost(power: float) -> float:
+        scale = _error_scale(predicted, years_ahead, level, power)
+        return float(np.log(np.mean(np.abs(errors) / scale) + 1e-300) + np.log(scale).mean())
+
+    return min(_POWERS, key=cost)
+
+
+def _shortfalls(observed: np.ndarray, predicted: np.ndarray, positive: bool) -> np.ndarray:
+    """How far each y lies below its ŷ: ŷ − y, or ŷ·ln(ŷ / y) for a positive quantity."""
+    shortfalls = predicted - observed
+    if positive:
+        low = (observed < predicted) & (predicted > 0)
+        ratio = np.maximum(observed[low] / predicted[low], _LEAST_RATIO)
+        shortfalls[low] = -predicted[low] * np.log(ratio)
+    return shortfalls
+
+
+def _conformal_quantile(scores: np.ndarray, share: float, count: float) -> float:
+    """The quantile at share·(1 + 1/n), which a new score stays under with about that probability."""
+    return float(np.quantile(scores, min(1.0, share * (1 + 1 / count))))

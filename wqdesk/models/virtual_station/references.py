@@ -98,7 +98,13 @@ class References:
         values = self.measured(panel)
         return np.any((values < self.low) | (values > self.high), axis=1)
 
-    def doubt(self, panel: Panel) -> np.ndarray:
+    def extrapolation(self, panel: Panel) -> np.ndarray:
+        """Σ |slope| · |excess over the training range|: how far the references could carry a least-squares estimate."""
+        values = self.measured(panel)
+        excess = np.nan_to_num(values - np.clip(values, self.low, self.high))
+        return np.abs(excess) @ np.abs(self.line[:-1])
+
+    def gap_variance(self, panel: Panel) -> np.ndarray:
         """The variance that inferring the missing references adds to a least-squares estimate."""
         variance = fill_gaps((self.measured(panel) - self.mean) / self.deviation, self.between)[1]
         return (np.sqrt(variance) @ np.abs(self.line[:-1] * self.deviation)) ** 2

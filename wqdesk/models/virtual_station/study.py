@@ -43,16 +43,28 @@ class VirtualStation:
     possible: Range
     last_measured: float
     """In years since 1970."""
+    trained_range: Range
+    """The target's lowest and highest training value."""
     calibration: Calibration
 
     def estimate(self, open_data: Panel) -> Estimates:
         trials = np.clip(self.fitted.predict(open_data), *self.possible)
         predicted = trials.mean(axis=0)
-        half = self.calibration.half_width(predicted, open_data.years - self.last_measured)
-        if self.fitted.details.inputs:
-            half = np.sqrt(half**2 + 1.645**2 * self.references.doubt(open_data))
-        lower, upper = np.clip([predicted - half, predicted + half], *self.possible)
+        years_ahead = open_data.years - self.last_measured
+        bounds = self.calibration.bounds(predicted, years_ahead, self._added_variance(open_data, predicted))
+        lower, upper = np.clip(bounds, *self.possible)
         return Estimates(predicted, lower, upper, trials)
+
+    def _added_variance(self, open_data: Panel, predicted: np.ndarray) -> np.ndarray | float:
+        """The variance from missing references and from extrapolation.
+
+        No training period vouches for an extrapolation, so its standard deviation is taken to be its own size.
+        """
+        if not self.fitted.details.inputs:
+            return 0.0
+        beyond_training = np.abs(predicted - np.clip(predicted, *self.trained_range))
+        extrapolation = np.maximum(self.references.extrapolation(open_data), beyond_training)
+        return self.references.gap_variance(open_data) + extrapolation**2
 
 
 class Study:
@@ -132,6 +144,10 @@ class Study:
         errors, predicted, ahead, rows = validation[:, ~np.isnan(validation[0])]
         if not len(errors):
             raise InputError("it could not be validated within the training years")
-        calibration = calibrate(errors, predicted, ahead, len(np.unique(rows)))
-        station = VirtualStation(model, fitted, self.target.references, self.possible, self.last_measured, calibration)
+        observed = self.history[rows.astype(int)]
+        calibration = calibrate(observed, predicted, ahead, len(np.unique(rows)), self.possible[0] == 0)
+        trained_range = float(np.nanmin(self.history)), float(np.nanmax(self.history))
+        station = VirtualStation(
+            model, fitted, self.target.references, self.possible, self.last_measured, trained_range, calibration
+        )
         return station, validation[0]
