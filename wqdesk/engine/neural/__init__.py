@@ -1,1 +1,1 @@
-"""Extreme learning machines, back-propagation and the genetic search."""
+"""Neural networks: extreme learning machines, back-propagation and the genetic search."""

@@ -13,14 +13,17 @@ _EIGENVALUE_FLOOR = 1e-12
 
 
 def normal_equations(h: np.ndarray, t: np.ndarray, w: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """HᵀWH and HᵀWT."""
+    """The Gram matrix HᵀWH and the moment HᵀWT, with W the diagonal matrix of the samples' weights."""
     root = np.sqrt(w)[..., None]
     weighted = h * root
     return weighted.mT @ weighted, weighted.mT @ (t[..., None] * root)
 
 
 def ridge_path(gram: np.ndarray, moment: np.ndarray, c: np.ndarray) -> np.ndarray:
-    """β = (I/C + HᵀWH)⁻¹HᵀWT for every C, as nodes × C, from one eigendecomposition."""
+    """β = (I/C + HᵀWH)⁻¹HᵀWT for every C, as nodes × C, from one eigendecomposition.
+
+    With HᵀWH = VΛVᵀ, β = V·(Λ + I/C)⁻¹·VᵀHᵀWT.
+    """
     values, vectors = np.linalg.eigh(gram)
     values = np.maximum(values, _EIGENVALUE_FLOOR * values[..., -1:])
     return vectors @ (vectors.mT @ moment / (values[..., None] + 1 / c))
@@ -30,7 +33,10 @@ def corrupted(x: np.ndarray, draws: np.ndarray, noise: Noise, level: float) -> n
     """`draws` come from `noise_draws`, so that every setting of a search meets the same noise."""
     if noise == "gaussian":
         return x + level * draws
-    return np.where(draws < level, 0.0 if noise == "masking" else draws < level / 2, x)
+    if noise == "masking":
+        return np.where(draws < level, 0.0, x)
+    salt_or_pepper = np.where(draws < level / 2, 1.0, 0.0)
+    return np.where(draws < level, salt_or_pepper, x)
 
 
 def noise_draws(rng: np.random.Generator, shape: tuple[int, ...], noise: Noise) -> np.ndarray:

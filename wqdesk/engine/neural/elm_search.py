@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from wqdesk.engine.neural.elm import Noise, corrupted, encoder, noise_draws, normal_equations, ridge_path
-from wqdesk.engine.neural.layers import Net, hidden_layer, sigmoid_of_minus
+from wqdesk.engine.neural.layers import NeuralNet, hidden_layer, sigmoid_of_minus
 from wqdesk.engine.statistics.folds import rotated_folds, thinned
 from wqdesk.runtime.progress import Progress, no_progress
 
 C_VALUES = 10.0 ** np.arange(-20, 21)
 FOLDS = 3
 NEAR_TIE = 1.01
+"""An error up to this many times the best counts as equal to it."""
 SEARCH_ROWS = 1500
 _BATCH_VALUES = 150_000
 """Per array: enough to hide numpy's overhead, and small enough to stay in the processor's cache."""
@@ -31,6 +32,7 @@ class SearchGrid:
 
     @property
     def shape(self) -> tuple[int, int, int, int]:
+        """Nodes × depth × λ × C."""
         return len(self.nodes), max(self.depth, 1), len(self.lambdas), len(C_VALUES)
 
 
@@ -56,6 +58,7 @@ class Draws(NamedTuple):
     """Trials × layers × rows × width, reused down a record with more rows."""
 
     def layer(self, index: int, inputs: int, nodes: int) -> np.ndarray:
+        """Each trial's weights for one layer: a row for each input, then the bias."""
         return self.weights[:, index][:, [*range(inputs), -1], :nodes]
 
     def of(self, trials: slice) -> "Draws":
@@ -69,10 +72,13 @@ def draw(generators: Sequence[np.random.Generator], grid: SearchGrid, rows: int,
     return Draws(np.stack(weights), np.stack(noise))
 
 
-def _stacked(
+def _encoder_layers(
     x: np.ndarray, training: int, draws: Draws, grid: SearchGrid, nodes: int, lambdas: np.ndarray
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Each layer's β and its output g(Xβᵀ), as trials × λ × folds × …. Depth d + 1 starts from depth d."""
+    """Each auto-encoder's β and its output g(Xβᵀ), which is the next one's input (paper A, Eq. 16).
+
+    They learn on the first `training` rows. The leading axes are trials × λ × folds.
+    """
     for layer in range(grid.depth):
         inputs, clean = x.shape[-1], x[..., :training, :]
         noise = draws.noise[:, layer, :, :inputs].take(np.arange(training), axis=1, mode="wrap")[:, None, None]
@@ -96,25 +102,25 @@ def validation_errors(
         return normal_equations(h[..., :training, :], t[:, :training], w[:, :training])
 
     def held_out_error(h: np.ndarray, gram: np.ndarray, moment: np.ndarray) -> np.ndarray:
-        misses = h[..., training:, :] @ ridge_path(gram, moment, C_VALUES)
-        misses -= t[:, training:, None]
-        return np.sqrt(np.einsum("...frc,...frc->...c", misses, misses) / t[:, training:].size)
+        residuals = h[..., training:, :] @ ridge_path(gram, moment, C_VALUES)
+        residuals -= t[:, training:, None]
+        return np.sqrt(np.einsum("...frc,...frc->...c", residuals, residuals) / t[:, training:].size)
 
     if not grid.depth:
         for batch in _batches(trials, order.size * max(grid.nodes)):
             progress(batch.start / trials)
             h = hidden_layer(x, draws.of(batch).layer(0, x.shape[-1], max(grid.nodes))[:, None])
             gram, moment = equations(h)
-            for index, k in enumerate(grid.nodes):
+            for index, k in enumerate(grid.nodes):  # a layer of k nodes is the first k of the widest
                 errors[batch, index, 0, 0] = held_out_error(h[..., :k], gram[..., :k, :k], moment[..., :k, :])
         return errors
     for index, nodes in enumerate(grid.nodes):
         for batch in _batches(trials, order.size * nodes * len(lambdas)):
-            for some in _batches(len(lambdas), order.size * nodes):
-                stack = _stacked(x, training, draws.of(batch), grid, nodes, lambdas[some])
+            for some_lambdas in _batches(len(lambdas), order.size * nodes):
+                stack = _encoder_layers(x, training, draws.of(batch), grid, nodes, lambdas[some_lambdas])
                 for layer, (_, h) in enumerate(stack):
                     progress((sum(grid.nodes[:index]) + nodes * batch.start / trials) / sum(grid.nodes))
-                    errors[batch, index, layer, some] = held_out_error(h, *equations(h))
+                    errors[batch, index, layer, some_lambdas] = held_out_error(h, *equations(h))
     return errors
 
 
@@ -124,27 +130,34 @@ def _batches(count: int, values_each: int) -> list[slice]:
 
 
 def choose(errors: np.ndarray, grid: SearchGrid) -> Choice:
-    """One trial's best setting. Near-ties go to the smallest C: the very best is often a huge C that got lucky."""
+    """One trial's best setting. Near-ties go to the smallest C, because a huge C extrapolates wildly."""
     errors = np.nan_to_num(errors, nan=np.inf)
-    c = int(np.argmax(errors.min(axis=(0, 1, 2)) <= NEAR_TIE * errors.min()))
+    c = first_near_tie(errors.min(axis=(0, 1, 2)))
     nodes, layer, lambda_ = np.unravel_index(errors[..., c].argmin(), errors.shape[:3])
-    return Choice(grid.nodes[nodes], int(layer) + 1 if grid.depth else 0, grid.lambdas[lambda_], float(C_VALUES[c]))
+    depth = int(layer) + 1 if grid.depth else 0
+    return Choice(grid.nodes[nodes], depth, grid.lambdas[lambda_], float(C_VALUES[c]))
 
 
-def fit_elm(x: np.ndarray, t: np.ndarray, w: np.ndarray, draws: Draws, grid: SearchGrid, choice: Choice) -> Net:
+def first_near_tie(errors: np.ndarray) -> int:
+    """The position of the first error that is as good as the best."""
+    return int(np.argmax(errors <= NEAR_TIE * errors.min()))
+
+
+def fit_elm(x: np.ndarray, t: np.ndarray, w: np.ndarray, draws: Draws, grid: SearchGrid, choice: Choice) -> NeuralNet:
     """Fit one trial on every row."""
     layers = []
     if grid.depth:
-        stack = _stacked(x, len(x), draws, grid, choice.nodes, np.array([choice.lambda_]))
+        stack = _encoder_layers(x, len(x), draws, grid, choice.nodes, np.array([choice.lambda_]))
         for _ in range(choice.depth):
             beta, output = next(stack)
-            layers.append(beta[0, 0, 0].T)
-        h, layers = output[0, 0, 0], [_without_bias(layer) for layer in layers]
+            layers.append(_with_zero_bias(beta[0, 0, 0].T))
+        h = output[0, 0, 0]
     else:
         layers.append(draws.layer(0, x.shape[1], choice.nodes)[0])
         h = hidden_layer(x, layers[0])
-    return (*layers, _without_bias(ridge_path(*normal_equations(h, t, w), np.array([choice.c]))))
+    output_weights = ridge_path(*normal_equations(h, t, w), np.array([choice.c]))
+    return (*layers, _with_zero_bias(output_weights))
 
 
-def _without_bias(weights: np.ndarray) -> np.ndarray:
+def _with_zero_bias(weights: np.ndarray) -> np.ndarray:
     return np.concatenate([weights, np.zeros((1, weights.shape[1]))])

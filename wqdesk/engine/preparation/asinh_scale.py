@@ -7,23 +7,33 @@ import numpy as np
 from wqdesk.engine.preparation.gaps import column_medians
 
 
+def asinh(values: np.ndarray, knee: np.ndarray) -> np.ndarray:
+    """asinh(x / knee): linear below the knee, and logarithmic above it. A column whose knee is NaN stays as it is."""
+    return np.where(np.isnan(knee), values, np.arcsinh(values / knee))
+
+
 @dataclass(frozen=True, eq=False)
 class AsinhScale:
-    """asinh(x / knee), standardised: linear below a column's median size, and logarithmic above it."""
+    """z = (asinh(x / knee) − mean) / deviation, for each column."""
 
     knee: np.ndarray
     mean: np.ndarray
     deviation: np.ndarray
 
     @classmethod
-    def learn(cls, values: np.ndarray) -> "AsinhScale":
+    def learn(cls, values: np.ndarray, knee_share: float) -> "AsinhScale":
+        """The knee is this share of a column's median size, zeros aside."""
         size = np.abs(values)
-        knee = np.nan_to_num(0.9 * column_medians(np.where(size > 0, size, np.nan)), nan=1.0)
-        bent = np.arcsinh(values / knee)
-        return cls(knee, np.nanmean(bent, axis=0), np.nanstd(bent, axis=0) + 1e-9)
+        knee = np.nan_to_num(knee_share * column_medians(np.where(size > 0, size, np.nan)), nan=1.0)
+        transformed = asinh(values, knee)
+        return cls(knee, np.nanmean(transformed, axis=0), np.nanstd(transformed, axis=0) + 1e-9)
+
+    def columns(self, which: np.ndarray) -> "AsinhScale":
+        return AsinhScale(self.knee[which], self.mean[which], self.deviation[which])
 
     def apply(self, values: np.ndarray) -> np.ndarray:
-        return (np.arcsinh(values / self.knee) - self.mean) / self.deviation
+        return (asinh(values, self.knee) - self.mean) / self.deviation
 
     def undo(self, standardised: np.ndarray) -> np.ndarray:
+        """x = knee·sinh(z·deviation + mean), for columns that have a knee."""
         return np.sinh(standardised * self.deviation + self.mean) * self.knee

@@ -4,38 +4,47 @@ from dataclasses import dataclass
 
 import numpy as np
 
-_SKEWED = 1.0
+from wqdesk.engine.preparation.asinh_scale import AsinhScale, asinh
+
+_LEAST_SKEWNESS = 1.0
 
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
+    """Fills each gap with its column's median, then standardises, skewed columns on the asinh scale."""
+
     medians: np.ndarray
-    """What fills a gap."""
     knees: np.ndarray
-    """A skewed input becomes asinh(x / knee), which is a logarithm for large values. NaN leaves it as it is."""
+    """NaN for a column that is not transformed."""
     means: np.ndarray
     deviations: np.ndarray
+    """Infinite for a constant column, which makes it zero."""
 
     @classmethod
     def learn(cls, x: np.ndarray, straighten: bool) -> "Scaling":
+        """`straighten` says whether skewed columns are transformed."""
         known = [column[~np.isnan(column)] for column in x.T]
         medians = np.array([np.median(column) if len(column) else 0.0 for column in known])
         knees = np.array([_knee(column) if straighten else np.nan for column in known])
-        z = cls(medians, knees, np.zeros(len(known)), np.ones(len(known))).apply(x)
-        return cls(medians, knees, z.mean(axis=0), np.where(np.ptp(z, axis=0) > 0, z.std(axis=0), np.inf))
+        transformed = asinh(np.where(np.isnan(x), medians, x), knees)
+        deviations = np.where(np.ptp(transformed, axis=0) > 0, transformed.std(axis=0), np.inf)
+        return cls(medians, knees, transformed.mean(axis=0), deviations)
 
     def apply(self, x: np.ndarray) -> np.ndarray:
-        x = np.where(np.isnan(x), self.medians, x)
-        return (np.where(np.isnan(self.knees), x, np.arcsinh(x / self.knees)) - self.means) / self.deviations
+        return AsinhScale(self.knees, self.means, self.deviations).apply(np.where(np.isnan(x), self.medians, x))
 
 
 def _knee(values: np.ndarray) -> float:
-    if not len(values) or not np.ptp(values) or np.mean(((values - values.mean()) / values.std()) ** 3) < _SKEWED:
+    """The tenth percentile of the sizes, zeros aside, if the skewness mean(z³) calls for a transform. Otherwise NaN."""
+    if not len(values) or not np.ptp(values):
+        return np.nan
+    skewness = np.mean(((values - values.mean()) / values.std()) ** 3)
+    if skewness < _LEAST_SKEWNESS:
         return np.nan
     return float(np.quantile(np.abs(values[values != 0]), 0.1))
 
 
 def class_weights(positive: np.ndarray) -> np.ndarray:
-    """Weights that average 1 and give each class half of the total."""
+    """w = 1 / (2 × its class's share of the samples). They average 1, and give each class half of the total."""
     share = positive.mean()
     return np.where(positive, 0.5 / max(share, 1e-12), 0.5 / max(1 - share, 1e-12))

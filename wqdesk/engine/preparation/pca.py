@@ -17,11 +17,12 @@ class Components:
 
     @property
     def loadings(self) -> np.ndarray:
-        """Each indicator's correlation with each component."""
+        """Each indicator's correlation with each component: V·√Λ."""
         return self.vectors * np.sqrt(self.eigenvalues)
 
 
 def components_of(correlation: np.ndarray) -> Components:
+    """The eigendecomposition R = VΛVᵀ."""
     values, vectors = np.linalg.eigh(correlation)
     values, vectors = np.maximum(values[::-1], 0), vectors[:, ::-1]
     # An eigenvector's sign is arbitrary; make its largest weight positive, so that results repeat.
@@ -30,6 +31,7 @@ def components_of(correlation: np.ndarray) -> Components:
 
 
 def principal_components(standardised: np.ndarray) -> Components:
+    """The components of R = ZᵀZ / n."""
     return components_of(standardised.T @ standardised / len(standardised))
 
 

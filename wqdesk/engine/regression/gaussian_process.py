@@ -1,6 +1,12 @@
-"""A Gaussian process whose kernel is a weighted sum of simple parts, the weights found by marginal likelihood."""
+"""A Gaussian process whose kernel is a weighted sum of simple parts, the weights found by marginal likelihood.
 
-from dataclasses import dataclass
+    k(x, x′) = Σᵢ aᵢ·xᵢ·x′ᵢ + Σⱼ bⱼ·kⱼ(x, x′)
+
+The first sum is over the linear inputs, and the second over the kernels of `smooth_kernels`. The notation is that of
+Rasmussen and Williams: K is the covariance of the training targets t, noise included, and α = K⁻¹t.
+"""
+
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,20 +14,36 @@ import numpy as np
 from wqdesk.engine.statistics.folds import thinned
 from wqdesk.runtime.progress import Progress, no_progress
 
-MOST_ANCHORS = 300
-"""A longer record is represented by this many of its periods, so that the cost grows linearly."""
-_SLOW_YEARS, _FAST_YEARS = 10.0, 0.6
-_STEPS = 4
-_STUDENT_DF = 2.5
-_OWN_SPREAD, _SHARED_SPREAD = 1.15, 1.75
-"""The prior on each weight's logarithm: a spread of its own, and one shared by all that explain detail."""
 _ROWS_AT_ONCE = 500
+
+
+@dataclass(frozen=True)
+class ProcessConstants:
+    slow_drift_years: float
+    fast_drift_years: float
+    newton_steps: int
+    largest_step: float
+    """The most that one Newton step may change a log weight."""
+    own_spread: float
+    """The prior standard deviation of each log weight on its own."""
+    shared_spread: float
+    """The prior standard deviation of a factor shared by the noise and by every part outside the main signal."""
+    least_noise: float
+    degrees_of_freedom: float
+    """Of the Student-t likelihood. Fewer make outliers count for less."""
+    outlier_cap: float
+    """When the usual squared residual is estimated, none counts for more than this many times their mean."""
+    most_anchors: int
+    """A longer record is represented by this many of its periods, so that the cost grows linearly."""
+    long_record_fits: int
+    """How often a long record is fitted, its outliers being weighted again each time."""
 
 
 class Inputs(NamedTuple):
     linear: np.ndarray
+    """Periods × inputs."""
     smooth: tuple[np.ndarray, ...]
-    """Periods × coordinates for each part, which is a Matérn kernel on them."""
+    """Periods × coordinates for each Matérn kernel, already divided by its length scale."""
     years: np.ndarray
 
     def rows(self, rows: np.ndarray | slice) -> "Inputs":
@@ -29,110 +51,196 @@ class Inputs(NamedTuple):
 
 
 class Priors(NamedTuple):
+    """The variances that are expected before the data are seen."""
+
     linear: np.ndarray
-    """Each linear input's prior variance."""
+    """One for each linear input."""
     group: np.ndarray
-    """Linear inputs of one group have their variances scaled together."""
+    """Each linear input's group. One weight scales the variances of a whole group."""
     main: np.ndarray
     """Which groups carry the main signal, and so do not shrink with the noise."""
     smooth: np.ndarray
-    """One variance for each smooth part, then for slow drift, fast drift, and a drifting first smooth part."""
+    """One for each kernel of `smooth_kernels`."""
     noise: float
 
 
-def smooth_kernels(first: Inputs, second: Inputs) -> np.ndarray:
-    """In float32, whose exponential is several times faster and ample for a similarity."""
+def smooth_kernels(first: Inputs, second: Inputs, constants: ProcessConstants) -> np.ndarray:
+    """Kernels × periods × periods, in this order:
+
+        Matérn 3/2 on each smooth part:  (1 + √3·d)·exp(−√3·d), with d the distance between its coordinates
+        slow drift, then fast drift:     exp(−|Δyears| / its years)
+        slow drift × the first Matérn
+
+    They are computed in float32, whose exponential is several times faster.
+    """
     pairs = zip(first.smooth, second.smooth, strict=True)
     squared = np.array([np.vecdot(a, a)[:, None] + np.vecdot(b, b) - 2 * a @ b.T for a, b in pairs], np.float32)
-    away = np.sqrt(3 * np.maximum(squared, 0))
-    apart = np.abs(first.years[:, None] - second.years).astype(np.float32)
-    matern, slow = (1 + away) * np.exp(-away), np.exp(apart / -_SLOW_YEARS)
-    fast = np.exp(np.maximum(apart / -_FAST_YEARS, -60))  # beyond that lie denormal numbers, which are slow
+    distance = np.sqrt(3 * np.maximum(squared, 0))
+    matern = (1 + distance) * np.exp(-distance)
+    years_apart = np.abs(first.years[:, None] - second.years).astype(np.float32)
+    slow = np.exp(years_apart / -constants.slow_drift_years)
+    # Below e⁻⁶⁰ lie denormal numbers, which are slow.
+    fast = np.exp(np.maximum(years_apart / -constants.fast_drift_years, -60))
     return np.concatenate([matern, [slow, fast, slow * matern[0]]], dtype=float)
 
 
 @dataclass(frozen=True, eq=False)
-class Process:
+class GaussianProcess:
+    constants: ProcessConstants
     anchors: Inputs
-    linear: np.ndarray
-    smooth: np.ndarray
-    coefficients: np.ndarray
+    """The training periods, or for a long record those that represent it."""
+    linear_variances: np.ndarray
+    smooth_variances: np.ndarray
+    alpha: np.ndarray
 
     def kernel(self, inputs: Inputs) -> np.ndarray:
-        linear = (inputs.linear * self.linear) @ self.anchors.linear.T
-        return linear + np.tensordot(self.smooth, smooth_kernels(inputs, self.anchors), 1)
+        """Periods × anchors."""
+        linear = (inputs.linear * self.linear_variances) @ self.anchors.linear.T
+        return linear + np.tensordot(self.smooth_variances, smooth_kernels(inputs, self.anchors, self.constants), 1)
 
     def predict(self, inputs: Inputs) -> np.ndarray:
-        return np.concatenate(
-            [self.kernel(inputs.rows(rows)) @ self.coefficients for rows in _pieces(len(inputs.years))]
+        """The posterior mean, k(x, anchors)·α."""
+        return np.concatenate([self.kernel(inputs.rows(rows)) @ self.alpha for rows in _batches(len(inputs.years))])
+
+
+class MarginalLikelihood:
+    """ln p(t) = −(tᵀK⁻¹t + ln|K| + n·ln 2π) / 2, as a function of the log weights θ.
+
+    K = Σᵢ Kᵢ, where Kᵢ is exp(θᵢ) times the prior covariance of part i. The parts are the groups of linear inputs,
+    the smooth kernels, and last the noise. `noise_scales` multiplies each sample's noise variance.
+    """
+
+    def __init__(self, inputs: Inputs, t: np.ndarray, priors: Priors, constants: ProcessConstants) -> None:
+        self.x, self.t, self.priors, self.least_noise = inputs.linear, t, priors, constants.least_noise
+        self.kernels = smooth_kernels(inputs, inputs, constants)
+        self.flat_kernels = self.kernels.reshape(len(self.kernels), -1)
+        self.membership = np.eye(len(priors.main))[priors.group]  # linear inputs × groups
+
+    def variances(self, log_weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
+        """Those of the linear inputs, of the smooth kernels, and of the noise."""
+        weights = np.exp(log_weights)
+        linear = self.priors.linear * weights[self.priors.group]
+        smooth = self.priors.smooth * weights[len(self.priors.main) : -1]
+        return linear, smooth, self.priors.noise * weights[-1] + self.least_noise
+
+    def covariance(self, log_weights: np.ndarray, noise_scales: np.ndarray) -> np.ndarray:
+        linear, smooth, noise = self.variances(log_weights)
+        smooth_part = (smooth @ self.flat_kernels).reshape(len(self.t), -1)
+        return (self.x * linear) @ self.x.T + smooth_part + np.diag(noise * noise_scales)
+
+    def derivatives(
+        self, log_weights: np.ndarray, noise_scales: np.ndarray, inverse: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The gradient, and the average information matrix, which stands in for minus the Hessian. `inverse` is K⁻¹.
+
+        gradientᵢ = (αᵀKᵢα − tr(K⁻¹Kᵢ)) / 2
+        informationᵢⱼ = (Kᵢα)ᵀK⁻¹(Kⱼα) / 2
+
+        The noise's small floor is treated as if it scaled with its weight.
+        """
+        x, alpha = self.x, inverse @ self.t
+        linear, smooth, noise = self.variances(log_weights)
+        parts_times_alpha = np.column_stack(
+            [
+                (x * (linear * (alpha @ x))) @ self.membership,
+                (self.kernels @ alpha).T * smooth,
+                noise * noise_scales * alpha,
+            ]
         )
-
-
-def _pieces(count: int) -> list[slice]:
-    return [slice(start, start + _ROWS_AT_ONCE) for start in range(0, max(count, 1), _ROWS_AT_ONCE)]
-
-
-def _student_scales(squared: np.ndarray) -> np.ndarray:
-    """Each sample's noise variance under a Student-t likelihood, relative to the usual: outliers count for less."""
-    usual = np.minimum(squared, 9 * squared.mean()).mean() + 1e-300
-    return (_STUDENT_DF + squared / usual) / (_STUDENT_DF + 1)
-
-
-def fit_process(inputs: Inputs, t: np.ndarray, priors: Priors, progress: Progress = no_progress) -> Process:
-    rows = thinned(len(t), MOST_ANCHORS)
-    process, noise = _fit_exactly(inputs.rows(rows), t[rows], priors)
-    return process if len(rows) == len(t) else _refit_on_every_row(process, noise, inputs, t, progress)
-
-
-def _fit_exactly(inputs: Inputs, t: np.ndarray, priors: Priors) -> tuple[Process, float]:
-    """Newton steps on the log weights, with the average information matrix standing in for the Hessian."""
-    x, kernels = inputs.linear, smooth_kernels(inputs, inputs)
-    flat, members = kernels.reshape(len(kernels), -1), np.eye(len(priors.main))[priors.group]
-    detail = np.concatenate([~priors.main, np.ones(len(kernels) + 1)])
-    precision = np.linalg.inv(_OWN_SPREAD**2 * np.eye(len(detail)) + _SHARED_SPREAD**2 * np.outer(detail, detail))
-    logs, scales = np.zeros(len(detail)), np.ones(len(t))
-    for step in range(_STEPS + 1):
-        factors = np.exp(logs)
-        linear, smooth = priors.linear * factors[priors.group], priors.smooth * factors[len(priors.main) : -1]
-        noise = priors.noise * factors[-1] + 1e-5
-        covariance = (x * linear) @ x.T + (smooth @ flat).reshape(len(t), -1) + np.diag(noise * scales)
-        if step == _STEPS:
-            break
-        inverse = np.linalg.inv(covariance)
-        alpha, diagonal = inverse @ t, inverse.diagonal()
-        # With K_i each weighted part: the gradient is (αᵀK_iα − tr(K⁻¹K_i)) / 2, the information (K_iα)ᵀK⁻¹(K_jα) / 2.
-        pulls = np.column_stack(
-            [(x * (linear * (alpha @ x))) @ members, (kernels @ alpha).T * smooth, noise * scales * alpha]
+        traces = np.concatenate(
+            [
+                (linear * ((inverse @ x) * x).sum(axis=0)) @ self.membership,
+                smooth * (self.flat_kernels @ inverse.ravel()),
+                [noise * noise_scales @ inverse.diagonal()],
+            ]
         )
-        traces = [
-            (linear * ((inverse @ x) * x).sum(axis=0)) @ members,
-            smooth * (flat @ inverse.ravel()),
-            [noise * scales @ diagonal],
-        ]
-        gradient = (alpha @ pulls - np.concatenate(traces)) / 2
-        information = pulls.T @ inverse @ pulls / 2 + np.diag(np.maximum(-gradient, 0))
-        logs += np.clip(np.linalg.solve(information + precision, gradient - precision @ logs), -2, 2)
-        if step:  # α_i / K⁻¹_ii is sample i's leave-one-out residual
-            scales = _student_scales((alpha / diagonal) ** 2 / np.maximum(1 / diagonal - noise * (scales - 1), 1e-9))
-    return Process(inputs, linear, smooth, np.linalg.solve(covariance, t)), noise
+        gradient = (alpha @ parts_times_alpha - traces) / 2
+        return gradient, parts_times_alpha.T @ inverse @ parts_times_alpha / 2
 
 
-def _refit_on_every_row(process: Process, noise: float, inputs: Inputs, t: np.ndarray, progress: Progress) -> Process:
-    """The subset-of-regressors fit: ridge regression on the features K_nm K_mm^(−1/2)."""
-    values, vectors = np.linalg.eigh(process.kernel(process.anchors))
-    kept = values > 1e-8 * values[-1]
-    basis, pieces = vectors[:, kept] / np.sqrt(values[kept]), []
-    for rows in _pieces(len(t)):
+def fit_process(
+    inputs: Inputs, t: np.ndarray, priors: Priors, constants: ProcessConstants, progress: Progress = no_progress
+) -> GaussianProcess:
+    rows = thinned(len(t), constants.most_anchors)
+    process, noise = _fit_exactly(inputs.rows(rows), t[rows], priors, constants)
+    if len(rows) == len(t):
+        return process
+    return _refit_on_every_row(process, noise, inputs, t, progress)
+
+
+def _fit_exactly(
+    inputs: Inputs, t: np.ndarray, priors: Priors, constants: ProcessConstants
+) -> tuple[GaussianProcess, float]:
+    """The process and its noise variance, by Newton steps on the log posterior of θ, whose prior is N(0, P⁻¹).
+
+    θ ← θ + (information + P)⁻¹ (gradient − Pθ)
+    """
+    likelihood = MarginalLikelihood(inputs, t, priors, constants)
+    precision = _prior_precision(priors, constants)
+    log_weights, noise_scales = np.zeros(len(precision)), np.ones(len(t))
+    for step in range(constants.newton_steps):
+        noise = likelihood.variances(log_weights)[2]
+        inverse = np.linalg.inv(likelihood.covariance(log_weights, noise_scales))
+        gradient, information = likelihood.derivatives(log_weights, noise_scales, inverse)
+        # On the log scale the Hessian also holds diag(gradient). It is counted where it shortens the step.
+        curvature = information + np.diag(np.maximum(-gradient, 0))
+        change = np.linalg.solve(curvature + precision, gradient - precision @ log_weights)
+        log_weights += np.clip(change, -constants.largest_step, constants.largest_step)
+        if step > 0:  # the first residuals come from the priors alone
+            squared = _squared_leave_one_out(inverse, t, noise * (noise_scales - 1))
+            noise_scales = student_noise_scales(squared, constants)
+    linear, smooth, noise = likelihood.variances(log_weights)
+    alpha = np.linalg.solve(likelihood.covariance(log_weights, noise_scales), t)
+    return GaussianProcess(constants, inputs, linear, smooth, alpha), noise
+
+
+def _prior_precision(priors: Priors, constants: ProcessConstants) -> np.ndarray:
+    """P = (own²·I + shared²·uuᵀ)⁻¹, where u is 0 for the parts of the main signal and 1 for the rest."""
+    minor = np.concatenate([~priors.main, np.ones(len(priors.smooth) + 1)])
+    own = constants.own_spread**2 * np.eye(len(minor))
+    return np.linalg.inv(own + constants.shared_spread**2 * np.outer(minor, minor))
+
+
+def _squared_leave_one_out(inverse: np.ndarray, t: np.ndarray, extra_noise: np.ndarray) -> np.ndarray:
+    """Each sample's squared residual αᵢ / K⁻¹ᵢᵢ, over its variance 1 / K⁻¹ᵢᵢ less the extra noise that it was given."""
+    diagonal = inverse.diagonal()
+    return (inverse @ t / diagonal) ** 2 / np.maximum(1 / diagonal - extra_noise, 1e-9)
+
+
+def student_noise_scales(squared_residuals: np.ndarray, constants: ProcessConstants) -> np.ndarray:
+    """(ν + r²/σ²) / (ν + 1): each sample's noise variance under a Student-t likelihood, relative to the usual."""
+    usual = np.minimum(squared_residuals, constants.outlier_cap * squared_residuals.mean()).mean() + 1e-300
+    return (constants.degrees_of_freedom + squared_residuals / usual) / (constants.degrees_of_freedom + 1)
+
+
+def _refit_on_every_row(
+    process: GaussianProcess, noise: float, inputs: Inputs, t: np.ndarray, progress: Progress
+) -> GaussianProcess:
+    """The subset-of-regressors fit on n rows and m anchors: ridge regression on the features Φ = K_nm·K_mm^(−1/2).
+
+    β = (noise·I + ΦᵀS⁻¹Φ)⁻¹ ΦᵀS⁻¹t, with S the diagonal of noise scales, and α = K_mm^(−1/2)·β.
+    """
+    eigenvalues, eigenvectors = np.linalg.eigh(process.kernel(process.anchors))
+    kept = eigenvalues > 1e-8 * eigenvalues[-1]
+    inverse_root = eigenvectors[:, kept] / np.sqrt(eigenvalues[kept])
+    batches = []
+    for rows in _batches(len(t)):
         progress(rows.start / len(t))
-        pieces.append((rows, (process.kernel(inputs.rows(rows)) @ basis).astype(np.float32)))  # half the memory
-    roots = np.ones(len(t))
-    for _ in range(3):
+        features = process.kernel(inputs.rows(rows)) @ inverse_root
+        batches.append((rows, features.astype(np.float32)))  # half the memory
+    root_scales = np.ones(len(t))
+    for _ in range(process.constants.long_record_fits):
         progress(1.0)
         gram, moment = noise * np.eye(kept.sum()), np.zeros(kept.sum())
-        for rows, features in pieces:
-            weighted = features / roots[rows, None]
+        for rows, features in batches:
+            weighted = features / root_scales[rows, None]
             gram += weighted.T @ weighted
-            moment += (t[rows] / roots[rows]) @ weighted
+            moment += (t[rows] / root_scales[rows]) @ weighted
         beta = np.linalg.solve(gram, moment)
-        roots = np.sqrt(_student_scales((np.concatenate([features @ beta for _, features in pieces]) - t) ** 2))
-    return Process(process.anchors, process.linear, process.smooth, basis @ beta)
+        residuals = np.concatenate([features @ beta for _, features in batches]) - t
+        root_scales = np.sqrt(student_noise_scales(residuals**2, process.constants))
+    return replace(process, alpha=inverse_root @ beta)
+
+
+def _batches(count: int) -> list[slice]:
+    return [slice(start, start + _ROWS_AT_ONCE) for start in range(0, max(count, 1), _ROWS_AT_ONCE)]

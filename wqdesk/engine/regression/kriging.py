@@ -1,5 +1,6 @@
 """Ordinary kriging and inverse-distance weighting on a table of distances."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,8 @@ import numpy as np
 from wqdesk.engine.preparation.gaps import distinct_rows
 
 _LEAST_PAIRS = 3
+_MOST_POINTS = 2000
+_SYSTEMS_AT_ONCE = 500
 
 
 class Variogram(NamedTuple):
@@ -30,30 +33,40 @@ def _correlation(km: np.ndarray, range_km: float | np.ndarray, wavelength_km: fl
 
 
 def empirical_variogram(values: np.ndarray, km: np.ndarray) -> np.ndarray:
-    """Distance, semivariance and count for each pair of stations, with all periods pooled."""
+    """Distance, semivariance and count for each pair of stations, with all periods pooled.
+
+    γᵢⱼ = Σ(zᵢ − zⱼ)² / 2n, over the n periods that have both.
+    """
     present = (~np.isnan(values)).astype(float)
     centred = np.nan_to_num(values - np.nanmean(values))
     counts, squares = present.T @ present, (centred**2).T @ present
     pairs = np.triu(counts >= _LEAST_PAIRS, 1)
-    halves = np.maximum(squares + squares.T - 2 * centred.T @ centred, 0)[pairs] / (2 * counts[pairs])
-    return np.column_stack([km[pairs], halves, counts[pairs]])
+    squared_differences = np.maximum(squares + squares.T - 2 * centred.T @ centred, 0)
+    semivariances = squared_differences[pairs] / (2 * counts[pairs])
+    return np.column_stack([km[pairs], semivariances, counts[pairs]])
 
 
 def fit_variogram(points: np.ndarray, km: np.ndarray) -> tuple[Variogram, bool]:
     """The best valid variogram, and whether Eq. 22 had to give way to the exponential form."""
     span = max(points[:, 0].max(), 1e-3)
     ranges = span * np.geomspace(1e-3, 10, 30)
-    best = _by_fit(points, *(axis.ravel() for axis in np.meshgrid(ranges, span * np.geomspace(0.25, 40, 24))))[0]
+    range_grid, wavelength_grid = np.meshgrid(ranges, span * np.geomspace(0.25, 40, 24))
+    best = next(_best_first(points, range_grid.ravel(), wavelength_grid.ravel()))
     if best.valid_on(km):
         return best, False
-    # A braided river can defeat even the exponential form at long ranges; a pure nugget is always valid.
-    valid = (fitted for fitted in _by_fit(points, ranges, np.full_like(ranges, np.inf), 30) if fitted.valid_on(km))
-    return next(valid, Variogram(max(float(points[:, 1].mean()), 1e-12), 0.0, span)), True
+    for exponential in _best_first(points, ranges, np.full_like(ranges, np.inf)):
+        if exponential.valid_on(km):
+            return exponential, True
+    # On a braided river even the exponential form can be invalid. A pure nugget never is.
+    return Variogram(max(float(points[:, 1].mean()), 1e-12), 0.0, span), True
 
 
-def _by_fit(points: np.ndarray, ranges: np.ndarray, wavelengths: np.ndarray, most: int = 1) -> list[Variogram]:
-    """For each shape, c₀ and c are a non-negative weighted least-squares line."""
-    km, gamma, weight = points[:: len(points) // 2000 + 1].T
+def _best_first(points: np.ndarray, ranges: np.ndarray, wavelengths: np.ndarray) -> Iterator[Variogram]:
+    """A variogram for each range a and wavelength b, from the best fit down.
+
+    Given a and b, γ = c₀ + c·rise(h) is a line. It is fitted by least squares weighted by the counts, with c₀, c ≥ 0.
+    """
+    km, gamma, weight = points[:: len(points) // _MOST_POINTS + 1].T
     weight = weight / weight.sum()
     rise = 1 - _correlation(km, ranges[:, None], wavelengths[:, None])
     mean_rise, mean_gamma = rise @ weight, gamma @ weight
@@ -61,20 +74,24 @@ def _by_fit(points: np.ndarray, ranges: np.ndarray, wavelengths: np.ndarray, mos
     sill = np.maximum(centred @ (weight * gamma) / (centred**2 @ weight + 1e-12), 0)
     through_zero = rise @ (weight * gamma) / (rise**2 @ weight + 1e-12)
     sill = np.where(sill * mean_rise > mean_gamma, through_zero, sill)
+    nugget = np.where(sill == through_zero, 0, mean_gamma - sill * mean_rise)
     # Two stations at one spot need some nugget, or the system is singular.
-    nugget = np.maximum(np.where(sill == through_zero, 0, mean_gamma - sill * mean_rise), 1e-8 * mean_gamma + 1e-300)
+    nugget = np.maximum(nugget, 1e-8 * mean_gamma + 1e-300)
     misfit = (nugget[:, None] + sill[:, None] * rise - gamma) ** 2 @ weight
-    return [
-        Variogram(float(nugget[i]), float(sill[i]), float(ranges[i]), None if np.isinf(b) else float(b))
-        for i in np.argsort(misfit)[:most]
-        for b in [wavelengths[i]]
-    ]
+    for index in np.argsort(misfit):
+        wavelength = None if np.isinf(wavelengths[index]) else float(wavelengths[index])
+        yield Variogram(float(nugget[index]), float(sill[index]), float(ranges[index]), wavelength)
 
 
 def krige(
     values: np.ndarray, km_between: np.ndarray, km_to_target: np.ndarray, variogram: Variogram
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each period's estimate and variance. Weights are solved once for each pattern of missing stations."""
+    """Each period's estimate and variance. Weights are solved once for each pattern of missing stations.
+
+    With Γ the semivariances between the stations and γ₀ those to the target, the weights λ and the multiplier μ solve
+        Γλ + μ = γ₀,  Σλ = 1
+    The estimate is λᵀz, and its variance λᵀγ₀ + μ.
+    """
     patterns, which = distinct_rows(~np.isnan(values))
     count, scale = values.shape[1], variogram.nugget + variogram.sill
     full = np.ones((count + 1, count + 1))
@@ -82,18 +99,19 @@ def krige(
     np.fill_diagonal(full, 0.0)
     # A missing station's row and column become the identity's, which gives it no weight.
     used = np.column_stack([patterns, patterns.any(axis=1)])
-    wanted = np.append(variogram(km_to_target) / scale, 1.0) * used
-    weights = np.empty_like(wanted)
-    for start in range(0, len(used), 500):
-        some = slice(start, start + 500)
-        systems = np.where(used[some, :, None] & used[some, None, :], full, np.eye(count + 1))
-        weights[some] = np.linalg.solve(systems, wanted[some, :, None])[..., 0]
+    right_sides = np.append(variogram(km_to_target) / scale, 1.0) * used
+    weights = np.empty_like(right_sides)
+    for start in range(0, len(used), _SYSTEMS_AT_ONCE):
+        batch = slice(start, start + _SYSTEMS_AT_ONCE)
+        systems = np.where(used[batch, :, None] & used[batch, None, :], full, np.eye(count + 1))
+        weights[batch] = np.linalg.solve(systems, right_sides[batch, :, None])[..., 0]
     weights[~used[:, -1]] = np.nan
     estimates = np.vecdot(weights[which, :count], np.where(patterns[which], values, 0.0))
-    return estimates, scale * np.vecdot(weights, wanted)[which]
+    return estimates, scale * np.vecdot(weights, right_sides)[which]
 
 
 def inverse_distance(values: np.ndarray, km_to_target: np.ndarray) -> np.ndarray:
+    """Σ(z / d²) / Σ(1 / d²) over the stations that have a value, in each period."""
     weights = np.maximum(km_to_target, 1e-3) ** -2.0
     total = ~np.isnan(values) @ weights
     return np.nan_to_num(values) @ weights / np.where(total > 0, total, np.nan)

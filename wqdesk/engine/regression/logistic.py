@@ -6,7 +6,12 @@ from wqdesk.engine.neural.layers import sigmoid_of_minus, with_bias
 
 
 def fit_logistic(x: np.ndarray, t: np.ndarray, w: np.ndarray, ridge: float = 1.0) -> np.ndarray:
-    """The slopes, then the intercept, which is not penalised."""
+    """The slopes, then the intercept, which is not penalised.
+
+    With z = Xβ and p = g(z), it minimises Σw·(ln(1 + eᶻ) − t·z) + ridge·‖slopes‖²/2 by the steps
+        β ← β − (XᵀW·diag(p(1 − p))·X + ridge·I)⁻¹ (XᵀW(p − t) + ridge·β)
+    A step is halved until it lowers the cost.
+    """
     design = with_bias(x)
     penalty = np.append(np.full(x.shape[1], ridge), 1e-9)
     beta = np.zeros(design.shape[1])

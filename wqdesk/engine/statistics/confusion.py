@@ -14,7 +14,13 @@ class Confusion(NamedTuple):
 
     @classmethod
     def of(cls, truth: np.ndarray, called: np.ndarray) -> "Confusion":
-        return cls(*(int(((truth == a) & (called == b)).sum()) for a in (True, False) for b in (True, False)))
+        truth, called = np.asarray(truth, bool), np.asarray(called, bool)
+        return cls(
+            caught=int(np.sum(truth & called)),
+            missed=int(np.sum(truth & ~called)),
+            false_alarms=int(np.sum(~truth & called)),
+            cleared=int(np.sum(~truth & ~called)),
+        )
 
     @property
     def polluted_accuracy(self) -> float:
@@ -33,7 +39,10 @@ class Confusion(NamedTuple):
         return (self.polluted_accuracy + self.clean_accuracy) / 2
 
     def precision(self, prevalence: float) -> float:
-        """The share of alarms that are true, where this share of all samples is polluted."""
+        """The share of alarms that are true, where the share p of all samples is polluted.
+
+        By Bayes' rule it is p·sensitivity / (p·sensitivity + (1 − p)·(1 − specificity)).
+        """
         return _share(prevalence * self.polluted_accuracy, (1 - prevalence) * (1 - self.clean_accuracy))
 
 
@@ -45,7 +54,8 @@ def roc_curve(truth: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.nda
     """The false-alarm rate and the share caught, at every threshold."""
     order = np.argsort(-scores, kind="stable")
     last_of_tie = np.append(np.diff(scores[order]) != 0, True)
-    caught, false_alarms = (np.append(0, np.cumsum(side)[last_of_tie]) for side in (truth[order], ~truth[order]))
+    caught = np.append(0, np.cumsum(truth[order])[last_of_tie])
+    false_alarms = np.append(0, np.cumsum(~truth[order])[last_of_tie])
     return false_alarms / max(false_alarms[-1], 1), caught / max(caught[-1], 1)
 
 

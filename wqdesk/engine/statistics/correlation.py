@@ -8,12 +8,16 @@ LEAST_PAIRS = 3
 
 
 def pearson(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """R and the count of pairs, for each column of `first` against each of `second`. NaN where R is undefined."""
-    here, there = (~np.isnan(first)).astype(float), (~np.isnan(second)).astype(float)
+    """R and the count of pairs, for each column of `first` against each of `second`. NaN where R is undefined.
+
+    R = (Σxy − Σx·Σy/n) / √((Σx² − (Σx)²/n)·(Σy² − (Σy)²/n)), over the n rows that have both.
+    """
+    has_x, has_y = (~np.isnan(first)).astype(float), (~np.isnan(second)).astype(float)
     x, y = np.nan_to_num(first - column_means(first)), np.nan_to_num(second - column_means(second))
-    pairs = here.T @ there
+    pairs = has_x.T @ has_y
     count = np.maximum(pairs, 1)
-    sum_x, sum_y, squares_x, squares_y = x.T @ there, here.T @ y, (x**2).T @ there, here.T @ y**2
+    sum_x, sum_y = x.T @ has_y, has_x.T @ y
+    squares_x, squares_y = (x**2).T @ has_y, has_x.T @ y**2
     spread_x, spread_y = squares_x - sum_x**2 / count, squares_y - sum_y**2 / count
     defined = (pairs >= LEAST_PAIRS) & (spread_x > 1e-12 * squares_x) & (spread_y > 1e-12 * squares_y)
     r = (x.T @ y - sum_x * sum_y / count) / np.sqrt(np.where(defined, spread_x * spread_y, np.nan))
@@ -24,6 +28,7 @@ def monthly_means(values: np.ndarray, months: np.ndarray) -> np.ndarray:
     """12 × columns. A month never measured takes the line between its neighbours."""
     means = np.stack([column_means(values[months == month]) for month in range(12)])
     for column in means.T:
-        if (known := np.flatnonzero(~np.isnan(column))).size % 12:
+        known = np.flatnonzero(~np.isnan(column))
+        if 0 < len(known) < 12:
             column[:] = np.interp(np.arange(12), known, column[known], period=12)
     return means

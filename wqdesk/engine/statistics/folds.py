@@ -18,10 +18,12 @@ def rotated_folds(rows: np.ndarray, folds: int) -> tuple[np.ndarray, int]:
 def group_folds(groups: np.ndarray, positive: np.ndarray, folds: int, rng: np.random.Generator) -> np.ndarray:
     """Each sample's fold. A group stays whole, and the folds get about equal shares of each class."""
     _, group = np.unique(groups, return_inverse=True)
+    # Groups × 2: each group's share of the positive samples, and of the negative.
     shares = np.column_stack([np.bincount(group, side) / max(side.sum(), 1) for side in (positive, ~positive)])
     shuffled = rng.permutation(len(shares))
     loads, fold_of = np.zeros((min(folds, len(shares)), 2)), np.zeros(len(shares), int)
-    for index in shuffled[np.argsort(-shares[shuffled].max(axis=1), kind="stable")]:
+    largest_first = shuffled[np.argsort(-shares[shuffled].max(axis=1), kind="stable")]
+    for index in largest_first:  # each goes to the fold that has least of the classes that it holds
         fold_of[index] = (loads @ (shares[index] + 1e-9)).argmin()
         loads[fold_of[index]] += shares[index]
     return fold_of[group]

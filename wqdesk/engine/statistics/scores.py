@@ -9,6 +9,7 @@ from wqdesk.engine.statistics.correlation import pearson
 from wqdesk.engine.statistics.folds import thinned
 
 _RESAMPLES = 1000
+_MOST_BLOCKS = 10_000
 
 
 class Scores(NamedTuple):
@@ -35,6 +36,11 @@ def rmse(errors: np.ndarray) -> float:
 
 
 def score(observed: np.ndarray, predicted: np.ndarray) -> Scores:
+    """With e = predicted − observed:
+
+    RMSE = √mean(e²), MAE = mean|e|, MAPE = mean|e / observed|, bias = mean(e), R is Pearson's, and Nash and
+    Sutcliffe's efficiency = 1 − mean(e²) / var(observed).
+    """
     errors = predicted - observed
     return Scores(
         rmse=rmse(errors),
@@ -47,12 +53,17 @@ def score(observed: np.ndarray, predicted: np.ndarray) -> Scores:
 
 
 def block_resamples(values: np.ndarray, seed: int) -> np.ndarray:
-    """Means of each column under a circular block bootstrap, which keeps the runs in a series' errors."""
+    """Means of each column under a circular block bootstrap, which keeps the runs in a series' errors.
+
+    A block is about ∛n rows long. One that starts near the end wraps round to the first rows.
+    """
     count = len(values)
     length = max(round(count ** (1 / 3)), count // 100, 1)
     sums = np.cumsum(np.concatenate([np.zeros((1, values.shape[1])), values, values[:length]]), axis=0)
-    blocks = ((sums[length:] - sums[:-length])[:count] / length)[thinned(count, 10_000)]
-    return blocks[np.random.default_rng(seed).integers(len(blocks), size=(_RESAMPLES, count // length))].mean(axis=1)
+    block_means = (sums[length:] - sums[:-length])[:count] / length
+    block_means = block_means[thinned(count, _MOST_BLOCKS)]
+    drawn = np.random.default_rng(seed).integers(len(block_means), size=(_RESAMPLES, count // length))
+    return block_means[drawn].mean(axis=1)
 
 
 def skill(squared_errors: np.ndarray, rival_squared_errors: np.ndarray, seed: int) -> Skill:

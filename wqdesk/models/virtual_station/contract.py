@@ -6,7 +6,19 @@ import numpy as np
 
 from wqdesk.data.panel import Series
 from wqdesk.engine.regression.kriging import Variogram
+from wqdesk.errors import InputError
+from wqdesk.language.reasons import Reason, verbatim
 from wqdesk.models.virtual_station.references import References
+
+_NOTHING_CHOSEN = verbatim(text="")
+
+
+class CannotJudge(InputError):
+    """A series cannot be modelled, or one model cannot be fitted to it."""
+
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +31,7 @@ class Target:
     """Its value in each period of the training panel."""
     references: References
     usable: np.ndarray
-    """Stations × parameters: the series that are still measured, at the stations that the analyst allows."""
+    """Stations × parameters: the series that report in its test years, at the stations that the analyst allows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +39,10 @@ class Details:
     """What a fit chose and found, for the analyst to inspect."""
 
     inputs: tuple[Series, ...]
-    chosen: str = ""
+    chosen: Reason = _NOTHING_CHOSEN
     candidates: int = 1
-    notes: tuple[str, ...] = ()
+    """How many settings were tried."""
+    notes: tuple[Reason, ...] = ()
     tuning: np.ndarray | None = None
     """Rows of nodes, layers and validation RMSE."""
     variogram: Variogram | None = None

@@ -1,141 +1,163 @@
-"""Paper A's networks: the four extreme learning machines and the back-propagation network."""
+"""Paper A's neural networks: the four extreme learning machines and the back-propagation neural network."""
 
-from dataclasses import replace
 from statistics import median_low
+from typing import Literal
 
 import numpy as np
 from msgspec import Struct
 
 from wqdesk.data.panel import Panel
 from wqdesk.engine.neural import elm_search as search
-from wqdesk.engine.neural.bpnn import Penalty, Shape, levenberg_marquardt, samples
-from wqdesk.engine.neural.genetic import evolve, random_networks
-from wqdesk.engine.neural.layers import Net, apply_net
+from wqdesk.engine.neural.bpnn import Architecture, samples
+from wqdesk.engine.neural.genetic import evolve, random_nets
+from wqdesk.engine.neural.layers import NeuralNet, apply_net
+from wqdesk.engine.neural.levenberg_marquardt import Penalty, levenberg_marquardt
 from wqdesk.engine.statistics.folds import rotated_folds, thinned
+from wqdesk.language import Reason
 from wqdesk.models.settings import ModelSettings
+from wqdesk.models.virtual_station import reasons
 from wqdesk.models.virtual_station.contract import Details, Target
 from wqdesk.models.virtual_station.references import References
 from wqdesk.runtime.progress import Progress, part_of
 
+ElmKind = Literal["plain", "weighted", "denoising", "contractive"]
+"""ELM, WELM, ELM-DAE and ELM-CDAE. The last two have a WELM on top."""
 BPNN_NODES = {"quick": (3, 6), "paper": (3, 6, 9, 12, 15, 18)}
 _BPNN_ROWS = 6000
+_BPNN_PENALTY = Penalty(decay=0.1)
+_EVEN_WEIGHTS = 0.02
+"""Quarters whose weights differ by less than this count as evenly sampled."""
 
 
-class Networks(Struct, frozen=True, tag="networks"):
+class NeuralEnsemble(Struct, frozen=True, tag="neural"):
+    """ŷ = clip(mean + deviation·output, training range) + the references' shared excess."""
+
     details: Details
     references: References
-    trials: tuple[tuple[Net, ...], ...]
-    """A trial's prediction is the mean of its networks."""
-    centre: float
-    scale: float
-    reach: tuple[float, float]
-    """The target's training range. Only a shared rise in the references may carry an estimate past it."""
+    trials: tuple[tuple[NeuralNet, ...], ...]
+    """A trial's output is the mean of its nets'."""
+    mean: float
+    deviation: float
+    trained_range: tuple[float, float]
 
     def predict(self, panel: Panel) -> np.ndarray:
         x = self.references.scaled(panel)
         outputs = np.stack([sum(apply_net(net, x) for net in nets) / len(nets) for nets in self.trials])
-        return np.clip(outputs * self.scale + self.centre, *self.reach) + self.references.event(panel)
+        within_range = np.clip(outputs * self.deviation + self.mean, *self.trained_range)
+        return within_range + self.references.shared_excess(panel)
 
 
 class _Training:
+    """The scaled references x and the standardised target t, in the periods that have them all."""
+
     def __init__(self, panel: Panel, target: Target) -> None:
         self.references = target.references
         rows = ~np.isnan(target.history) & self.references.complete(panel)
         y = target.history[rows]
-        self.centre, self.scale = float(y.mean()), float(y.std()) or 1.0
-        self.x, self.t = self.references.scaled(panel)[rows], (y - self.centre) / self.scale
-        self.reach = float(y.min()), float(y.max())
+        self.mean, self.deviation = float(y.mean()), float(y.std()) or 1.0
+        self.trained_range = float(y.min()), float(y.max())
+        self.x = self.references.scaled(panel)[rows]
+        self.t = (y - self.mean) / self.deviation
         self.quarters = panel.months[rows] // 3
 
-    def networks(self, trials: list[tuple[Net, ...]], details: Details) -> Networks:
-        return Networks(details, self.references, tuple(trials), self.centre, self.scale, self.reach)
+    def ensemble(self, trials: list[tuple[NeuralNet, ...]], details: Details) -> NeuralEnsemble:
+        return NeuralEnsemble(details, self.references, tuple(trials), self.mean, self.deviation, self.trained_range)
 
 
 def season_weights(quarters: np.ndarray, inverse: bool) -> np.ndarray:
-    """Each sample's quarter's share of the samples. The inverse is scaled to agree with it on an even record."""
+    """w = the share of the samples that lie in a sample's quarter, or 1 / (16·share). On an even record both are ¼."""
     share = (np.bincount(quarters) / len(quarters))[quarters]
     return 1 / (16 * share) if inverse else share
 
 
-def fit_extreme(
-    panel: Panel,
-    target: Target,
-    settings: ModelSettings,
-    progress: Progress,
-    *,
-    weighted: bool = True,
-    deep: bool = False,
-    contractive: bool = False,
-) -> Networks:
-    data = _Training(panel, target)
-    w = season_weights(data.quarters, settings.season_weights == "inverse") if weighted else np.ones(len(data.t))
-    grid = search.SearchGrid(search.SHALLOW_NODES[settings.search])
-    if deep:
-        lambdas = search.LAMBDAS[settings.search] if contractive else (0.0,)
-        grid = replace(
-            grid,
-            nodes=search.DEEP_NODES[settings.search],
-            depth=search.DEPTH[settings.search],
-            lambdas=lambdas,
-            encoder_c=settings.encoder_c,
-            noise=settings.noise,
-            noise_level=settings.noise_level,
-        )
+def fit_elm(
+    panel: Panel, target: Target, settings: ModelSettings, progress: Progress, *, kind: ElmKind
+) -> NeuralEnsemble:
+    """Each trial searches the grid with its own random weights, and is fitted with its own best setting."""
+    data, grid = _Training(panel, target), _search_grid(kind, settings)
+    w = np.ones(len(data.t))
+    if kind != "plain":
+        w = season_weights(data.quarters, settings.season_weights == "inverse")
     draws = search.draw(settings.generators(), grid, *data.x.shape)
     errors = search.validation_errors(data.x, data.t, w, draws, grid, progress)
     choices = [search.choose(trial, grid) for trial in errors]
-    trials = []
+    trials: list[tuple[NeuralNet, ...]] = []
     for index, choice in enumerate(choices):
         progress(1.0)
         trials.append((search.fit_elm(data.x, data.t, w, draws.of(slice(index, index + 1)), grid, choice),))
 
+    by_nodes_and_depth = errors.min(axis=(3, 4)).mean(axis=0) * data.deviation
+    tuning = [(grid.nodes[row], layer + 1, error) for (row, layer), error in np.ndenumerate(by_nodes_and_depth)]
+    notes = (reasons.EVEN_QUARTERS,) if kind == "weighted" and np.ptp(w) < _EVEN_WEIGHTS else ()
+    details = Details(data.references.series, _median_choice(kind, choices), errors[0].size, notes, np.array(tuning))
+    return data.ensemble(trials, details)
+
+
+def _search_grid(kind: ElmKind, settings: ModelSettings) -> search.SearchGrid:
+    if kind in ("plain", "weighted"):
+        return search.SearchGrid(search.SHALLOW_NODES[settings.search])
+    return search.SearchGrid(
+        nodes=search.DEEP_NODES[settings.search],
+        depth=search.DEPTH[settings.search],
+        lambdas=search.LAMBDAS[settings.search] if kind == "contractive" else (0.0,),
+        encoder_c=settings.encoder_c,
+        noise=settings.noise,
+        noise_level=settings.noise_level,
+    )
+
+
+def _median_choice(kind: ElmKind, choices: list[search.Choice]) -> Reason:
     nodes, depth, lambda_, c = (median_low(values) for values in zip(*choices, strict=True))
-    chosen = [f"{nodes} nodes", *[f"{depth} layer{'s' * (depth > 1)}"] * deep, *[f"λ = {lambda_:g}"] * contractive]
-    best = errors.min(axis=(3, 4)).mean(axis=0) * data.scale
-    tuning = np.array([(grid.nodes[row], layer + 1, error) for (row, layer), error in np.ndenumerate(best)])
-    even = weighted and not deep and np.ptp(w) < 0.02
-    notes = ("Every quarter has about as many samples, so WELM is here the same as ELM with C/4.",) * bool(even)
-    details = Details(data.references.series, ", ".join([*chosen, f"C = {c:g}"]), errors[0].size, notes, tuning)
-    return data.networks(list(trials), details)
+    if kind == "contractive":
+        return reasons.contractive_elm_settings(nodes=nodes, layers=depth, contraction=lambda_, c=c)
+    if kind == "denoising":
+        return reasons.denoising_elm_settings(nodes=nodes, layers=depth, c=c)
+    return reasons.elm_settings(nodes=nodes, c=c)
 
 
-def fit_backpropagation(
+def fit_bpnn(
     panel: Panel, target: Target, settings: ModelSettings, progress: Progress, *, genetic: bool = False
-) -> Networks:
-    """Each trial trains a network per fold, stopping on the fold's held-out block, and averages the three."""
+) -> NeuralEnsemble:
+    """Each trial trains a net per fold, stopping on the fold's held-out block, and averages the three."""
     data = _Training(panel, target)
-    order, training = rotated_folds(thinned(len(data.t), _BPNN_ROWS), search.FOLDS)
+    order, training_rows = rotated_folds(thinned(len(data.t), _BPNN_ROWS), search.FOLDS)
     order = np.tile(order, (settings.trials, 1))
-    everything = samples(2 * data.x[order] - 1, data.t[order], np.ones(order.shape))
-    train, held_out = everything.rows(slice(training)), everything.rows(slice(training, None))
+    net_count = len(order)
+    folds = samples(2 * data.x[order] - 1, data.t[order], np.ones(order.shape))
+    training, held_out = folds.rows(slice(training_rows)), folds.rows(slice(training_rows, None))
     rng, sizes = np.random.default_rng(settings.seed), BPNN_NODES[settings.search]
-    steps = len(sizes) + 3 * genetic
+    # One step of progress for each size, then two for the genetic search and one for the training after it.
+    steps = len(sizes) + 3 if genetic else len(sizes)
 
-    def descend(shape: Shape, starts: np.ndarray, step: int) -> tuple[np.ndarray, float]:
-        found, errors = levenberg_marquardt(
-            shape, starts, train, penalty=Penalty(decay=0.1), held_out=held_out, progress=part_of(progress, step, steps)
+    def train(architecture: Architecture, starts: np.ndarray, step: int) -> tuple[np.ndarray, float]:
+        part = part_of(progress, step, steps)
+        vectors, errors = levenberg_marquardt(
+            architecture, starts, training, penalty=_BPNN_PENALTY, held_out=held_out, progress=part
         )
-        return found, float(np.sqrt(errors.sum() / held_out.t.size))
+        return vectors, float(np.sqrt(errors.sum() / held_out.t.size))
 
-    shapes = [Shape(data.x.shape[1], nodes) for nodes in sizes]
-    runs = [descend(shape, random_networks(shape, rng, len(order)), step) for step, shape in enumerate(shapes)]
+    def searched(done: float) -> None:
+        progress((len(sizes) + 2 * done) / steps)
+
+    candidates = [Architecture(data.x.shape[1], nodes) for nodes in sizes]
+    runs = [train(one, random_nets(one, rng, net_count), step) for step, one in enumerate(candidates)]
     errors = np.array([error for _, error in runs])
-    best = int(np.argmax(errors <= search.NEAR_TIE * errors.min()))
-    shape, vectors = shapes[best], runs[best][0]
+    best = search.first_near_tie(errors)
+    architecture, vectors = candidates[best], runs[best][0]
     if genetic:
-        population = random_networks(shape, rng, len(order), settings.population)
-        starts, _ = evolve(
-            shape,
-            population,
-            train,
-            rng,
-            settings.generations,
-            lambda done: progress((len(sizes) + 2 * done) / steps),
-        )
-        vectors = descend(shape, starts, steps - 1)[0]
-    # The networks saw inputs from −1 to 1; fold that into their first layer.
-    nets = [shape.as_net(vector) for vector in vectors]
-    nets = [(np.vstack([2 * first[:-1], first[-1] - first[:-1].sum(axis=0)]), last) for first, last in nets]
-    trials = [tuple(nets[start : start + search.FOLDS]) for start in range(0, len(nets), search.FOLDS)]
-    tuning = np.column_stack([sizes, np.ones(len(sizes)), errors * data.scale])
-    return data.networks(trials, Details(data.references.series, f"{shape.nodes} nodes", len(sizes), (), tuning))
+        populations = random_nets(architecture, rng, net_count, settings.population)
+        starts, _ = evolve(architecture, populations, training, rng, settings.generations, searched)
+        vectors, _ = train(architecture, starts, steps - 1)
+
+    nets = [_for_unit_inputs(architecture.as_net(vector)) for vector in vectors]
+    trials = [tuple(nets[first : first + search.FOLDS]) for first in range(0, net_count, search.FOLDS)]
+    tuning = np.column_stack([sizes, np.ones(len(sizes)), errors * data.deviation])
+    chosen = reasons.hidden_nodes(nodes=architecture.nodes)
+    return data.ensemble(trials, Details(data.references.series, chosen, len(sizes), tuning=tuning))
+
+
+def _for_unit_inputs(net: NeuralNet) -> NeuralNet:
+    """A net that was trained on 2x − 1, as one that takes x: (2x − 1)A + b = x·2A + (b − ΣA)."""
+    hidden, output = net
+    weights, bias = hidden[:-1], hidden[-1]
+    return np.vstack([2 * weights, bias - weights.sum(axis=0)]), output

@@ -9,7 +9,9 @@ from wqdesk.data.panel import Panel, Series
 from wqdesk.engine.preparation.gaps import correlation_for_filling, fill_gaps
 from wqdesk.engine.statistics.correlation import pearson
 
-COUNT = 3
+VERSION = 2
+"""Raise it whenever the same data would give other references or usable inputs, or read them differently."""
+REFERENCE_COUNT = 3
 
 
 def best_correlated(correlations: np.ndarray) -> list[int]:
@@ -18,49 +20,57 @@ def best_correlated(correlations: np.ndarray) -> list[int]:
 
 
 def choose_references(values: np.ndarray, history: np.ndarray, usable: np.ndarray, least: int) -> list[int]:
-    """The three best correlated stations that, together, share enough periods with the target."""
+    """The three best correlated stations that together share `least` of the target's periods, and a quarter."""
     shared = ~np.isnan(history)
     least = max(least, shared.sum() // 4)
+    correlations = pearson(history[:, None], values)[0][0]
     chosen: list[int] = []
-    for station in best_correlated(np.where(usable, pearson(history[:, None], values)[0][0], np.nan)):
-        with_it = shared & ~np.isnan(values[:, station])
-        if with_it.sum() >= least and len(chosen) < COUNT:
+    for station in best_correlated(np.where(usable, correlations, np.nan)):
+        shared_with_it = shared & ~np.isnan(values[:, station])
+        if shared_with_it.sum() >= least and len(chosen) < REFERENCE_COUNT:
             chosen.append(station)
-            shared = with_it
+            shared = shared_with_it
     return chosen
 
 
 @dataclass(frozen=True, eq=False)
 class References:
+    """What the training years say of each reference."""
+
     stations: tuple[int, ...]
     parameter: int
     r: np.ndarray
-    """Each one's correlation with the target in the training years."""
+    """The correlation with the target."""
     low: np.ndarray
     high: np.ndarray
     mean: np.ndarray
     deviation: np.ndarray
-    between: np.ndarray
-    line: np.ndarray
-    """The least-squares slopes, then the intercept."""
+    correlation: np.ndarray
+    """Among the references."""
+    slopes: np.ndarray
+    """Of the target's least-squares line on them, as is the intercept."""
+    intercept: float
 
     @classmethod
     def learn(cls, panel: Panel, history: np.ndarray, stations: Sequence[int], parameter: int) -> "References":
         values = panel.values[:, list(stations), parameter]
         rows = ~np.isnan(history) & ~np.isnan(values).any(axis=1)
         x, y = values[rows], history[rows]
-        mean, deviation = x.mean(axis=0), np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), 1.0)
-        slopes = np.linalg.lstsq((x - mean) / deviation, y - y.mean(), rcond=1e-10)[0] / deviation
+        mean = x.mean(axis=0)
+        deviation = np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), 1.0)
+        standardised = (x - mean) / deviation
+        slopes = np.linalg.lstsq(standardised, y - y.mean(), rcond=1e-10)[0] / deviation
         return cls(
-            tuple(stations),
-            parameter,
-            pearson(history[:, None], values)[0][0],
-            x.min(axis=0),
-            x.max(axis=0),
-            mean,
-            deviation,
-            correlation_for_filling((x - mean) / deviation),
-            np.append(slopes, y.mean() - mean @ slopes),
+            stations=tuple(stations),
+            parameter=parameter,
+            r=pearson(history[:, None], values)[0][0],
+            low=x.min(axis=0),
+            high=x.max(axis=0),
+            mean=mean,
+            deviation=deviation,
+            correlation=correlation_for_filling(standardised),
+            slopes=slopes,
+            intercept=float(y.mean() - mean @ slopes),
         )
 
     @property
@@ -68,10 +78,16 @@ class References:
         return tuple((station, self.parameter) for station in self.stations)
 
     def measured(self, panel: Panel) -> np.ndarray:
+        """Periods × references."""
         return panel.values[:, list(self.stations), self.parameter]
 
     def complete(self, panel: Panel) -> np.ndarray:
+        """The periods in which every reference has a value."""
         return ~np.isnan(self.measured(panel)).any(axis=1)
+
+    def outside(self, panel: Panel) -> np.ndarray:
+        """The periods in which a reference is outside its training range."""
+        return np.any(self._excess(self.measured(panel)) != 0, axis=1)
 
     def filled(self, panel: Panel) -> np.ndarray:
         """A missing reference is inferred from the others. With all of them missing, the period stays NaN."""
@@ -79,32 +95,32 @@ class References:
         gaps = np.isnan(values)
         if not gaps.any():
             return values
-        inferred = fill_gaps((values - self.mean) / self.deviation, self.between)[0] * self.deviation + self.mean
+        inferred = fill_gaps((values - self.mean) / self.deviation, self.correlation)[0] * self.deviation + self.mean
         return np.where(gaps & ~gaps.all(axis=1, keepdims=True), inferred, values)
 
     def scaled(self, panel: Panel) -> np.ndarray:
-        """Eq. 17, clipped to the training range, outside which a network's output means nothing."""
+        """(x − low) / (high − low), paper A's Eq. 17. It is clipped to 0 to 1, the range of the training."""
         span = np.where(self.high > self.low, self.high - self.low, 1.0)
         return np.clip((self.filled(panel) - self.low) / span, 0, 1)
 
-    def event(self, panel: Panel) -> np.ndarray:
-        """What clipping hides: a rise that most references share carries through; one station's outlier does not."""
-        values = self.filled(panel)
-        # In standard deviations, or a large station's excess would meet a small station's slope.
-        excess = np.nan_to_num(values - np.clip(values, self.low, self.high)) / self.deviation
-        return np.median(excess, axis=1) * (self.line[:-1] @ self.deviation)
+    def shared_excess(self, panel: Panel) -> np.ndarray:
+        """The effect on the target of what `scaled` clips off: median(excess / deviation) · Σ slope·deviation.
 
-    def outside(self, panel: Panel) -> np.ndarray:
-        values = self.measured(panel)
-        return np.any((values < self.low) | (values > self.high), axis=1)
+        A rise that most references share carries through, and one station's outlier does not. Standard deviations
+        keep a large station's excess from being multiplied by a small station's slope.
+        """
+        excess = self._excess(self.filled(panel)) / self.deviation
+        return np.median(excess, axis=1) * (self.slopes @ self.deviation)
 
     def extrapolation(self, panel: Panel) -> np.ndarray:
-        """Σ |slope| · |excess over the training range|: how far the references could carry a least-squares estimate."""
-        values = self.measured(panel)
-        excess = np.nan_to_num(values - np.clip(values, self.low, self.high))
-        return np.abs(excess) @ np.abs(self.line[:-1])
+        """Σ |slope|·|excess|: how far values beyond the training range could move a least-squares estimate."""
+        return np.abs(self._excess(self.measured(panel))) @ np.abs(self.slopes)
 
     def gap_variance(self, panel: Panel) -> np.ndarray:
-        """The variance that inferring the missing references adds to a least-squares estimate."""
-        variance = fill_gaps((self.measured(panel) - self.mean) / self.deviation, self.between)[1]
-        return (np.sqrt(variance) @ np.abs(self.line[:-1] * self.deviation)) ** 2
+        """(Σ |slope|·σ)²: the most that inferring missing references, each ± σ, adds to an estimate's variance."""
+        variance = fill_gaps((self.measured(panel) - self.mean) / self.deviation, self.correlation)[1]
+        return (np.sqrt(variance) @ np.abs(self.slopes * self.deviation)) ** 2
+
+    def _excess(self, values: np.ndarray) -> np.ndarray:
+        """How far each value lies beyond its training range. It is zero within it, and for a gap."""
+        return np.nan_to_num(values - np.clip(values, self.low, self.high))

@@ -1,17 +1,27 @@
 """The list of virtual-station models. A new model is a fit function, its fitted class and an entry here."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+import msgspec
+
 from wqdesk.data.panel import Panel
+from wqdesk.engine.statistics import intervals
+from wqdesk.language import tr_noop
 from wqdesk.models.settings import ModelSettings
-from wqdesk.models.virtual_station import baselines, blend, neural, spatial
+from wqdesk.models.virtual_station import baselines, blend, neural, references, spatial
 from wqdesk.models.virtual_station.contract import Target
 from wqdesk.runtime.progress import Progress
 
 Fitted = (
-    baselines.SeasonalMean | baselines.Line | neural.Networks | spatial.InverseDistance | spatial.Kriging | blend.Blend
+    baselines.SeasonalMean
+    | baselines.Line
+    | neural.NeuralEnsemble
+    | spatial.InverseDistance
+    | spatial.Kriging
+    | blend.Blend
 )
 """Each holds only plain arrays and its `details`. Its `predict(panel)` gives trials × periods, NaN where it cannot."""
 
@@ -25,91 +35,120 @@ class Model:
     cost: int = 1
     """Its rough running time, for the progress bar."""
     needs_network: bool = False
+    """Whether it needs the distances of a river network."""
+    revision: int = 1
+    """Raise it whenever a change to the model's code changes its fitted arrays or its predictions."""
+    constants: Callable[[], object] | None = None
+    """Gives its record of constants, if it has one."""
+
+    @property
+    def version(self) -> str:
+        """Changes whenever a fitted virtual station would. Projects refit those of any other version."""
+        version = f"{self.revision}.{references.VERSION}.{intervals.VERSION}"
+        if self.constants is None:
+            return version
+        digest = hashlib.sha256(msgspec.json.encode(self.constants())).hexdigest()
+        return f"{version}-{digest[:8]}"
 
 
 # Colours are from Okabe and Ito's and Paul Tol's colour-blind-safe palettes.
 MODELS = {
     "seasonal-mean": Model(
-        "Seasonal mean",
+        tr_noop("Seasonal mean"),
         baselines.fit_seasonal_mean,
         "#999999",
-        "The station's own average for the calendar month. It uses no other station.",
+        tr_noop("The station's own average for the calendar month. It uses no other station."),
     ),
     "nearest": Model(
-        "Best reference", baselines.fit_nearest, "#999933", "The best correlated station's value, as it is."
+        tr_noop("Best reference"),
+        baselines.fit_nearest,
+        "#999933",
+        tr_noop("The best correlated station's value, as it is."),
     ),
-    "linear": Model("Least squares", baselines.fit_linear, "#E69F00", "A straight-line fit on the reference stations."),
+    "linear": Model(
+        tr_noop("Least squares"),
+        baselines.fit_linear,
+        "#E69F00",
+        tr_noop("A straight-line fit on the reference stations."),
+    ),
     "move1": Model(
-        "MOVE.1",
+        tr_noop("MOVE.1"),
         baselines.fit_move1,
         "#CCBB44",
-        "The line of organic correlation on the best reference, which keeps the station's variability.",
+        tr_noop("The line of organic correlation on the best reference, which keeps the station's variability."),
     ),
     "idw": Model(
-        "Inverse distance",
+        tr_noop("Inverse distance"),
         spatial.fit_inverse_distance,
         "#EE8866",
-        "The open stations' values, weighted by one over their squared distance.",
+        tr_noop("The open stations' values, weighted by one over their squared distance."),
         needs_network=True,
     ),
     "kriging": Model(
-        "Kriging",
+        tr_noop("Kriging"),
         spatial.fit_kriging,
         "#117733",
-        "Ordinary kriging of the open stations' values along the network.",
-        2,
+        tr_noop("Ordinary kriging of the open stations' values along the river network."),
+        cost=2,
         needs_network=True,
     ),
     "kriging-anomaly": Model(
-        "Kriging of anomalies",
+        tr_noop("Kriging of anomalies"),
         partial(spatial.fit_kriging, anomalies=True),
         "#009E73",
-        "Kriging of each station's departure from its own seasonal mean.",
-        2,
+        tr_noop("Kriging of each station's departure from its own seasonal mean."),
+        cost=2,
         needs_network=True,
     ),
     "blend": Model(
-        "Blend",
+        tr_noop("Blend"),
         blend.fit_blend,
         "#0077BB",
-        "A Gaussian process on every open station, their other parameters, the season and slow drift.",
-        15,
+        tr_noop("A Gaussian process on every open station, their other parameters, the season and slow drift."),
+        cost=15,
+        constants=lambda: blend.CONSTANTS,
     ),
     "elm": Model(
-        "ELM",
-        partial(neural.fit_extreme, weighted=False),
+        tr_noop("ELM"),
+        partial(neural.fit_elm, kind="plain"),
         "#56B4E9",
-        "An extreme learning machine: one random hidden layer on the reference stations.",
-        5,
+        tr_noop("An extreme learning machine: one random hidden layer on the reference stations."),
+        cost=5,
     ),
-    "welm": Model("WELM", neural.fit_extreme, "#7766CC", "An ELM whose samples are weighted by their quarter.", 5),
+    "welm": Model(
+        tr_noop("WELM"),
+        partial(neural.fit_elm, kind="weighted"),
+        "#7766CC",
+        tr_noop("An ELM whose samples are weighted by their quarter."),
+        cost=5,
+    ),
     "elm-dae": Model(
-        "ELM-DAE",
-        partial(neural.fit_extreme, deep=True),
+        tr_noop("ELM-DAE"),
+        partial(neural.fit_elm, kind="denoising"),
         "#CC79A7",
-        "A stack of denoising auto-encoders with a WELM on top.",
-        10,
+        tr_noop("A stack of denoising auto-encoders with a WELM on top."),
+        cost=10,
     ),
     "elm-cdae": Model(
-        "ELM-CDAE",
-        partial(neural.fit_extreme, deep=True, contractive=True),
+        tr_noop("ELM-CDAE"),
+        partial(neural.fit_elm, kind="contractive"),
         "#AA4499",
-        "A stack of contractive denoising auto-encoders with a WELM on top.",
-        20,
+        tr_noop("A stack of contractive denoising auto-encoders with a WELM on top."),
+        cost=20,
     ),
     "bpnn": Model(
-        "BPNN",
-        neural.fit_backpropagation,
+        tr_noop("BPNN"),
+        neural.fit_bpnn,
         "#44AA99",
-        "A network with one hidden layer, trained by Levenberg-Marquardt.",
-        15,
+        tr_noop("A neural network with one hidden layer, trained by Levenberg-Marquardt."),
+        cost=15,
     ),
     "ga-bpnn": Model(
-        "GA-BPNN",
-        partial(neural.fit_backpropagation, genetic=True),
+        tr_noop("GA-BPNN"),
+        partial(neural.fit_bpnn, genetic=True),
         "#D55E00",
-        "A BPNN that starts from the best weights of a genetic search.",
-        70,
+        tr_noop("A BPNN that starts from the best weights of a genetic search."),
+        cost=70,
     ),
 }
 DEFAULT = "blend"

@@ -3,16 +3,18 @@
 import numpy as np
 from msgspec import Struct
 
-from wqdesk.data.panel import Panel
+from wqdesk.data.panel import Panel, Series
 from wqdesk.engine.preparation.gaps import column_means
-from wqdesk.engine.regression.kriging import empirical_variogram, fit_variogram, inverse_distance, krige
+from wqdesk.engine.regression.kriging import Variogram, empirical_variogram, fit_variogram, inverse_distance, krige
 from wqdesk.engine.statistics.correlation import monthly_means
-from wqdesk.errors import InputError
+from wqdesk.language import Reason
 from wqdesk.models.settings import ModelSettings
-from wqdesk.models.virtual_station.contract import Details, Target
+from wqdesk.models.virtual_station import reasons
+from wqdesk.models.virtual_station.contract import CannotJudge, Details, Target
 from wqdesk.runtime.progress import Progress
 
 _MOST_NEIGHBOURS = 40
+_LEAST_PERIODS = 3
 
 
 class InverseDistance(Struct, frozen=True, tag="idw"):
@@ -24,7 +26,10 @@ class InverseDistance(Struct, frozen=True, tag="idw"):
 
 
 class Kriging(Struct, frozen=True, tag="kriging"):
-    """In each array the target comes first, then its neighbours."""
+    """ŷ = m₀ + s₀·Σ λᵢ·(zᵢ − mᵢ) / sᵢ, with λ the kriging weights, m a month's mean and s the deviation from it.
+
+    Plain kriging has m = 0 and s = 1. In each array the target comes first, then its neighbours.
+    """
 
     details: Details
     km: np.ndarray
@@ -39,31 +44,33 @@ class Kriging(Struct, frozen=True, tag="kriging"):
         return (usual[:, 0] + self.deviation[0] * estimates)[None]
 
 
-def _neighbours(panel: Panel, target: Target) -> tuple[Details, np.ndarray]:
-    assert panel.km is not None
-    away = panel.km[target.station]
-    measured = (~np.isnan(panel.values[:, :, target.parameter])).sum(axis=0) >= 3
-    found = np.flatnonzero(target.usable[:, target.parameter] & measured & ~np.isnan(away))
+def _neighbours(panel: Panel, target: Target) -> tuple[tuple[Series, ...], np.ndarray]:
+    """The nearest usable series, and the distances among the target and them."""
+    if panel.km is None:
+        raise CannotJudge(reasons.NO_RIVER_NETWORK)
+    km_to_target = panel.km[target.station]
+    measured = (~np.isnan(panel.values[:, :, target.parameter])).sum(axis=0) >= _LEAST_PERIODS
+    candidates = np.flatnonzero(target.usable[:, target.parameter] & measured & ~np.isnan(km_to_target))
+    nearest = candidates[np.argsort(km_to_target[candidates], kind="stable")][:_MOST_NEIGHBOURS]
     stations = [target.station]
-    for station in found[np.argsort(away[found], kind="stable")][:_MOST_NEIGHBOURS].tolist():
-        if not np.isnan(panel.km[station, stations]).any():  # a typed table may have holes
+    for station in nearest.tolist():
+        if not np.isnan(panel.km[station, stations]).any():  # a typed table of distances may have holes
             stations.append(station)
     if len(stations) < 2:
-        raise InputError(f"the network connects {panel.stations[target.station]} to no open station")
-    inputs = tuple((station, target.parameter) for station in stations[1:])
-    return Details(inputs), panel.km[np.ix_(stations, stations)]
+        raise CannotJudge(reasons.not_connected(station=panel.stations[target.station]))
+    return tuple((station, target.parameter) for station in stations[1:]), panel.km[np.ix_(stations, stations)]
 
 
 def fit_inverse_distance(panel: Panel, target: Target, settings: ModelSettings, progress: Progress) -> InverseDistance:
-    details, km = _neighbours(panel, target)
-    return InverseDistance(Details(details.inputs, "weights 1 / distance²"), km[0, 1:])
+    inputs, km = _neighbours(panel, target)
+    return InverseDistance(Details(inputs, reasons.INVERSE_SQUARE), km[0, 1:])
 
 
 def fit_kriging(
     panel: Panel, target: Target, settings: ModelSettings, progress: Progress, *, anomalies: bool = False
 ) -> Kriging:
-    details, km = _neighbours(panel, target)
-    values = np.column_stack([target.history, panel.columns(details.inputs)])
+    inputs, km = _neighbours(panel, target)
+    values = np.column_stack([target.history, panel.columns(inputs)])
     by_month, deviation = np.zeros((12, len(km))), np.ones(len(km))
     if anomalies:
         by_month = monthly_means(values, panel.months)
@@ -72,9 +79,14 @@ def fit_kriging(
         deviation = np.where(deviation > 1e-9 * np.abs(by_month).max(axis=0), deviation, 1.0)
     points = empirical_variogram(values / deviation, km)
     if not len(points):
-        raise InputError("too few periods are shared with connected stations to fit a variogram")
-    variogram, gave_way = fit_variogram(points, km)
-    chosen = f"c₀ = {variogram.nugget:.3g}, c = {variogram.sill:.3g}, a = {variogram.range_km:.3g} km"
-    chosen += f", b = {variogram.wavelength_km:.3g} km" if variogram.wavelength_km else ", exponential"
-    notes = ("Eq. 22's wavy variogram is not valid on these distances, so the exponential form is used.",) * gave_way
-    return Kriging(Details(details.inputs, chosen, 1, notes, None, variogram, points), km, by_month, deviation)
+        raise CannotJudge(reasons.NO_VARIOGRAM)
+    variogram, wavy_was_invalid = fit_variogram(points, km)
+    notes = (reasons.WAVY_VARIOGRAM_INVALID,) if wavy_was_invalid else ()
+    details = Details(inputs, _described(variogram), notes=notes, variogram=variogram, variogram_points=points)
+    return Kriging(details, km, by_month, deviation)
+
+
+def _described(variogram: Variogram) -> Reason:
+    if variogram.wavelength_km is None:
+        return reasons.exponential_variogram(nugget=variogram.nugget, sill=variogram.sill, range_km=variogram.range_km)
+    return reasons.wavy_variogram(**variogram._asdict())

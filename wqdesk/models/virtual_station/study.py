@@ -1,4 +1,4 @@
-"""The one door to a model: fit it on what a closure leaves, validate it forward in time, and estimate with it."""
+"""Fitting a model on what a closure leaves, validating it forward in time, and estimating with it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,15 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wqdesk.data.names import counted
 from wqdesk.data.panel import Panel, Series
-from wqdesk.data.parameters import ANYTHING, Range
+from wqdesk.data.parameters import ANYTHING, Parameter, Range
 from wqdesk.engine.statistics.intervals import Calibration, calibrate
-from wqdesk.errors import InputError
-from wqdesk.language import listed
 from wqdesk.models.settings import ModelSettings
+from wqdesk.models.virtual_station import reasons
 from wqdesk.models.virtual_station.availability import usable_inputs
-from wqdesk.models.virtual_station.contract import Target
+from wqdesk.models.virtual_station.contract import CannotJudge, Target
 from wqdesk.models.virtual_station.references import References, choose_references
 from wqdesk.models.virtual_station.registry import MODELS, Fitted
 from wqdesk.runtime.progress import Progress, no_progress, part_of
@@ -24,11 +22,9 @@ ORIGINS = (0.4, 0.6, 0.8)
 """Validation refits a model, tuning and all, on these shares of the training years, and predicts the rest."""
 
 
-class CannotJudge(InputError):
-    """A series is too short, too flat or too often below its limit."""
-
-
 class Estimates(NamedTuple):
+    """For each period: the estimate, its 90% interval, and each trial's own estimate."""
+
     predicted: np.ndarray
     lower: np.ndarray
     upper: np.ndarray
@@ -37,10 +33,13 @@ class Estimates(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class VirtualStation:
+    """A fitted model with its intervals. It is valid only for the version of the model that fitted it."""
+
     model: str
     fitted: Fitted
     references: References
     possible: Range
+    """The values that are physically possible."""
     last_measured: float
     """In years since 1970."""
     trained_range: Range
@@ -68,51 +67,56 @@ class VirtualStation:
 
 
 class Study:
-    """One closed series, with its record up to `start` and the open data that it may be estimated from."""
+    """One closed series, with its record up to row `start` and the open data that it may be estimated from.
+
+    `named` holds the stations that the analyst chose as references, if any.
+    """
 
     def __init__(self, panel: Panel, open_data: Panel, series: Series, start: int, named: Sequence[int] = ()) -> None:
         self.open_data, self.series, self.start, self.named = open_data, series, start, list(named)
         self.history = panel.values[:start, *series].copy()
         measured = np.flatnonzero(~np.isnan(self.history))
         if len(measured) < LEAST_TRAINING:
-            raise CannotJudge(f"it has {counted(len(measured), panel.period)} to train on, and needs {LEAST_TRAINING}")
-        if not np.ptp(self.history[measured]):
-            raise CannotJudge("it is constant in the training years, so there is nothing to learn")
+            raise CannotJudge(reasons.too_short(count=len(measured), period=panel.period, least=LEAST_TRAINING))
+        lowest, highest = float(self.history[measured].min()), float(self.history[measured].max())
+        if lowest == highest:
+            raise CannotJudge(reasons.CONSTANT)
+        self.trained_range = lowest, highest
         self.last_measured = float(panel.years[measured[-1]])
-        self.possible = panel.parameters[series[1]].possible()
-        if self.possible == ANYTHING and not panel.parameters[series[1]].kind and self.history[measured].min() >= 0:
-            self.possible = (0.0, np.inf)
+        self.possible = _possible_range(panel.parameters[series[1]], lowest)
         self.usable = usable_inputs(panel, open_data, series, start)
         if named:
             self.usable &= np.isin(np.arange(len(panel.stations)), named)[:, None]
         self.target = self.target_before(start, LEAST_TRAINING)
 
     def target_before(self, end: int, least: int) -> Target:
-        """The target as it was known before row `end`, its references chosen then."""
-        training, history = self.open_data.rows(slice(end)), self.history[:end]
-        values = training.values[:, :, self.series[1]]
-        stations = self.named or choose_references(values, history, self.usable[:, self.series[1]], least)
-        shared = int((~np.isnan(history) & ~np.isnan(values[:, stations]).any(axis=1)).sum())
-        if not self.usable[:, self.series[1]].any() and not stations:
-            raise CannotJudge("no open station goes on measuring it after the training years")
+        """The target as it was known before row `end`, with references that share `least` of those periods."""
+        training, history, parameter = self.open_data.rows(slice(end)), self.history[:end], self.series[1]
+        values, usable = training.values[:, :, parameter], self.usable[:, parameter]
+        stations = self.named or choose_references(values, history, usable, least)
+        if not stations and not usable.any():
+            raise CannotJudge(reasons.NO_OPEN_STATION)
         if not stations:
-            raise CannotJudge(f"no open station that varies shares {least} of its training {training.period}s")
+            raise CannotJudge(reasons.no_reference(period=training.period, least=least))
+        shared = int(np.sum(~np.isnan(history) & ~np.isnan(values[:, stations]).any(axis=1)))
         if shared < least:
-            names = listed([training.stations[station] for station in stations])
+            names = [training.stations[station] for station in stations]
             raise CannotJudge(
-                f"it shares {counted(shared, f'training {training.period}')} with {names}, and needs {least}"
+                reasons.too_little_shared(count=shared, period=training.period, references=names, least=least)
             )
-        return Target(*self.series, history, References.learn(training, history, stations, self.series[1]), self.usable)
+        return Target(*self.series, history, References.learn(training, history, stations, parameter), self.usable)
 
     def origins(self, shares: Sequence[float] = ORIGINS) -> list[tuple[Target, np.ndarray]]:
-        """For each origin, the target as known then, and the later training rows to predict."""
-        known = np.flatnonzero(~np.isnan(self.history) & self.target.references.complete(self.open_data)[: self.start])
+        """For each origin of the validation, the target as known then, and the later training rows to predict."""
+        complete = self.target.references.complete(self.open_data)[: self.start]
+        known = np.flatnonzero(~np.isnan(self.history) & complete)
         found = []
         for share in shares:
-            first = int(share * len(known))
-            target = self.target_before(known[first], min(first, LEAST_TRAINING))
-            answerable = ~np.isnan(target.references.measured(self.open_data)[known[first:]]).all(axis=1)
-            found.append((target, known[first:][answerable]))
+            count = int(share * len(known))
+            later = known[count:]
+            target = self.target_before(later[0], min(count, LEAST_TRAINING))
+            has_a_reference = ~np.isnan(target.references.measured(self.open_data)[later]).all(axis=1)
+            found.append((target, later[has_a_reference]))
         return found
 
     def predict_from(
@@ -123,6 +127,7 @@ class Study:
         settings: ModelSettings | None = None,
         progress: Progress = no_progress,
     ) -> np.ndarray:
+        """Fit a model on the target's history, and estimate these rows."""
         training = self.open_data.rows(slice(len(target.history)))
         fitted = MODELS[model].fit(training, target, settings or ModelSettings(), progress)
         trials = fitted.predict(self.open_data.rows(slice(rows.max(initial=0) + 1)))
@@ -134,20 +139,39 @@ class Study:
         """The fitted model, and its errors on the validation rows of every origin in turn."""
         training = self.open_data.rows(slice(self.start))
         fitted = MODELS[model].fit(training, self.target, settings, part_of(progress, 0, 2))
-        years, parts = training.years, []
-        for index, (target, rows) in enumerate(origins):
-            step = part_of(part_of(progress, 1, 2), index, len(origins))
-            predicted = self.predict_from(model, target, rows, settings.for_validation(), step)
-            ahead = years[rows] - years[len(target.history) - 1]
-            parts.append(np.stack([predicted - self.history[rows], predicted, ahead, rows]))
-        validation = np.concatenate(parts, axis=1)
-        errors, predicted, ahead, rows = validation[:, ~np.isnan(validation[0])]
-        if not len(errors):
-            raise InputError("it could not be validated within the training years")
-        observed = self.history[rows.astype(int)]
-        calibration = calibrate(observed, predicted, ahead, len(np.unique(rows)), self.possible[0] == 0)
-        trained_range = float(np.nanmin(self.history)), float(np.nanmax(self.history))
+        calibration, errors = self._validate(model, origins, settings.for_validation(), part_of(progress, 1, 2))
         station = VirtualStation(
-            model, fitted, self.target.references, self.possible, self.last_measured, trained_range, calibration
+            model, fitted, self.target.references, self.possible, self.last_measured, self.trained_range, calibration
         )
-        return station, validation[0]
+        return station, errors
+
+    def _validate(
+        self, model: str, origins: list[tuple[Target, np.ndarray]], settings: ModelSettings, progress: Progress
+    ) -> tuple[Calibration, np.ndarray]:
+        predictions = [
+            self.predict_from(model, target, rows, settings, part_of(progress, index, len(origins)))
+            for index, (target, rows) in enumerate(origins)
+        ]
+        years = self.open_data.years
+        years_ahead = np.concatenate([years[rows] - years[len(target.history) - 1] for target, rows in origins])
+        rows = np.concatenate([rows for _, rows in origins])
+        observed, predicted = self.history[rows], np.concatenate(predictions)
+        answered = ~np.isnan(predicted)
+        if not answered.any():
+            raise CannotJudge(reasons.NOT_VALIDATED)
+        calibration = calibrate(
+            observed[answered],
+            predicted[answered],
+            years_ahead[answered],
+            periods=len(np.unique(rows[answered])),
+            never_negative=self.possible[0] == 0,
+        )
+        return calibration, predicted - observed
+
+
+def _possible_range(parameter: Parameter, lowest: float) -> Range:
+    """An unknown parameter that has never been negative is taken to be a concentration."""
+    possible = parameter.possible()
+    if possible == ANYTHING and not parameter.kind and lowest >= 0:
+        return 0.0, np.inf
+    return possible

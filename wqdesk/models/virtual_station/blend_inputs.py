@@ -1,0 +1,234 @@
+"""How the open series become the inputs of the blend's Gaussian process."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from wqdesk.data.panel import Panel
+from wqdesk.engine.preparation.asinh_scale import AsinhScale
+from wqdesk.engine.preparation.gaps import column_medians, correlation_for_filling, fill_gaps
+from wqdesk.engine.regression.gaussian_process import Inputs, Priors
+from wqdesk.engine.statistics.correlation import pearson
+from wqdesk.engine.statistics.folds import thinned
+from wqdesk.models.virtual_station.blend_constants import BlendConstants
+from wqdesk.models.virtual_station.contract import Target
+from wqdesk.models.virtual_station.references import REFERENCE_COUNT, References
+
+_FORGOTTEN_AFTER = 40
+"""Time constants after which a running mean remembers nothing, to the precision of a float."""
+
+
+class Prepared(NamedTuple):
+    inputs: Inputs
+    station_mean: np.ndarray
+    """The stations' mean, weighted toward the best correlated. It is also one of the linear inputs."""
+    lasting_shift: np.ndarray
+    """The running mean of the stations' departure from their usual season. It too is a linear input."""
+
+
+@dataclass(frozen=True, eq=False)
+class BlendInputs:
+    """Arrays run over the series: the station series from the best correlated down, then the side series."""
+
+    constants: BlendConstants
+    series: np.ndarray
+    """Rows of station and parameter."""
+    r: np.ndarray
+    """Each series' correlation with the target."""
+    scale: AsinhScale
+    bounds: np.ndarray
+    """The lowest and the highest standardised value that is believed."""
+    station_correlation: np.ndarray
+    seasonal_wave: np.ndarray
+    """The sine and cosine coefficients of the stations' mean."""
+
+    @property
+    def station_count(self) -> int:
+        return len(self.station_correlation)
+
+    @property
+    def close_count(self) -> int:
+        return min(self.station_count, self.constants.close_stations)
+
+    def standardised(self, panel: Panel) -> np.ndarray:
+        return self.scale.apply(panel.columns(self.series))
+
+    def prepare(self, panel: Panel, standardised: np.ndarray) -> Prepared:
+        constants, count = self.constants, self.station_count
+        clipped = np.clip(standardised, *self.bounds)
+        stations = fill_gaps(clipped[:, :count], self.station_correlation)[0]
+        stations = _outliers_drawn_in(stations, self.station_correlation, constants)
+        side_series = _soft_limit(np.nan_to_num(clipped[:, count:]), constants.side_series_limit)
+        season = _season_waves(panel)
+
+        mean = _weighted_mean(stations, self.r[:count], constants.mean_weight_power, constants)
+        follows_on = np.diff(panel.steps, prepend=panel.steps[:1]) == 1
+        previous_mean = np.where(follows_on, np.roll(mean, 1), mean)
+        departure = _weighted_mean(stations, self.r[:count], 1, constants) - season[:, :2] @ self.seasonal_wave
+        shift = _running_mean(departure, panel.years, constants)
+
+        # `priors` lists these in the same order.
+        linear = np.column_stack([np.ones(len(mean)), mean, shift, previous_mean, season, stations, side_series])
+        return Prepared(Inputs(linear, self._coordinates(season, stations, side_series), panel.years), mean, shift)
+
+    def _coordinates(self, season: np.ndarray, stations: np.ndarray, side_series: np.ndarray) -> tuple[np.ndarray, ...]:
+        """Those of the three Matérn kernels: the season, the close stations with the season, and all series.
+
+        In the last, a series' weight in the squared distance is in proportion to r².
+        """
+        constants = self.constants
+        close = stations[:, : self.close_count] / np.sqrt(self.close_count) / constants.close_stations_length
+        relevance = self.r**2
+        relevance[self.station_count :] *= constants.side_series_relevance
+        relevance += 1e-12
+        weighted = np.column_stack([stations, side_series]) * np.sqrt(relevance / relevance.sum())
+        return (
+            season / constants.season_length,
+            np.column_stack([close, season / constants.close_stations_season_length]),
+            weighted / constants.all_series_length,
+        )
+
+    def priors(self, season_waves: int) -> Priors:
+        """Each station has a weight of its own. The season's waves share one, as do one parameter's side series."""
+        prior = self.constants.variances
+        groups = [
+            _Group(prior.intercept, main=True),
+            _Group(prior.station_mean, main=True),
+            _Group(prior.lasting_shift, main=True),
+            _Group(prior.previous_mean),
+        ]
+        group_of_input = list(range(len(groups)))
+
+        group_of_input += [len(groups)] * season_waves
+        groups.append(_Group(prior.season_wave))
+
+        for rank in range(self.station_count):
+            group_of_input.append(len(groups))
+            is_close = rank < self.close_count
+            groups.append(_Group(prior.close_station if is_close else prior.far_station, main=is_close))
+
+        parameters, parameter_of_series = np.unique(self.series[self.station_count :, 1], return_inverse=True)
+        share = min(1, prior.side_series_at_full_variance / max(len(parameter_of_series), 1))
+        group_of_input += (len(groups) + parameter_of_series).tolist()
+        groups += [_Group(prior.side_series * share) for _ in parameters]
+
+        matern = [prior.season, prior.close_stations, prior.all_series]
+        return Priors(
+            linear=np.array([groups[index].variance for index in group_of_input]),
+            group=np.array(group_of_input),
+            main=np.array([group.main for group in groups]),
+            smooth=np.array([*matern, prior.slow_drift, prior.fast_drift, prior.drifting_season]),
+            noise=prior.noise,
+        )
+
+    def shared_excess(self, standardised: np.ndarray) -> np.ndarray:
+        """The part of the best stations' values that clipping removes, as a change in asinh.
+
+        It is their median excess times √(their mean r), so one station's outlier does not count.
+        """
+        count = min(self.station_count, REFERENCE_COUNT)
+        best = standardised[:, :count]
+        excess = (best - np.clip(best, *self.bounds[:, :count])) * self.scale.deviation[:count]
+        return np.nan_to_num(column_medians(excess.T)) * np.sqrt(max(self.r[:count].mean(), 0))
+
+
+class _Group(NamedTuple):
+    variance: float
+    main: bool = False
+
+
+def learn_inputs(panel: Panel, target: Target, t: np.ndarray, constants: BlendConstants) -> BlendInputs:
+    """From the usable series that vary and share enough periods with the standardised target t."""
+    is_reference = np.zeros_like(target.usable)
+    is_reference[list(target.references.stations), target.parameter] = True
+    series = np.argwhere(target.usable | is_reference)
+    rows = _summary_rows(panel, target.references, t, constants.summary_rows)
+    values = panel.values[rows][:, *series.T]
+
+    shared = (~np.isnan(values) & ~np.isnan(t[rows, None])).sum(axis=0)
+    least_shared = max(constants.least_shared_periods, constants.least_shared_share * shared.max())
+    varies = np.fmax.reduce(values, axis=0) > np.fmin.reduce(values, axis=0)
+    kept = is_reference[*series.T] | (varies & (shared >= least_shared))
+    series, values = series[kept], values[:, kept]
+
+    scale = AsinhScale.learn(values, constants.knee_share)
+    z = scale.apply(values)
+    r = np.nan_to_num(pearson(t[rows, None], z)[0][0])
+    is_station_series = series[:, 1] == target.parameter
+    stations = _highest(r, is_station_series, constants.most_stations)
+    chosen = np.concatenate([stations, _highest(np.abs(r), ~is_station_series, constants.most_side_series)])
+
+    correlation = correlation_for_filling(z[:, stations])
+    mean = _weighted_mean(fill_gaps(z[:, stations], correlation)[0], r[stations], 1, constants)
+    wave = _fit_yearly_wave(_season_waves(panel)[rows, :2], mean, constants.season_ridge)
+    bounds = np.array([np.nanmin(z, axis=0) - constants.clip_margin, np.nanmax(z, axis=0) + constants.clip_margin])
+    return BlendInputs(
+        constants, series[chosen], r[chosen], scale.columns(chosen), bounds[:, chosen], correlation, wave
+    )
+
+
+def _highest(scores: np.ndarray, among: np.ndarray, most: int) -> np.ndarray:
+    candidates = np.flatnonzero(among)
+    return candidates[np.argsort(-scores[candidates], kind="stable")][:most]
+
+
+def _summary_rows(panel: Panel, references: References, t: np.ndarray, most: int) -> np.ndarray:
+    """A long record is summarised on some of its rows: those with each series' extremes, and a spread of the rest."""
+    if len(t) <= most:
+        return np.arange(len(t))
+    paired = np.flatnonzero(~np.isnan(t) & references.complete(panel))
+    columns = panel.values.reshape(len(t), -1)
+    lowest = (columns == np.fmin.reduce(columns, axis=0)).argmax(axis=0)
+    highest = (columns == np.fmax.reduce(columns, axis=0)).argmax(axis=0)
+    return np.unique(np.concatenate([paired[thinned(len(paired), most)], lowest, highest]))
+
+
+def _fit_yearly_wave(waves: np.ndarray, values: np.ndarray, ridge: float) -> np.ndarray:
+    """a and b of values ≈ a·sine + b·cosine + c, by ridge regression."""
+    design = np.column_stack([waves, np.ones(len(waves))])
+    return np.linalg.solve(design.T @ design + np.diag([ridge, ridge, 0.0]), design.T @ values)[:2]
+
+
+def _soft_limit(values: np.ndarray, limit: np.ndarray | float) -> np.ndarray:
+    """limit·tanh(x / limit): about x for small values, and never past ±limit."""
+    return limit * np.tanh(values / limit)
+
+
+def _outliers_drawn_in(stations: np.ndarray, correlation: np.ndarray, constants: BlendConstants) -> np.ndarray:
+    """Limit each station's departure from what the others imply. A large one is usually a local event or a mistake.
+
+    With P the precision matrix, the others imply zᵢ − (Pz)ᵢ / Pᵢᵢ, and the usual departure is 1 / √Pᵢᵢ.
+    """
+    if len(correlation) == 1:
+        return stations
+    precision = np.linalg.inv(correlation + constants.outlier_ridge * np.eye(len(correlation)))
+    limit = constants.outlier_limit / np.sqrt(precision.diagonal())
+    drawn_in = stations
+    for _ in range(constants.outlier_passes):
+        implied = drawn_in - drawn_in @ precision / precision.diagonal()
+        drawn_in = implied + _soft_limit(stations - implied, limit)
+    return drawn_in
+
+
+def _weighted_mean(stations: np.ndarray, r: np.ndarray, power: float, constants: BlendConstants) -> np.ndarray:
+    """Σ rᵖ·z / Σ rᵖ."""
+    weights = np.maximum(r, constants.least_correlation) ** power
+    return stations @ weights / weights.sum()
+
+
+def _season_waves(panel: Panel) -> np.ndarray:
+    """√2·sin and √2·cos of the time of year, and for hourly data of the time of day too. Each has variance 1."""
+    cycles = [panel.years]
+    if panel.period == "hour":
+        cycles.append(panel.steps / 24)
+    return np.sqrt(2) * np.column_stack([wave(2 * np.pi * cycle) for cycle in cycles for wave in (np.sin, np.cos)])
+
+
+def _running_mean(values: np.ndarray, years: np.ndarray, constants: BlendConstants) -> np.ndarray:
+    """Σwx / (Σw + shrinkage) over the periods so far, with w = exp(−age / memory)."""
+    # A gap of centuries, as a mistyped year makes, is shortened so that the exponential cannot overflow.
+    gaps = np.diff(years, prepend=years[:1])
+    cut_out = np.cumsum(np.maximum(gaps - _FORGOTTEN_AFTER * constants.memory_years, 0))
+    growth = np.exp((years - years[:1] - cut_out) / constants.memory_years)
+    return np.cumsum(values * growth) / (np.cumsum(growth) + constants.shift_shrinkage * growth)
