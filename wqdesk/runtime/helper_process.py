@@ -1,86 +1,160 @@
-"""A child process that runs one job at a time for a worker thread."""
+"""A child process that runs one job at a time. Unlike a thread, it can be stopped at once and held to a memory cap."""
 
 import multiprocessing
 import signal
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from enum import Enum, auto
+from functools import partial
 from multiprocessing.connection import Connection
-from typing import Any
+from typing import Any, TypeVar
 
 from wqdesk.errors import InputError
+from wqdesk.language import tr
 from wqdesk.runtime.progress import Progress
 
-_POLL_SECONDS = 0.05
+Result = TypeVar("Result")
+_POLL_SECONDS = 0.01
+_PROGRESS_SECONDS = 0.2
+
+
+class HelperDied(InputError):
+    """The process ended by itself, or went past its memory cap."""
+
+    def __init__(self) -> None:
+        super().__init__(tr("A worker stopped, probably for lack of memory. Choose fewer stations or parameters."))
+
+
+class _Message(Enum):
+    READY = auto()
+    PROGRESS = auto()
+    ITEM = auto()
+    DONE = auto()
+    ERROR = auto()
 
 
 class HelperProcess:
-    def __init__(self, prepare: Callable[[], object]) -> None:
-        self._prepare, self._ready = prepare, False
+    """It starts when first needed, calls `prepare`, and lives until `stop` or the end of a `with` block.
+
+    Jobs, their results and their errors must be picklable. After a job is cancelled, stop the helper.
+    """
+
+    def __init__(self, prepare: Callable[[], object], most_bytes: int | None = None) -> None:
+        self._prepare, self._most_bytes = prepare, most_bytes
         self._process: Any = None
         self._pipe: Any = None
+        self._ready = False
 
-    def ready(self, while_: Callable[[], bool]) -> bool:
-        """Start the process and wait for it, but only for as long as there is work left for it."""
-        if self._process is None:
-            time.sleep(_POLL_SECONDS)  # brief work is over before a process could start
-            if not while_():
-                return False
+    def __enter__(self) -> "HelperProcess":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    @property
+    def started(self) -> bool:
+        return self._process is not None
+
+    def is_ready(self) -> bool:
+        """Start the process if need be, and wait a moment for it."""
+        if not self.started:
             context = multiprocessing.get_context("spawn")
-            self._pipe, theirs = context.Pipe()
-            self._process = context.Process(target=_serve, args=(theirs, self._prepare), daemon=True)
+            self._pipe, childs_end = context.Pipe()
+            self._process = context.Process(target=_serve, args=(childs_end, self._prepare), daemon=True)
             self._process.start()
-            theirs.close()
-        while not self._ready and while_():
-            self._ready = self._pipe.poll(_POLL_SECONDS / 5) and self._receive()
+            childs_end.close()
+        if not self._ready:
+            self._ready = self._receive() is not None
         return self._ready
 
-    def run(self, job: Callable[[Progress], Any], progress: Progress) -> Any:
-        self._pipe.send(job)
+    def run(self, job: Callable[[Progress], Result], progress: Progress) -> Result:
+        (result,) = self.stream(partial(_as_one_item, job), progress)
+        return result
+
+    def stream(self, job: Callable[[Progress], Iterable[Result]], progress: Progress) -> Iterator[Result]:
+        """The items of a job that gives them one by one. `progress` is called throughout, and raises to cancel."""
         done = 0.0
+        while not self.is_ready():
+            progress(done)
+        try:
+            self._pipe.send(job)
+        except OSError:
+            raise HelperDied from None
         while True:
             progress(done)
-            if self._pipe.poll(_POLL_SECONDS):
-                kind, content = self._receive()
-                if kind == "result":
-                    return content
-                if kind == "error":
-                    raise content
-                done = content
+            match self._receive():
+                case (_Message.PROGRESS, share):
+                    done = share
+                case (_Message.ITEM, item):
+                    yield item
+                case (_Message.ERROR, error):
+                    raise error
+                case (_Message.DONE, _):
+                    return
 
     def stop(self) -> None:
-        if self._process is not None:
+        if self.started:
             self._process.kill()
             self._process.join()
             self._process.close()
             self._pipe.close()
+        self._process, self._ready = None, False
 
-    def _receive(self) -> Any:
+    def _receive(self) -> tuple[_Message, Any] | None:
+        """The next message, or None if there is none within a moment."""
         try:
-            return self._pipe.recv()
+            if self._pipe.poll(_POLL_SECONDS):
+                return self._pipe.recv()
         except (EOFError, OSError):
-            raise InputError(
-                "A worker stopped, probably for lack of memory. Choose fewer stations or parameters."
-            ) from None
+            raise HelperDied from None
+        self._check_memory()
+        return None
+
+    def _check_memory(self) -> None:
+        if self._most_bytes is None:
+            return
+        import psutil
+
+        try:
+            used = psutil.Process(self._process.pid).memory_info().rss
+        except psutil.Error:
+            raise HelperDied from None
+        if used > self._most_bytes:
+            self.stop()
+            raise HelperDied
+
+
+def _as_one_item(job: Callable[[Progress], Result], progress: Progress) -> list[Result]:
+    return [job(progress)]
 
 
 def _serve(pipe: Connection, prepare: Callable[[], object]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which then stops us
+    """The child's whole life."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which then stops the child
     prepare()
-    told = time.monotonic()
-
-    def progress(done: float) -> None:
-        nonlocal told
-        if time.monotonic() - told > 4 * _POLL_SECONDS:
-            told = time.monotonic()
-            pipe.send(("progress", done))
-
     try:
-        pipe.send(True)
+        pipe.send((_Message.READY, None))
         while True:
-            job = pipe.recv()
-            try:
-                pipe.send(("result", job(progress)))
-            except Exception as error:
-                pipe.send(("error", error))
+            _serve_one_job(pipe)
     except (EOFError, OSError):  # the parent has gone
         return
+
+
+def _serve_one_job(pipe: Connection) -> None:
+    """The job and its results are freed on return, so the child never holds two jobs' data."""
+    job = pipe.recv()
+    last_report = time.monotonic()
+
+    def progress(done: float) -> None:
+        nonlocal last_report
+        if time.monotonic() - last_report > _PROGRESS_SECONDS:
+            last_report = time.monotonic()
+            pipe.send((_Message.PROGRESS, done))
+
+    try:
+        for item in job(progress):
+            pipe.send((_Message.ITEM, item))
+    except Exception as error:
+        pipe.send((_Message.ERROR, error))
+    else:
+        pipe.send((_Message.DONE, None))

@@ -2,12 +2,11 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from queue import SimpleQueue
 from threading import Event, Thread
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from wqdesk.errors import Cancelled
 from wqdesk.runtime.helper_process import HelperProcess
@@ -16,6 +15,8 @@ from wqdesk.runtime.progress import Progress
 Result = TypeVar("Result")
 Job = Callable[[Progress], Result]
 _MOST_WORKERS = 6
+_BRIEF_SECONDS = 0.05
+"""Work that is over this soon starts no process."""
 
 
 def worker_count() -> int:
@@ -35,20 +36,20 @@ def pin_blas() -> Any:
 class WorkerPool:
     """Worker threads. With `processes`, all but one hand their jobs to a helper process of their own.
 
-    Threads suit a few jobs of large arrays. Many small fits hold the interpreter's lock, and need processes.
+    Threads suit a few jobs on large arrays. Many small fits hold the interpreter's lock, and need processes.
     """
 
     def __init__(self, workers: int | None = None, processes: bool = False) -> None:
-        others = range((workers or worker_count()) - 1)
-        self._helpers = [None, *(HelperProcess(pin_blas) if processes else None for _ in others)]
+        self._helpers: list[HelperProcess | None] = [None]
+        for _ in range((workers or worker_count()) - 1):
+            self._helpers.append(HelperProcess(pin_blas) if processes else None)
 
     def __enter__(self) -> "WorkerPool":
         pin_blas()
         return self
 
     def __exit__(self, *_: object) -> None:
-        for helper in filter(None, self._helpers):
-            helper.stop()
+        self._stop_helpers()
 
     def run(
         self,
@@ -57,70 +58,88 @@ class WorkerPool:
         costs: Sequence[float] | None = None,
         finished: Callable[[int, Result], None] | None = None,
     ) -> list[Result]:
-        """Start the jobs in order. `finished` hears of each, in the calling thread, as it ends."""
-        costs = costs or [1.0] * len(jobs)
-        total, done, overall, stopped = sum(costs), [0.0] * len(jobs), 0.0, Event()
+        """Start the jobs in order. `finished` is told of each, in the calling thread, as it ends.
 
-        def report(index: int, share: float) -> None:
-            nonlocal overall
-            if stopped.is_set():
-                raise Cancelled
-            overall += (share - done[index]) * costs[index]
-            done[index] = share
-            progress(overall / total)
-
-        def attempt(index: int, helper: HelperProcess | None) -> tuple[int, Result]:
-            report(index, 0.0)
-            result = (helper.run if helper else _here)(jobs[index], partial(report, index))
-            report(index, 1.0)
-            return index, result
-
-        results: dict[int, Result] = {}
-        with closing(self._outcomes(len(jobs), attempt, stopped)) as outcomes:
-            for index, results[index] in outcomes:
-                if finished:
-                    finished(index, results[index])
-        return [results[index] for index in range(len(jobs))]
-
-    def _outcomes(self, count: int, attempt: Callable[[int, HelperProcess | None], Any], stopped: Event) -> Any:
-        if len(self._helpers) == 1 or count == 1:
-            yield from (attempt(index, None) for index in range(count))
-            return
-        waiting, ended = deque(range(count)), SimpleQueue[Any]()
-
-        def work(helper: HelperProcess | None) -> None:
-            try:
-                if helper is None or helper.ready(while_=lambda: bool(waiting)):
-                    for index in _drained(waiting):
-                        ended.put(attempt(index, helper))
-            except BaseException as error:
-                ended.put(error)
-
-        threads = [Thread(target=work, args=(helper,), name="wqdesk-worker") for helper in self._helpers]
+        The first error stops the other jobs, and is raised here.
+        """
+        batch = _Batch(jobs, costs or [1.0] * len(jobs), progress)
+        threads = []
+        if len(self._helpers) > 1 and len(jobs) > 1:
+            threads = [Thread(target=batch.work, args=(helper,), name="wqdesk-worker") for helper in self._helpers]
         for thread in threads:
             thread.start()
+        results: dict[int, Result] = {}
         try:
-            for _ in range(count):
-                if isinstance(outcome := ended.get(), BaseException):
-                    raise outcome
-                yield outcome
+            while len(results) < len(jobs):
+                if not threads:
+                    batch.run_next(None)
+                index, result = batch.next_outcome()
+                results[index] = result
+                if finished:
+                    finished(index, result)
         finally:
-            stopped.set()
-            waiting.clear()
+            batch.stop()
             for thread in threads:
                 thread.join()
+            if len(results) < len(jobs):
+                self._stop_helpers()  # one may still be busy, and its answer must not reach a later run
+        return [results[index] for index in range(len(jobs))]
+
+    def _stop_helpers(self) -> None:
+        for helper in self._helpers:
+            if helper is not None:
+                helper.stop()
 
 
-def _here(job: Job[Result], progress: Progress) -> Result:
-    return job(progress)
+class _Batch(Generic[Result]):
+    """The jobs of one run, which the worker threads share."""
 
+    def __init__(self, jobs: Sequence[Job[Result]], costs: Sequence[float], progress: Progress) -> None:
+        self._jobs, self._costs, self._progress = jobs, costs, progress
+        self._waiting = deque(range(len(jobs)))
+        self._outcomes: SimpleQueue[tuple[int, Result] | BaseException] = SimpleQueue()
+        self._stopped = Event()
+        self._shares_done = [0.0] * len(jobs)
+        self._cost_done, self._total_cost = 0.0, sum(costs)
 
-def _drained(waiting: deque[int]) -> Iterator[int]:
-    try:
-        while True:
-            yield waiting.popleft()
-    except IndexError:
-        return
+    def work(self, helper: HelperProcess | None) -> None:
+        """A worker thread's whole life."""
+        try:
+            if helper is not None and not helper.started:
+                self._stopped.wait(_BRIEF_SECONDS)
+            while self._waiting:
+                if helper is None or helper.is_ready():
+                    self.run_next(helper)
+        except BaseException as error:
+            self._outcomes.put(error)
+
+    def run_next(self, helper: HelperProcess | None) -> None:
+        try:
+            index = self._waiting.popleft()
+        except IndexError:  # another worker took the last job
+            return
+        job, progress = self._jobs[index], partial(self._report, index)
+        progress(0.0)
+        result = job(progress) if helper is None else helper.run(job, progress)
+        progress(1.0)
+        self._outcomes.put((index, result))
+
+    def next_outcome(self) -> tuple[int, Result]:
+        outcome = self._outcomes.get()
+        if isinstance(outcome, BaseException):
+            raise outcome
+        return outcome
+
+    def stop(self) -> None:
+        self._waiting.clear()
+        self._stopped.set()
+
+    def _report(self, index: int, share: float) -> None:
+        if self._stopped.is_set():
+            raise Cancelled
+        self._cost_done += (share - self._shares_done[index]) * self._costs[index]
+        self._shares_done[index] = share
+        self._progress(self._cost_done / self._total_cost)
 
 
 def run_all(jobs: Sequence[Job[Result]], progress: Progress, costs: Sequence[float] | None = None) -> list[Result]:

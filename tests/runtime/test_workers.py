@@ -1,0 +1,102 @@
+"""Sharing jobs between threads and helper processes, stopping them, and bounding their memory."""
+
+import os
+import time
+from functools import partial
+
+import psutil
+import pytest
+
+from wqdesk.errors import Cancelled, InputError
+from wqdesk.runtime.helper_process import HelperDied, HelperProcess
+from wqdesk.runtime.progress import no_progress
+from wqdesk.runtime.workers import WorkerPool
+
+MEGABYTE = 2**20
+
+
+def square(number, progress):
+    return number**2
+
+
+def refuse(progress):
+    raise InputError("refused")
+
+
+def hang(progress):
+    time.sleep(600)
+
+
+def count_to(last, progress):
+    yield from range(1, last + 1)
+
+
+def hoard(progress):
+    held = b"x" * (200 * MEGABYTE)
+    time.sleep(600)
+    return len(held)
+
+
+def die(progress):
+    os._exit(1)
+
+
+def memory_with(load, progress):
+    return psutil.Process().memory_info().rss
+
+
+def wait_for_a_helper(parent, marker, then_hang, progress):
+    """In the pool's own process it waits until a helper has taken a job too."""
+    if os.getpid() != parent:
+        marker.touch()
+        if then_hang:
+            hang(progress)
+    while not marker.exists():
+        progress(0.0)
+        time.sleep(0.01)
+    return os.getpid()
+
+
+@pytest.mark.parametrize(("workers", "processes"), [(1, False), (3, False), (3, True)])
+def test_results_keep_their_order_and_the_first_error_is_raised(workers, processes):
+    jobs, heard, shares = [partial(square, number) for number in range(20)], {}, []
+    with WorkerPool(workers, processes) as pool:
+        assert pool.run(jobs, shares.append, finished=heard.__setitem__) == [number**2 for number in range(20)]
+        assert heard == {number: number**2 for number in range(20)}
+        assert max(shares) == pytest.approx(1)
+        with pytest.raises(InputError, match="refused"):
+            pool.run([*jobs, refuse, *jobs], no_progress)
+        assert pool.run([], no_progress) == []
+
+
+def test_a_job_that_never_reports_is_cancelled_and_the_pool_works_again(tmp_path):
+    def jobs(name, then_hang):
+        return [partial(wait_for_a_helper, os.getpid(), tmp_path / name, then_hang)] * 2
+
+    def cancel(done):
+        if (tmp_path / "first").exists():
+            raise Cancelled
+
+    with WorkerPool(2, processes=True) as pool:
+        with pytest.raises(Cancelled):
+            pool.run(jobs("first", True), cancel)
+        assert len(set(pool.run(jobs("second", False), no_progress))) == 2
+
+
+def test_a_helper_streams_items_and_outlives_a_jobs_error():
+    with HelperProcess(os.getpid) as helper:
+        with pytest.raises(InputError, match="refused"):
+            helper.run(refuse, no_progress)
+        assert list(helper.stream(partial(count_to, 3), no_progress)) == [1, 2, 3]
+
+
+@pytest.mark.parametrize("job", [hoard, die])
+def test_a_helper_that_dies_or_passes_its_memory_cap_is_reported(job):
+    with HelperProcess(os.getpid, most_bytes=150 * MEGABYTE) as helper, pytest.raises(HelperDied):
+        helper.run(job, no_progress)
+
+
+def test_a_helpers_memory_does_not_grow_with_its_jobs():
+    with HelperProcess(os.getpid) as helper:
+        used = [helper.run(partial(memory_with, b"x" * (20 * MEGABYTE)), no_progress) for _ in range(12)]
+    assert max(used[6:]) < max(used[:6]) + 20 * MEGABYTE
