@@ -80,15 +80,19 @@ def straight_lines(places: np.ndarray) -> np.ndarray:
 
 
 def shortest_links(km: np.ndarray) -> tuple[Link, ...]:
-    """The shortest links that join what is connected (Prim's algorithm), for drawing a table of distances."""
-    gaps = np.nan_to_num(km, nan=np.inf)
-    nearest, reach = np.zeros(len(km), int), np.full(len(km), np.inf)
-    waiting, links = np.ones(len(km), bool), []
-    while waiting.any():
-        station = int(np.flatnonzero(waiting)[reach[waiting].argmin()])
-        waiting[station] = False
-        if np.isfinite(reach[station]):
-            links.append(Link(station, int(nearest[station]), float(reach[station])))
-        closer = waiting & (gaps[station] < reach)
-        nearest[closer], reach[closer] = station, gaps[station, closer]
+    """The minimum spanning tree of each connected group, for drawing a table of distances.
+
+    Links point toward the group's first station.
+    """
+    from scipy.sparse import csgraph  # slow to import
+
+    # SciPy reads a distance of zero as no link. Adding 1 km to every distance leaves the tree as it is.
+    tree = csgraph.minimum_spanning_tree(np.nan_to_num(km + 1, nan=0.0))
+    group_of_station = csgraph.connected_components(tree, directed=False)[1]
+    links = []
+    for first in np.unique(group_of_station, return_index=True)[1]:
+        order, parents = csgraph.breadth_first_order(tree, first, directed=False)
+        for station in order[1:].tolist():
+            parent = int(parents[station])
+            links.append(Link(station, parent, float(km[station, parent])))
     return tuple(links)
