@@ -10,7 +10,7 @@ from pathlib import Path
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", choices=["peers", "accuracy", "classifiers", "commands", "window"])
+    parser.add_argument("table", choices=["peers", "accuracy", "intervals", "classifiers", "commands", "window"])
     parser.add_argument("parts", nargs="*", help="only these rows or sizes")
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10_000), help="default: a fresh one")
     options = parser.parse_args()
@@ -29,6 +29,10 @@ def main():
             from tests.benchmarks.accuracy import accuracy_table
 
             accuracy_table()
+        elif options.table == "intervals":
+            from tests.benchmarks.intervals import interval_table
+
+            interval_table()
         elif options.table == "classifiers":
             from tests.benchmarks.classifiers import classifier_table
 

@@ -1,79 +1,73 @@
 """Accuracy on real rivers, beside general-purpose learners."""
 
 import warnings
-from dataclasses import replace
+from functools import partial
 
 import lightgbm
 import numpy as np
 import pandas as pd
 from sklearn.ensemble import RandomForestRegressor
+from sklearn.linear_model import RidgeCV
 
-from tests.benchmarks.scripted import gaussian_process
+from tests.benchmarks.scripted import gaussian_process, on_asinh_scale
 from tests.benchmarks.timing import print_table
-from tests.rivers import REAL_DATA, read
+from tests.models.real_rivers import RIVERS, river_data
 from wqdesk.analysis.compare import compare
 from wqdesk.analysis.comparison import CompareSettings
 from wqdesk.engine.statistics.scores import rmse
-from wqdesk.importing.rivers.networks import read_network
 from wqdesk.runtime.progress import no_progress
 from wqdesk.runtime.workers import WorkerPool
 
 LEARNERS = {
+    "Ridge": lambda inputs: RidgeCV(np.logspace(-2, 4, 25)),
     "Gaussian process": gaussian_process,
-    "Random forest": lambda inputs: RandomForestRegressor(min_samples_leaf=3, random_state=0),
-    "LightGBM": lambda inputs: lightgbm.LGBMRegressor(verbose=-1, n_jobs=1),
+    "Random forest": lambda inputs: RandomForestRegressor(min_samples_leaf=2, max_features=0.5, random_state=0),
+    "LightGBM": lambda inputs: lightgbm.LGBMRegressor(
+        n_estimators=200, learning_rate=0.03, num_leaves=4, min_child_samples=5, verbose=-1, n_jobs=1
+    ),
 }
 
 
-class PeerErrors:
-    """The test RMSE of each learner for one series, on wqdesk's own split and scored dates."""
-
-    def __init__(self, panel, series):
-        self.panel, self.series = panel, series
-
-    def __call__(self, progress):
-        warnings.simplefilter("ignore")
-        panel, series = self.panel, self.series
-        station, parameter = panel.stations.index(series.station), panel.parameters.index(series.parameter)
-        y, start, turn = (
-            panel.values[:, station, parameter],
-            len(panel.steps) - len(series.scored),
-            2 * np.pi * panel.years,
-        )
-        references = panel.values[:, [panel.stations.index(name) for name in series.references], parameter]
-        everything = np.delete(panel.values, station, axis=1).reshape(len(y), -1)
-        inputs = {
-            "three references and season": np.column_stack([references, np.sin(turn), np.cos(turn)]),
-            "all of the blend's inputs": np.column_stack(
-                [everything, np.roll(references, 1, 0), np.sin(turn), np.cos(turn), panel.years]
-            ),
-        }
-        train, test, errors = np.flatnonzero(~np.isnan(y[:start])), start + np.flatnonzero(series.scored), {}
-        for name, values in inputs.items():
-            frame = pd.DataFrame(values)
-            x = ((frame - frame.iloc[train].mean()) / frame.iloc[train].std()).fillna(0).to_numpy()
-            for learner, make in LEARNERS.items():
-                errors[f"{learner}, {name}"] = rmse(make(x.shape[1]).fit(x[train], y[train]).predict(x[test]) - y[test])
-        return errors
+def peer_errors(panel, series, progress):
+    """The test RMSE of each learner on each set of inputs, on wqdesk's own split and scored dates."""
+    warnings.simplefilter("ignore")
+    station, parameter = panel.stations.index(series.station), panel.parameters.index(series.parameter)
+    y = panel.values[:, station, parameter]
+    start = len(panel.steps) - len(series.scored)
+    train, test = np.flatnonzero(~np.isnan(y[:start])), start + np.flatnonzero(series.scored)
+    references = panel.values[:, [panel.stations.index(name) for name in series.references], parameter]
+    open_values = np.delete(panel.values, station, axis=1)
+    season = np.column_stack([np.sin(2 * np.pi * panel.years), np.cos(2 * np.pi * panel.years)])
+    inputs = {
+        "three references": (references, season),
+        "every station": (open_values[:, :, parameter], season),
+        "every series and time": (open_values.reshape(len(y), -1), np.column_stack([season, panel.years])),
+    }
+    return {
+        (learner, name): rmse(on_asinh_scale(make, values, times, y, train, test) - y[test])
+        for learner, make in LEARNERS.items()
+        for name, (values, times) in inputs.items()
+    }
 
 
 def accuracy_table():
     rows = []
-    for path in sorted((REAL_DATA / "rivers").glob("*.csv")):
-        network = next(
-            (REAL_DATA / "networks").glob(f"{path.stem}.csv"), REAL_DATA / "networks" / path.stem / "stations.csv"
-        )
-        data = replace(read(path), network=read_network(network) if network.exists() else None)
+    for river in RIVERS:
+        data = river_data(river)
         test_from = data.panel.dates[int(0.7 * len(data.panel.steps))].item().date()
         found = compare(data, CompareSettings(test_from=test_from)).series
         with WorkerPool(processes=True) as pool:
-            peers = pool.run([PeerErrors(data.panel, series) for series in found], no_progress)
+            peers = pool.run([partial(peer_errors, data.panel, series) for series in found], no_progress)
         for series, errors in zip(found, peers, strict=True):
             own = {f"`{r.model}`": r for r in series.models} | {"(recommended)": series.result_of(series.recommended)}
             baseline = own["`linear`"].scores.rmse
-            rows += [(path.stem, name, r.scores.rmse / baseline, r.coverage) for name, r in own.items()]
-            rows += [(path.stem, name, error / baseline, np.nan) for name, error in errors.items()]
-    table = pd.DataFrame(rows, columns=["river", "model", "ratio", "coverage"]).assign(log=lambda t: np.log(t["ratio"]))
+            rows += [(river, name, name, r.scores.rmse / baseline, r.coverage) for name, r in own.items()]
+            rows += [(river, key[0], " on ".join(key), error / baseline, np.nan) for key, error in errors.items()]
+    table = pd.DataFrame(rows, columns=["river", "learner", "model", "ratio", "coverage"])
+    table["log"] = np.log(table["ratio"])
+    # Each outside learner is shown with the inputs that suit it best.
+    scores = table.groupby(["learner", "model"], as_index=False)["log"].mean()
+    table = table[table["model"].isin(scores.sort_values("log").drop_duplicates("learner")["model"])]
     by_model, by_river = table.groupby("model"), np.exp(table.pivot_table("log", "model", "river"))
     print(f"{by_model.size().max()} series\n")
     print_table(

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 from dataclasses import replace
 from unittest.mock import patch
 
@@ -14,7 +15,7 @@ from scipy.special import expit
 from sklearn.linear_model import RidgeCV
 
 from tests.benchmarks import scripted
-from tests.benchmarks.timing import WQDESK, Row, best_of, process
+from tests.benchmarks.timing import WQDESK, Row, best_of, command_cpu_seconds, process
 from tests.rivers import data_of, river, stem
 from wqdesk.analysis.compare import Closure, compare, open_study
 from wqdesk.analysis.comparison import CompareSettings
@@ -23,6 +24,7 @@ from wqdesk.analysis.suggest import SuggestSettings, suggest
 from wqdesk.data.project_data import ProjectData
 from wqdesk.engine.neural import bpnn, genetic
 from wqdesk.engine.neural import elm_search as search
+from wqdesk.engine.neural import levenberg_marquardt as lm
 from wqdesk.engine.regression.kriging import Variogram, krige
 from wqdesk.engine.statistics.scores import rmse
 from wqdesk.presentation.views import Section, View
@@ -64,7 +66,9 @@ class Peers:
             abs(e / errors[at] - 1) for (at, choice), e in zip(some, found, strict=True) if choice.c <= TRUSTED_C
         )
         assert apart < 1e-3, apart
-        peer = "hpelm" + f", {sampled} settings timed and scaled" * (sampled < len(choices))
+        peer = "hpelm, retrained for each setting"
+        if sampled < len(choices):
+            peer += f" ({sampled} timed, and scaled)"
         return Row(
             work, peer, ours, theirs * len(choices) / len(some), target, f"errors agree to {apart:.0e} for C ≤ 10⁶"
         ), draws
@@ -72,6 +76,7 @@ class Peers:
     def elm_search(self):
         row, draws = self._against_hpelm("ELM search, the paper's grid", SHALLOW, 820, 25)
         yield row
+        yield self._against_shared_hpelm(row, draws, SHALLOW)
 
         def ridge_search():
             layers = (draws.layer(0, 3, nodes)[0] for nodes in SHALLOW.nodes)
@@ -84,16 +89,26 @@ class Peers:
         yield Row(row.work, "RidgeCV", row.ours, theirs, 7, check)
 
     def deep_search(self):
-        yield self._against_hpelm("ELM-CDAE, the paper's whole grid", DEEP, 600, 200)[0]
+        row, draws = self._against_hpelm("ELM-CDAE, the paper's whole grid", DEEP, 600, 200)
+        yield row
+        yield self._against_shared_hpelm(row, draws, DEEP)
 
-    def networks(self):
-        shape, x = bpnn.Shape(15, 8, sigmoid_output=True), self.rng.standard_normal((2000, 15))
+    def _against_shared_hpelm(self, row, draws, grid):
+        theirs, found = best_of(2, lambda: scripted.hpelm_search(self.x, self.t, draws, 0, grid))
+        errors = search.validation_errors(self.x, self.t, np.ones(len(self.t)), draws, grid)[0]
+        apart = np.abs(found / errors - 1)[..., search.C_VALUES <= TRUSTED_C].max()
+        assert apart < 1e-3, apart
+        check = f"errors agree to {apart:.0e} for C ≤ 10⁶"
+        return Row(row.work, "hpelm, sharing layers and HᵀH between settings", row.ours, theirs, 2, check)
+
+    def neural_nets(self):
+        shape, x = bpnn.Architecture(15, 8, sigmoid_output=True), self.rng.standard_normal((2000, 15))
         t = (x[:, :3].max(axis=1) + 0.5 * self.rng.standard_normal(2000) > 0.9).astype(float)
-        data, peer = bpnn.samples(x[None], t[None], np.ones((1, 2000))), scripted.RiverNetwork(x, t, 8, True)
-        start = genetic.random_networks(shape, self.rng, 1)
-        with patch.object(bpnn, "jacobian", side_effect=bpnn.jacobian) as counted:
-            bpnn.levenberg_marquardt(shape, start, data, iterations=30, tolerance=0)
-        ours, (_, error) = best_of(5, lambda: bpnn.levenberg_marquardt(shape, start, data, iterations=30, tolerance=0))
+        data, peer = bpnn.samples(x[None], t[None], np.ones((1, 2000))), scripted.ScriptedBpnn(x, t, 8, True)
+        start = genetic.random_nets(shape, self.rng, 1)
+        with patch.object(lm, "jacobian", side_effect=bpnn.jacobian) as counted:
+            lm.levenberg_marquardt(shape, start, data, iterations=30, tolerance=0)
+        ours, (_, error) = best_of(5, lambda: lm.levenberg_marquardt(shape, start, data, iterations=30, tolerance=0))
         theirs, found = best_of(2, lambda: peer.minpack(start[0], 30))
         check = f"MSE {error[0] / 2000:.3f} and {np.mean(peer.residuals(found) ** 2):.3f} after 30 steps"
         yield Row(
@@ -106,11 +121,11 @@ class Peers:
         )
 
         ours, (_, history) = best_of(
-            3, lambda: genetic.evolve(shape, genetic.random_networks(shape, self.rng, 1, 50), data, self.rng)
+            3, lambda: genetic.evolve(shape, genetic.random_nets(shape, self.rng, 1, 50), data, self.rng)
         )
         theirs, found = best_of(1, lambda: peer.pygad(self.seed))
         check = f"best MSE {history[0, -1]:.3f} and {np.mean(peer.residuals(found) ** 2):.3f}"
-        yield Row("GA, 50 × 100, the same network", "PyGAD", ours, theirs, 25, check)
+        yield Row("GA, 50 × 100, the same net", "PyGAD", ours, theirs, 25, check)
 
     def kriging(self):
         places, values = self.rng.uniform(0, 50, (10, 2)), self.data.panel.values[:, 1:, 2]
@@ -121,20 +136,20 @@ class Peers:
         yield Row("Kriging 240 periods", "PyKrige", ours, theirs, 250, "estimates agree to 1e-8")
 
     def _process_on_everything(self, target, rows):
-        everything = pd.DataFrame(self.study.open_data.values.reshape(240, -1)).dropna(axis=1, how="all")
-        turn, years = 2 * np.pi * self.study.open_data.years, self.study.open_data.years
-        everything = everything.assign(sin=np.sin(turn), cos=np.cos(turn), years=years)
+        open_data = self.study.open_data
+        turn = 2 * np.pi * open_data.years
+        times = np.column_stack([np.sin(turn), np.cos(turn), open_data.years])
         known = np.flatnonzero(~np.isnan(target.history))
-        x = ((everything - everything.iloc[known].mean()) / everything.iloc[known].std()).fillna(0).to_numpy()
-        return scripted.gaussian_process(x.shape[1]).fit(x[known], target.history[known]).predict(x[rows])
+        values = open_data.values.reshape(240, -1)
+        return scripted.on_asinh_scale(scripted.gaussian_process, values, times, target.history, known, rows)
 
     def blend(self):
         ours, own = best_of(5, lambda: self.study.predict_from("blend", self.study.target, self.tested))
-        theirs, found = best_of(1, lambda: self._process_on_everything(self.study.target, self.tested))
+        theirs, found = best_of(5, lambda: self._process_on_everything(self.study.target, self.tested))
         check = (
             f"test RMSE {rmse(own - self.observed[self.tested]):.3f} and {rmse(found - self.observed[self.tested]):.3f}"
         )
-        yield Row("Blend, fit and predict", "scikit-learn's Gaussian process", ours, theirs, 3, check)
+        yield Row("Blend, fit and predict", "scikit-learn's Gaussian process, one length scale", ours, theirs, 3, check)
 
     def default_comparison(self):
         """The peer does less: one trial of each network, scaled to ten, and no baselines or validation refits."""
@@ -151,14 +166,12 @@ class Peers:
         def one_trial():
             for grid in grids:
                 draws = search.draw([self.rng], grid, *x.shape)
-                best = min(
-                    scripted.choices_of(grid).values(), key=lambda choice: scripted.hpelm_error(x, t, draws, 0, choice)
-                )
+                best = search.choose(scripted.hpelm_search(x, t, draws, 0, grid), grid)
                 predicted = scripted.hpelm_stack(x, t, everywhere[self.tested], draws, 0, best)
             for train, _ in scripted.folds_of(len(x)):
-                small, large = (scripted.RiverNetwork(x[train], t[train], nodes, False) for nodes in (3, 6))
-                for network in (small, large):
-                    network.minpack(self.rng.uniform(-1, 1, network.size), 25)
+                small, large = (scripted.ScriptedBpnn(x[train], t[train], nodes, False) for nodes in (3, 6))
+                for net in (small, large):
+                    net.minpack(self.rng.uniform(-1, 1, net.size), 25)
                 small.minpack(small.pygad(self.seed), 25)
             return predicted * y.std() + y.mean()
 
@@ -173,13 +186,13 @@ class Peers:
     def two_cores(self):
         def on(cores):
             with patch.object(workers, "worker_count", lambda: cores):
-                seconds, found = best_of(1, lambda: compare(self.data, CompareSettings()))
+                seconds, found = best_of(1, lambda: compare(self.data, CompareSettings()), time.perf_counter)
             return seconds, [result.predicted.tobytes() for series in found.series for result in series.models]
 
         (ours, own), (theirs, other) = on(2), on(1)
         assert own == other
         yield Row(
-            "Every station and parameter, two cores",
+            "Every station and parameter, two cores (elapsed)",
             "itself on one core",
             ours,
             theirs,
@@ -218,7 +231,7 @@ class Peers:
         theirs, _ = best_of(
             1,
             lambda: frame.to_excel(
-                self.folder / "theirs.xlsx", sheet_name="Predictions", index=False, engine="openpyxl"
+                self.folder / "theirs.xlsx", sheet_name="Predictions", index=False, engine="xlsxwriter"
             ),
         )
         own, other = (
@@ -229,7 +242,12 @@ class Peers:
         )
         assert [row[2:] for row in own] == [row[2:] for row in other]
         yield Row(
-            "A report of 100,000 predictions", "DataFrame.to_excel", ours, theirs, 1.5, "the same numbers read back"
+            "A report of 100,000 predictions",
+            "DataFrame.to_excel with XlsxWriter",
+            ours,
+            theirs,
+            1.5,
+            "the same numbers read back",
         )
 
     def reading(self):
@@ -237,13 +255,13 @@ class Peers:
         for rows in (10_000, 100_000):
             table[:rows].to_excel(self.folder / "large.xlsx", index=False, engine="openpyxl")
             with (self.folder / "read.csv").open("w") as output:
-                times.append(process(*WQDESK, "read", self.folder / "large.xlsx", output=output)[0])
+                times.append(command_cpu_seconds(*WQDESK, "read", self.folder / "large.xlsx", output=output))
         assert np.isclose(pd.read_csv(self.folder / "read.csv")["value"].sum(), table.iloc[:, 2:].sum().sum())
-        load = f"import pandas; pandas.read_excel({json.dumps(str(self.folder / 'large.xlsx'))}, engine='openpyxl')"
-        theirs = process(sys.executable, "-c", load)[0]
+        load = f"import pandas; pandas.read_excel({json.dumps(str(self.folder / 'large.xlsx'))}, engine='calamine')"
+        theirs = command_cpu_seconds(sys.executable, "-c", load)
         yield Row(
             "`wqdesk read`, a 100,000 × 10 workbook",
-            "pandas.read_excel, loading only",
+            "pandas.read_excel with calamine, loading only",
             times[1],
             theirs,
             2,
@@ -262,9 +280,9 @@ class Peers:
             lambda code=code: subprocess.run([sys.executable, "-c", f"{code}; {shown}"], check=True)
             for code in (start, empty)
         ]
-        ours, theirs = np.min([[best_of(1, one)[0] for one in run] for _ in range(9)], axis=0)
+        ours, theirs = np.min([[best_of(1, one, time.perf_counter)[0] for one in run] for _ in range(9)], axis=0)
         yield Row(
-            "Launch to the Start page",
+            "Launch to the Start page (elapsed)",
             "an empty PySide6 window",
             ours,
             theirs,
@@ -274,6 +292,6 @@ class Peers:
 
 
 ROWS = (
-    "elm_search", "deep_search", "networks", "kriging", "blend", "default_comparison", "two_cores", "suggestion",
+    "elm_search", "deep_search", "neural_nets", "kriging", "blend", "default_comparison", "two_cores", "suggestion",
     "report", "reading", "launch",
 )  # fmt: skip

@@ -1,8 +1,10 @@
 """wqdesk's models as someone would script them with the peer libraries."""
 
 from contextlib import redirect_stdout
+from itertools import product
 
 import numpy as np
+import pandas as pd
 import pygad
 from hpelm import ELM
 from pykrige.ok import OrdinaryKriging
@@ -20,31 +22,54 @@ def hpelm_layer(weights, outputs, c):
     return machine
 
 
+def hpelm_encoder(x, draws, trial, layer, nodes, lambda_):
+    """One auto-encoder, as the weights of the layer that it passes on."""
+    weights = draws.layer(layer, x.shape[1], nodes)[trial]
+    encoder = hpelm_layer(weights, x.shape[1], SearchGrid.encoder_c)
+    noisy = x + SearchGrid.noise_level * draws.noise[trial, layer, : len(x), : x.shape[1]]
+    encoder.add_data(noisy, x)
+    if lambda_:  # hpelm has no contractive term, so it is added to the matrix that hpelm accumulates
+        h = encoder.project(noisy)
+        slope = h * (1 - h)
+        encoder.nnet.HH += lambda_ * (slope.T @ slope) * (weights[:-1].T @ weights[:-1])
+    encoder.nnet.solve()
+    return np.vstack([encoder.nnet.B.T, np.zeros(nodes)])
+
+
+def hpelm_top_layers(x, new, draws, trial, nodes, depth, lambda_):
+    """For each depth in turn: the top layer's weights, and its inputs for the training rows and for `new`."""
+    if not depth:
+        yield draws.layer(0, x.shape[1], nodes)[trial], x, new
+    for layer in range(depth):
+        weights = hpelm_encoder(x, draws, trial, layer, nodes, lambda_)
+        yield weights, x, new
+        x, new = expit(x @ weights[:-1]), expit(new @ weights[:-1])
+
+
 def hpelm_stack(x, t, new, draws, trial, choice):
     """Train one ELM, or one stack of auto-encoders layer by layer, and predict `new`."""
-    for layer in range(choice.depth):
-        weights = draws.layer(layer, x.shape[1], choice.nodes)[trial]
-        encoder = hpelm_layer(weights, x.shape[1], SearchGrid.encoder_c)
-        noisy = x + SearchGrid.noise_level * draws.noise[trial, layer, : len(x), : x.shape[1]]
-        if choice.lambda_:  # hpelm has no contractive term, so it is added to the matrix that hpelm accumulates
-            h = encoder.project(noisy)
-            slope = h * (1 - h)
-            encoder.add_data(noisy, x)
-            encoder.nnet.HH += choice.lambda_ * (slope.T @ slope) * (weights[:-1].T @ weights[:-1])
-            encoder.nnet.solve()
-        else:
-            encoder.train(noisy, x)
-        if layer < choice.depth - 1:
-            x, new = expit(x @ encoder.nnet.B.T), expit(new @ encoder.nnet.B.T)
-    weights = (
-        np.vstack([encoder.nnet.B.T, np.zeros(choice.nodes)])
-        if choice.depth
-        else draws.layer(0, x.shape[1], choice.nodes)[trial]
-    )
+    *_, (weights, x, new) = hpelm_top_layers(x, new, draws, trial, choice.nodes, choice.depth, choice.lambda_)
     top = hpelm_layer(weights, 1, choice.c)
     with redirect_stdout(None):  # it announces each singular matrix
         top.train(x, t)
     return top.predict(new)[:, 0]
+
+
+def hpelm_search(x, t, draws, trial, grid):
+    """Every setting's error, with each layer and each HᵀH computed once, and only the last solve repeated per C."""
+    squares, count = np.zeros(grid.shape), 0
+    for train, test in folds_of(len(x)):
+        count += len(test)
+        for (row, nodes), (column, lambda_) in product(enumerate(grid.nodes), enumerate(grid.lambdas)):
+            layers = hpelm_top_layers(x[train], x[test], draws, trial, nodes, grid.depth, lambda_)
+            for layer, (weights, inputs, new) in enumerate(layers):
+                top = hpelm_layer(weights, 1, 1.0)
+                h, identity = top.project(inputs), np.eye(nodes)
+                gram, moment = h.T @ h, h.T @ t[train, None]
+                with redirect_stdout(None):
+                    betas = np.hstack([top.nnet.solve_corr(gram + identity / c, moment) for c in C_VALUES])
+                squares[row, layer, column] += ((top.project(new) @ betas - t[test, None]) ** 2).sum(axis=0)
+    return np.sqrt(squares / count)
 
 
 def folds_of(count):
@@ -69,8 +94,8 @@ def choices_of(grid):
     }
 
 
-class RiverNetwork:
-    """A one-hidden-layer network in wqdesk's order of weights."""
+class ScriptedBpnn:
+    """A one-hidden-layer neural network in wqdesk's order of weights."""
 
     def __init__(self, x, t, nodes, sigmoid_output):
         self.x, self.t, self.nodes, self.squashed = np.column_stack([x, np.ones(len(x))]), t, nodes, sigmoid_output
@@ -98,7 +123,7 @@ class RiverNetwork:
         search = pygad.GA(
             num_generations=100, sol_per_pop=50, num_parents_mating=25, num_genes=self.size, keep_elitism=5,
             init_range_low=-1, init_range_high=1, parent_selection_type="tournament", K_tournament=2,
-            crossover_type="uniform", mutation_probability=0.1,
+            crossover_type="uniform", mutation_percent_genes=10,
             random_mutation_min_val=-0.3, random_mutation_max_val=0.3,
             fitness_func=lambda _, vector, index: -np.mean(self.residuals(vector) ** 2), random_seed=seed,
             suppress_warnings=True,
@@ -108,15 +133,39 @@ class RiverNetwork:
 
 
 def pykrige_record(places, values, nugget, sill, range_km):
-    """The first place from the others, period by period."""
-    parameters, estimates = {"psill": sill, "range": 3 * range_km, "nugget": nugget}, []
+    """The first place from the others, period by period. One model serves each pattern of missing stations."""
+    parameters = {"psill": sill, "range": 3 * range_km, "nugget": nugget}
+    models, estimates = {}, []
     for row in values:
         known = ~np.isnan(row)
-        kriging = OrdinaryKriging(*places[1:][known].T, row[known], "exponential", parameters)
-        estimates.append(kriging.execute("points", *places[:1].T)[0][0])
+        if known.tobytes() not in models:
+            models[known.tobytes()] = OrdinaryKriging(*places[1:][known].T, row[known], "exponential", parameters)
+        model = models[known.tobytes()]
+        model.Z = row[known]
+        estimates.append(model.execute("points", *places[:1].T)[0][0])
     return np.array(estimates)
 
 
 def gaussian_process(inputs):
-    kernel = ConstantKernel() * RBF(np.full(inputs, np.sqrt(inputs)), (0.1, 1e3)) + WhiteKernel(0.2)
+    """One length scale: a few hundred samples cannot settle one for each input."""
+    kernel = ConstantKernel() * RBF(np.sqrt(inputs), (0.1, 1e3)) + WhiteKernel(0.2)
     return GaussianProcessRegressor(kernel, normalize_y=True)
+
+
+def on_asinh_scale(make_learner, values, times, y, train, test):
+    """A learner's estimates of y in the test rows.
+
+    The measured `values` and y are put on an asinh scale, and `times` are not. Inputs are standardised, and a gap takes
+    its mean.
+    """
+
+    def knee(series):
+        size = series.iloc[train].abs()
+        return size[size > 0].median()
+
+    values, y = pd.DataFrame(values), pd.Series(y)
+    x = pd.DataFrame(np.column_stack([np.arcsinh(values / knee(values)), times]))
+    x = x.loc[:, x.iloc[train].std() > 0]
+    x = ((x - x.iloc[train].mean()) / x.iloc[train].std()).fillna(0).to_numpy()
+    learner = make_learner(x.shape[1]).fit(x[train], np.arcsinh(y.iloc[train] / knee(y)))
+    return knee(y) * np.sinh(learner.predict(x[test]))

@@ -1,5 +1,6 @@
 """Timing two things side by side, and printing the table."""
 
+import os
 import subprocess
 import sys
 import time
@@ -21,7 +22,9 @@ class Row(NamedTuple):
 
     def cells(self):
         ratio = self.theirs / self.ours
-        verdict = f"{self.target:.3g}×" + (" **missed**" if ratio < self.target else "")
+        verdict = f"{self.target:.3g}×"
+        if ratio < self.target:
+            verdict += " **missed**"
         return self.work, self.peer, duration(self.ours), duration(self.theirs), f"{ratio:.3g}×", verdict, self.check
 
 
@@ -29,14 +32,27 @@ def duration(seconds):
     return f"{seconds * 1000:.3g} ms" if seconds < 1 else f"{seconds:.3g} s"
 
 
-def best_of(repeats, work):
+def cpu_seconds():
+    """Of this process, and of its children that have ended."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
+def best_of(repeats, work, clock=cpu_seconds):
     """The shortest time, and the last result."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         result = work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times), result
+
+
+def command_cpu_seconds(*command, output=subprocess.DEVNULL):
+    def run():
+        subprocess.run([str(part) for part in command], stdout=output, stderr=subprocess.DEVNULL, check=True)
+
+    return best_of(1, run)[0]
 
 
 def process(*command, output=subprocess.DEVNULL):
