@@ -66,3 +66,11 @@ def test_training_stops_at_the_lowest_held_out_error(rng):
     stopped, errors = levenberg_marquardt(architecture, starts, training, held_out=held_out)
     assert errors == pytest.approx(held_out_errors(stopped))
     assert (errors < held_out_errors(levenberg_marquardt(architecture, starts, training)[0]) / 2).all()
+
+
+def test_tournaments_beat_parents_drawn_at_random(rng, monkeypatch):
+    architecture, data, _, _ = net_problem(rng, True)
+    populations = genetic.random_nets(architecture, rng, 20, 50)
+    selected = genetic.evolve(architecture, populations, data, rng, 20)[1][:, -1]
+    monkeypatch.setattr(genetic, "_TOURNAMENT_SIZE", 1)
+    assert selected.mean() < 0.7 * genetic.evolve(architecture, populations, data, rng, 20)[1][:, -1].mean()
