@@ -1,0 +1,49 @@
+"""Estimating from inputs such as “<5”, which say less than a measurement does."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from wqdesk.data.censoring import Bounds
+from wqdesk.data.panel import Panel
+from wqdesk.models.virtual_station.study import Estimates, VirtualStation
+
+_FAMILIAR = 5
+"""With this many training values as loosely censored, the model's validation errors already allow for another."""
+
+
+def loose_inputs(station: VirtualStation, open_data: Panel) -> np.ndarray:
+    """Periods × the model's inputs: those censored more loosely than the model is used to."""
+    inputs = station.fitted.details.inputs
+    loose = np.zeros((len(open_data.steps), len(inputs)), bool)
+    if not open_data.has_censored_values:
+        return loose
+    training = open_data.years <= station.last_measured
+    for index, series in enumerate(inputs):
+        bounds = open_data.bounds.at((slice(None), *series))
+        censored = bounds.censored & ~bounds.exact
+        known = bounds.at(censored & training)
+        for row in np.flatnonzero(censored & ~training):
+            loose[row, index] = ((known.low <= bounds.low[row]) & (known.high >= bounds.high[row])).sum() < _FAMILIAR
+    return loose
+
+
+def estimate_within_bounds(station: VirtualStation, open_data: Panel) -> tuple[Estimates, np.ndarray]:
+    """The estimates, with intervals that hold whatever the loose inputs really were, and how far those move them."""
+    found, loose = station.estimate(open_data), loose_inputs(station, open_data)
+    if not loose.any():
+        return found, np.zeros(len(loose))
+    stations, parameters = np.transpose(station.fitted.details.inputs)
+    bounds: Bounds = open_data.bounds.at((slice(None), stations, parameters))
+    shifts = [np.zeros(len(loose))]
+    for end in bounds:
+        values = open_data.values.copy()
+        values[:, stations, parameters] = np.where(loose & np.isfinite(end), end, values[:, stations, parameters])
+        moved = np.clip(station.fitted.predict(replace(open_data, values=values)), *station.possible).mean(axis=0)
+        shifts.append(np.where(loose.any(axis=1), moved - found.predicted, 0.0))
+    down, up = np.min(shifts, axis=0), np.max(shifts, axis=0)
+    # A main reference that is only known to be above some value sets no upper end.
+    is_main = np.isin(stations, station.references.stations) & (parameters == station.references.parameter)
+    up[(loose & np.isinf(bounds.high) & is_main).any(axis=1)] = np.inf
+    lower, upper = np.clip([found.lower + down, found.upper + up], *station.possible)
+    return found._replace(lower=lower, upper=upper), up - down
