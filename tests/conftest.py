@@ -2,6 +2,7 @@ import json
 import multiprocessing
 import os
 import threading
+from gettext import NullTranslations
 
 import pytest
 from hypothesis import settings
@@ -34,7 +35,7 @@ class Command:
         self.capsys = capsys
 
     def __call__(self, *arguments, status=0):
-        from wqdesk.cli.main import main
+        from wqdesk.main import main
 
         assert main([str(argument) for argument in arguments]) == status
         self.out, self.err = self.capsys.readouterr()
@@ -70,7 +71,7 @@ class Replies:
 
     def ask(self, parent, text, answers):
         self.asked.append(text)
-        answer = self.answers.pop(0) if self.answers else answers[-1]
+        answer = self.answers.pop(0) if self.answers else list(answers)[-1]
         return answer() if callable(answer) else answer
 
 
@@ -79,14 +80,32 @@ def replies(monkeypatch):
     return Replies(monkeypatch)
 
 
+@pytest.fixture(params=["english", "pseudo"])
+def language(request):
+    from tests.pseudo_language import PseudoLanguage
+    from wqdesk.language.translation import use_language
+
+    use_language(PseudoLanguage() if request.param == "pseudo" else NullTranslations())
+    yield request.param
+    use_language(NullTranslations())
+
+
 @pytest.fixture
-def launch(qtbot, replies, nothing_left_running):
+def launch(qtbot, replies, language, nothing_left_running):
+    """Every window test runs twice: the second time in a pseudo-language, where no English may be left on show."""
     from tests.driver import Driver
 
     started = []
-    yield lambda: started.append(Driver()) or started[-1]
+
+    def start(**options):
+        started.append(Driver(**options))
+        return started[-1]
+
+    yield start
+    escaped = [text for driver in started for text in driver.untranslated()] if language == "pseudo" else []
     for driver in started:
         driver.close()
+    assert escaped == []
 
 
 @pytest.fixture

@@ -1,12 +1,27 @@
 """Driving the real window: for the journeys, the benchmarks and the screenshots."""
 
+import re
+from dataclasses import replace
+
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QDialog
 
-from wqdesk.gui.app import application
-from wqdesk.gui.pages import PAGES
-from wqdesk.gui.window import Window
+from tests.pseudo_language import escaped, widget_texts
+from wqdesk.features.registry import FEATURES
+from wqdesk.gui import preferences
+from wqdesk.gui.shell.app import application
+from wqdesk.gui.shell.window import Window
+from wqdesk.importing.limits import read_standard
+from wqdesk.language import tr
+
+NOT_YET_TRANSLATED = [
+    "Filter Show only the rows that contain these words Copy the selected cells or the whole table for Excel Sort by "
+    "this",
+    "column Table Views Chart Choose chart to show numbers behind picture Message Scroll zoom Reset out save PNG SVG",
+    "There is nothing list here as a The button gives its values same unit not measured converted from taken chosen "
+    "analyst new",
+]
 
 
 def wait_until(condition):
@@ -18,44 +33,69 @@ def wait_until(condition):
     timer.stop()
 
 
+def _plain(text):
+    """As a toolbar shows a menu's action, and whether or not it is translated."""
+    return re.sub("[&…⟦⟧]", "", text)
+
+
 class Driver:
-    def __init__(self, size=(1366, 730)):
+    def __init__(self, size=(1366, 730), features=FEATURES):
         application()
-        self.window = Window()
+        self.window = Window(features)
         self.window.resize(*size)
         self.window.show()
-        self.session = self.window.session
+        self.session, self.seen = self.window.session, []
+        self.session.changed.connect(self._note_data)
+
+    def _note_data(self):
+        if self.session.has_work:
+            self.seen.append(replace(self.session.data))
 
     def settle(self):
         for _ in range(2):  # a finished job may start another from a timer
             wait_until(lambda: not self.window.busy)
 
-    def go(self, name):
-        sidebar = self.window.sidebar
-        where = sidebar.visualItemRect(sidebar.item(list(PAGES).index(name))).center()
-        QTest.mouseClick(sidebar.viewport(), Qt.MouseButton.LeftButton, pos=where)
+    def go(self, key):
+        """To a sidebar entry or a feature, whose page is returned."""
+        self.window.go(key)
         self.settle()
-        return self.window.pages.get(name)
+        return self.window.page
 
     def dialog(self):
         return next((dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()), None)
 
     def click(self, text, settle=True):
         buttons = (self.dialog() or self.window).findChildren(QAbstractButton)
-        (button,) = [button for button in buttons if button.text() == text and button.isVisible()]
+        (button,) = [button for button in buttons if _plain(button.text()) == _plain(tr(text)) and button.isVisible()]
         assert button.isEnabled(), text
         QTest.mouseClick(button, Qt.MouseButton.LeftButton)
         if settle:
             self.settle()
 
     def drop(self, *paths):
-        self.window.files.open_dropped(paths)
+        self.window.open_paths(paths)
         self.settle()
         return self.dialog()
 
     def load(self, *paths):
         self.drop(*paths)
         self.click("Import")
+
+    def untranslated(self):
+        """Only the analyst's own words may stand outside a template."""
+        own = [
+            *NOT_YET_TRANSLATED,
+            *map(str, preferences.recent_projects()),
+            *(item.name for item in read_standard("gb3838-lake").items),
+        ]
+        for data in self.seen:
+            own += [str(data.network.source if data.network else ""), *(str(edit) for edit in data.edits)]
+            for file in data.files:
+                measurements = file.measurements
+                own += [*measurements.stations, *(one.title for one in measurements.parameters), *measurements.labels]
+                own += [name for place in measurements.places for name in place]
+                own += [value for _, labels in measurements.labels.items() for value in labels.cat.categories]
+        return escaped(widget_texts(self.window), own)
 
     def close(self):
         """Whatever is unsaved."""

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 from openpyxl import Workbook
 
-from wqdesk.cli.results_csv import ordered_results
 from wqdesk.data.project_data import ProjectData
+from wqdesk.features.data.results_csv import ordered_results
 from wqdesk.importing.layout.model import Answers
 from wqdesk.importing.pipeline import import_files
 from wqdesk.importing.rivers.networks import network_of_table

@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 from msgspec import Struct
 
-from wqdesk.analysis.compare import compare
-from wqdesk.analysis.comparison import CompareSettings
-from wqdesk.cli.options import parser
+from wqdesk.cli.parser import build_parser
 from wqdesk.data.panel import Panel
+from wqdesk.features.compare.analysis import compare
+from wqdesk.features.compare.results import CompareSettings
+from wqdesk.features.registry import FEATURES
 from wqdesk.gui.manual import TOPICS
 from wqdesk.models.settings import ModelSettings
 from wqdesk.models.virtual_station.contract import Details, Target
@@ -35,7 +36,7 @@ def test_the_example_commands_run_in_order(wqdesk, tmp_path, monkeypatch):
 
 
 def test_the_options_named_exist():
-    commands = next(action.choices for action in parser()._actions if action.dest == "command")
+    commands = next(action.choices for action in build_parser(FEATURES)._actions if action.dest == "command")
     known = {option for command in commands.values() for option in re.findall(r"--[a-z-]+", command.format_help())}
     text = (ROOT / "docs" / "command-line.md").read_text(encoding="utf-8")
     assert set(re.findall(r"--[a-z][a-z-]+", text)) <= known
@@ -51,7 +52,7 @@ def test_the_example_limits_file_grades_the_sample(wqdesk, tmp_path):
 def test_the_example_model_joins_a_comparison(sample, monkeypatch):
     names = {one.__name__: one for one in (Struct, Details, Panel, Target, ModelSettings)}
     names |= {"np": np, "Progress": Progress}
-    exec(blocks("architecture.md", "python")[0], names)
+    exec(blocks("architecture.md", "python")[-1], names)
     monkeypatch.setitem(MODELS, "median", Model("Median", names["fit_median"], "#000000", ""))
     (series,) = compare(sample, CompareSettings(("Lower Ford",), ("BOD5",), models=("median",))).series
     assert series.models[0].predicted == pytest.approx(np.nanmedian(series.observed[: series.start]))

@@ -10,7 +10,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from tests.rivers import REAL_DATA, needs_real_data, read, rows_of, write_workbook
-from wqdesk.analysis import edits
+from wqdesk.data import editing as edits
 from wqdesk.data.receipt import Outcome
 from wqdesk.errors import Cancelled, InputError
 from wqdesk.importing import tidy
@@ -163,7 +163,7 @@ def test_a_later_file_merges_and_never_overwrites(two_months):
     assert [receipt.count(outcome) for outcome in (Outcome.CONVERTED, Outcome.MERGED, Outcome.CONFLICT)] == [2, 1, 1]
     chosen = edits.exclusions(two_months.measurements, two_months.dataset.conflicts["held"].to_numpy())
     assert [row[4] for row in rows_of(replace(two_months, edits=tuple(chosen)))] == [1, 3, 5]
-    assert chosen[0].description == "Excluded zinc 2 mg/L at B on 2020-01-01 (jan.csv, C3)."
+    assert str(chosen[0].description) == "Excluded zinc 2 mg/L at B on 2020-01-01 (jan.csv, C3)."
 
 
 def test_stations_and_parameters_merge(two_months):

@@ -1,6 +1,6 @@
 import multiprocessing
 
-from wqdesk.cli.main import main
+from wqdesk.main import main
 
 if __name__ == "__main__":
     multiprocessing.freeze_support()

@@ -8,16 +8,16 @@ from unittest.mock import patch
 import numpy as np
 import psutil
 from PySide6.QtCore import Qt, QTimer
+from wqdesk.analysis.plan import Stop
+from wqdesk.views.table import column
 
 from tests.benchmarks.timing import WQDESK, duration, megabytes, print_table, process
 from tests.driver import Driver, wait_until
 from tests.rivers import river, saved
-from wqdesk.analysis.plan import Stop
 from wqdesk.gui.charts.plot import Plot
 from wqdesk.gui.widgets import dialogs
 from wqdesk.presentation.charts import Chart, Trace
 from wqdesk.presentation.views import View
-from wqdesk.views.table import column
 
 # Stations, periods, parameters and the step.
 SIZES = {

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import lightgbm
 import numpy as np
+from wqdesk.analysis.classify import classify
+from wqdesk.analysis.labels import ClassifySettings
 
 from tests.benchmarks.timing import print_table
 from tests.rivers import REAL_DATA, read
-from wqdesk.analysis.classify import classify
-from wqdesk.analysis.labels import ClassifySettings
 from wqdesk.data.parameters import find_parameter
 from wqdesk.engine.statistics.confusion import Confusion
 

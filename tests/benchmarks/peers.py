@@ -13,14 +13,15 @@ from python_calamine import CalamineWorkbook
 from scipy.spatial.distance import cdist
 from scipy.special import expit
 from sklearn.linear_model import RidgeCV
-
-from tests.benchmarks import scripted
-from tests.benchmarks.timing import WQDESK, Row, best_of, command_cpu_seconds, process
-from tests.rivers import data_of, river, stem
 from wqdesk.analysis.compare import Closure, compare, open_study
 from wqdesk.analysis.comparison import CompareSettings
 from wqdesk.analysis.plan import PlanSettings
 from wqdesk.analysis.suggest import SuggestSettings, suggest
+from wqdesk.views.table import column
+
+from tests.benchmarks import scripted
+from tests.benchmarks.timing import WQDESK, Row, best_of, command_cpu_seconds, process
+from tests.rivers import data_of, river, stem
 from wqdesk.data.project_data import ProjectData
 from wqdesk.engine.neural import bpnn, genetic
 from wqdesk.engine.neural import elm_search as search
@@ -30,7 +31,6 @@ from wqdesk.engine.statistics.scores import rmse
 from wqdesk.presentation.views import Section, View
 from wqdesk.report.workbook import write_report
 from wqdesk.runtime import workers
-from wqdesk.views.table import column
 
 SHALLOW = search.SearchGrid(search.SHALLOW_NODES["paper"])
 DEEP = search.SearchGrid(search.DEEP_NODES["paper"], search.DEPTH["paper"], search.LAMBDAS["paper"])
@@ -274,7 +274,7 @@ class Peers:
     def launch(self):
         shown = "w.show(); a.processEvents(); w.grab(); import os; os._exit(0)"
         empty = "from PySide6.QtWidgets import *; a = QApplication([]); w = QMainWindow(); w.resize(1340, 800)"
-        start = "import wqdesk.cli.main as m; m.parser().parse_args(['open'])"
+        start = "import wqdesk.main as m; m.parser().parse_args(['open'])"
         start += "; from wqdesk.gui.app import *; a = application(); w = Window()"
         run = [
             lambda code=code: subprocess.run([sys.executable, "-c", f"{code}; {shown}"], check=True)

@@ -8,58 +8,60 @@ from dataclasses import replace
 from pathlib import Path
 
 from tests.rivers import data_of, river, stem
-from wqdesk.analysis.adopt import adopt
-from wqdesk.analysis.classify import classify
-from wqdesk.analysis.compare import compare
-from wqdesk.analysis.comparison import CompareSettings
-from wqdesk.analysis.edits import exclusions, station_rename
-from wqdesk.analysis.estimate import estimate
-from wqdesk.analysis.grade import GradeSettings, grade
-from wqdesk.analysis.labels import ClassifySettings
-from wqdesk.analysis.plan import PlanSettings, Stop, plan
-from wqdesk.analysis.screen import screen
-from wqdesk.analysis.suggest import SuggestSettings, suggest
+from wqdesk.data.editing import exclusions, station_rename
+from wqdesk.data.setup import Setup
+from wqdesk.features import classify, compare, estimate, grade, network, plan, warning
+from wqdesk.features.classify.results import ClassifySettings
+from wqdesk.features.compare.results import CompareSettings
+from wqdesk.features.estimate.analysis import EstimateSettings, issue_estimates
+from wqdesk.features.grade.results import GradeSettings
+from wqdesk.features.network.analysis import CorrelateSettings
+from wqdesk.features.plan.adopt import adopt
+from wqdesk.features.plan.results import PlanSettings, Stop
+from wqdesk.features.warning.analysis import WarningSettings
 from wqdesk.importing.limits import read_standard
 from wqdesk.models.settings import ModelSettings
-from wqdesk.project.file import FORMAT_VERSION, save_project
+from wqdesk.project.saving import FORMAT_VERSION, save_project
 from wqdesk.project.state import Project
+from wqdesk.runtime.progress import no_progress
 
 BRIEF = ModelSettings(trials=2, generations=3)
 ADOPTED_MODELS = ("blend", "elm-cdae", "kriging-anomaly", "linear", "idw", "seasonal-mean")
 
 
+def ran(project, feature, settings):
+    return project.with_result(feature, feature.run(project.data, settings, no_progress))
+
+
 def one_of_everything(folder):
     table = river(stations=5, periods=60, parameters=6).assign(phosphorus=lambda table: table["phosphorus"] / 20)
+    table = table.astype({"nitrate": object})
+    table.loc[[11, 251], "nitrate"] = "<1"
     data = data_of(table[(table["station"] != "S3") | (table["date"] < "2004-07")], folder, stem(5))
     data = replace(data, edits=(*exclusions(data.measurements, [5]), station_rename(data.measurements, "S1", "北門")))
-    linear = PlanSettings(limits={"temperature": "20"}, compare=CompareSettings(models=("linear",), tuning=BRIEF))
-    judged = plan(data, replace(linear, stops=(Stop("S3"),)))
-    verdicts = tuple(
-        replace(verdict, model=model) for verdict, model in zip(judged.verdicts, ADOPTED_MODELS, strict=True)
-    )
-    adoption = adopt(data, type(judged)(judged.settings, verdicts, judged.evidence))
+    limits = {"temperature": "20"}
+    project = Project(data, Setup(limits=limits, costs={"S2": "1200"}, required=("S4",), target="IV"))
+    linear = PlanSettings(limits=limits, compare=CompareSettings(models=("linear",), tuning=BRIEF))
+    project = ran(project, network.FEATURE, CorrelateSettings("nitrate"))
+    project = ran(project, compare.FEATURE, CompareSettings(("S2",), ("nitrate",), tuning=BRIEF))
+    project = ran(project, plan.FEATURE, replace(linear, suggest=1))
+    project = ran(project, plan.FEATURE, replace(linear, stops=(Stop("S3"),)))
+
+    judged = project.runs[-1]
+    verdicts = [replace(one, model=model) for one, model in zip(judged.result.verdicts, ADOPTED_MODELS, strict=True)]
+    adoption = adopt(data, replace(judged, result=replace(judged.result, verdicts=tuple(verdicts))))
+    estimation, adoption = issue_estimates(data, EstimateSettings(adoption))
+    project = project.with_new_adoption(adoption).with_result(estimate.FEATURE, estimation)
+
     grading = GradeSettings(read_standard("gb3838"), matches={"Dissolved oxygen": ""})
-    trained = [
-        classify(data.visits, ClassifySettings(grading=grading, models=(m,), tuning=BRIEF))
-        for m in ("trees", "ga-bpnn")
-    ]
-    project = Project(data, adoption=adoption)
-    for result in (
-        compare(data, CompareSettings(("S2",), ("temperature",), tuning=BRIEF)),
-        suggest(data, SuggestSettings(1, plan=linear)),
-        judged,
-        estimate(data, adoption),
-        grade(data.visits, grading),
-        *trained,
-        *(screen(one.trained, data.visits, "river.csv") for one in trained),
-    ):
-        project = project.with_result(result)
+    project = ran(project, grade.FEATURE, grading)
+    for model in ("trees", "ga-bpnn"):
+        project = ran(project, classify.FEATURE, ClassifySettings(grading=grading, models=(model,), tuning=BRIEF))
+        project = ran(project, warning.FEATURE, WarningSettings(project.runs[-1].result, data.files))
     return project
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        save_project(
-            one_of_everything(Path(scratch)),
-            Path(__file__).parents[1] / f"saved/simulated-version-{FORMAT_VERSION}.wqdesk",
-        )
+        path = Path(__file__).parents[1] / f"saved/simulated-version-{FORMAT_VERSION}.wqdesk"
+        save_project(one_of_everything(Path(scratch)), path)

@@ -5,9 +5,9 @@ import tempfile
 from pathlib import Path
 
 from PySide6.QtGui import QImage
+from wqdesk.analysis.plan import Stop
 
 from tests.driver import Driver
-from wqdesk.analysis.plan import Stop
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
 

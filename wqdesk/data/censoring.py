@@ -4,6 +4,7 @@ Models are fitted on a stand-in, half the limit. Nothing is concluded from a sta
 grades, calls and estimates use the bounds, and conclude only what holds for every value between them.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +27,15 @@ class Bounds(NamedTuple):
     def at(self, index: Any) -> "Bounds":
         return Bounds(self.low[index], self.high[index])
 
+    def converted(self, convert: Callable[[np.ndarray], np.ndarray]) -> "Bounds":
+        """In another unit, or rounded. A censored value stays just short of its limit."""
+        with np.errstate(invalid="ignore"):
+            low, high = (np.where(np.isfinite(end), convert(end), end) for end in self)
+        censored = self.censored & (low < high)
+        low = np.where(censored & np.isinf(high) & (self.low != 0), np.nextafter(low, np.inf), low)
+        high = np.where(censored & np.isfinite(high), np.nextafter(high, -np.inf), high)
+        return Bounds(low, high)
+
     @property
     def censored(self) -> np.ndarray:
         return self.low < self.high
@@ -33,7 +43,8 @@ class Bounds(NamedTuple):
     @property
     def exact(self) -> np.ndarray:
         """Whether an estimate can be scored against each value."""
-        return self.high - self.low <= _EXACT_WITHIN * np.abs(self.low)
+        with np.errstate(invalid="ignore"):
+            return self.high - self.low <= _EXACT_WITHIN * np.abs(self.low)
 
     def within(self, minimum: Any, maximum: Any) -> np.ndarray:
         """Proved to lie in the inclusive range."""

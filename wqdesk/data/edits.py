@@ -1,21 +1,24 @@
-"""The analyst's changes to the imported data."""
+"""The analyst's changes to the imported data, each with the words that the report lists it by."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wqdesk.data.names import name_key
 from wqdesk.data.parameters import Parameter
+from wqdesk.language import Reason, reason, tr, tr_plural
 
 
 @dataclass(frozen=True)
 class Edit:
     """One change by the analyst. The imported results are never altered, so any edit can be undone."""
 
-    description: str
+    description: Reason
     exclude: tuple[int, ...] = ()
     station: tuple[str, str] | None = None
     """Old and new name. Taking another station's name merges the two."""
     parameter: tuple[Parameter, Parameter] | None = None
+    needs_files: int = 0
+    """The edit lapses when the project has fewer files than this."""
 
 
 def renamed_station(name: str, edits: Sequence[Edit]) -> str:
@@ -31,3 +34,45 @@ def renamed_parameter(parameter: Parameter, edits: Sequence[Edit]) -> Parameter:
             new = edit.parameter[1]
             parameter = Parameter(new.base, parameter.unit or new.unit, new.fraction)
     return parameter
+
+
+@reason("edit.excluded")
+def excluded(result: str, station: str, date: str, cell: str) -> str:
+    return tr(
+        "Excluded {result} at {station} on {date} ({cell}).", result=result, station=station, date=date, cell=cell
+    )
+
+
+@reason("edit.corrected")
+def corrected(count: int, file: str) -> str:
+    return tr_plural(
+        "Replaced {count:,} result by the corrected one in {file}.",
+        "Replaced {count:,} results by the corrected ones in {file}.",
+        count,
+        file=file,
+    )
+
+
+@reason("edit.file-removed")
+def file_removed(file: str) -> str:
+    return tr("Removed the file {file}, and the edits to its results.", file=file)
+
+
+@reason("edit.station-merged")
+def station_merged(old: str, new: str) -> str:
+    return tr("Merged station {old} into {new}.", old=old, new=new)
+
+
+@reason("edit.station-renamed")
+def station_renamed(old: str, new: str) -> str:
+    return tr("Renamed station {old} to {new}.", old=old, new=new)
+
+
+@reason("edit.parameter-merged")
+def parameter_merged(old: str, new: str) -> str:
+    return tr("Merged {old} into {new}.", old=old, new=new)
+
+
+@reason("edit.parameter-renamed")
+def parameter_renamed(old: str, new: str) -> str:
+    return tr("Renamed {old} to {new}.", old=old, new=new)

@@ -16,12 +16,12 @@ from wqdesk.language import duration, tr, tr_noop
 from wqdesk.settings import setting
 
 Period = Literal["month", "week", "day", "hour"]
-PERIODS: tuple[Period, ...] = ("month", "week", "day", "hour")
 Series = tuple[int, int]
 """A station and a parameter, by position."""
 
 TRAINING_SHARE = 0.7
 MAX_CELLS = 60_000_000
+MOST_DEPTH = 11_000
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,22 @@
 """Everything that a result rests on, and the tables derived from it."""
 
 import hashlib
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
+
+import pandas as pd
 
 from wqdesk.data.dataset import Dataset, ImportedFile, combine
 from wqdesk.data.edits import Edit, renamed_station
 from wqdesk.data.measurements import Measurements
 from wqdesk.data.network import RiverNetwork
 from wqdesk.data.panel import Pairing, Panel, build_panel
+from wqdesk.data.suspects import suspect_reasons
 from wqdesk.data.visits import Visits, build_visits
 from wqdesk.errors import InputError
+from wqdesk.language import tr
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +33,7 @@ class ProjectData:
     @cached_property
     def dataset(self) -> Dataset:
         if not self.files:
-            raise InputError("There are no results to work on. Import a spreadsheet of measurements.")
+            raise InputError(tr("There are no results to work on. Import a spreadsheet of measurements."))
         return combine(self.files, self.edits)
 
     @property
@@ -60,17 +65,24 @@ class ProjectData:
     def visits(self) -> Visits:
         return build_visits(self.measurements, self.pairing.depth)
 
-    def fingerprint(self, by_period: bool) -> str:
-        """Changes when a result would. Results on single visits do not depend on the period or the network."""
+    @cached_property
+    def suspects(self) -> pd.Series:
+        """Why each suspect result is suspect, by result."""
+        return suspect_reasons(self.measurements)
+
+    def fingerprint(self, depends_on: Collection[str]) -> str:
+        """Changes with the results, and with the period and the network if they are in `depends_on`."""
         digest = hashlib.sha256()
         for file in self.files:
             digest.update(f"{file.sha256} {file.answers} {len(file.measurements.results)}\n".encode())
-        digest.update(f"{[edit.description for edit in self.edits]} {self.pairing.depth}".encode())
-        if by_period:
+        for edit in self.edits:
+            names = [f"{one.base} {one.unit} {one.fraction}" for one in edit.parameter or ()]
+            digest.update(f"{edit.exclude} {edit.station} {names}\n".encode())
+        digest.update(str(self.pairing.depth).encode())
+        if "period" in depends_on:
             digest.update(self.pairing.period.encode())
-            digest.update(
-                "\n".join(self.network.stations).encode() + self.network.km.tobytes() if self.network else b""
-            )
+        if "network" in depends_on and self.network:
+            digest.update("\n".join(self.network.stations).encode() + self.network.km.tobytes())
         return digest.hexdigest()
 
     def _with_distances(self, panel: Panel) -> Panel:

@@ -4,13 +4,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wqdesk.language import tr, tr_noop
+
 BUILT_IN = {
-    "gb3838": "GB 3838-2002, rivers",
-    "gb3838-lake": "GB 3838-2002, lakes",
-    "rpi": "Taiwan's River Pollution Index",
+    "gb3838": tr_noop("GB 3838-2002, rivers"),
+    "gb3838-lake": tr_noop("GB 3838-2002, lakes"),
+    "rpi": tr_noop("Taiwan's River Pollution Index"),
 }
+REPORTED_APART = {"gb3838": ("Faecal coliforms",), "gb3838-lake": ("Total nitrogen", "Faecal coliforms")}
+"""China's assessment method gives these items a class of their own, which does not decide the sample's."""
 RPI_POINTS = np.array([1, 3, 6, 10])
 RPI_BANDS = {"unpolluted": 2.0, "light": 3.0, "moderate": 6.0, "severe": np.inf}
+_GRADE_TITLES = {
+    "unpolluted": tr_noop("unpolluted"),
+    "light": tr_noop("light"),
+    "moderate": tr_noop("moderate"),
+    "severe": tr_noop("severe"),
+    "pass": tr_noop("pass"),
+    "fail": tr_noop("fail"),
+}
 
 
 @dataclass(frozen=True)
@@ -37,7 +49,18 @@ class Standard:
     items: tuple[Item, ...]
 
     @property
+    def shown_title(self) -> str:
+        return tr(BUILT_IN[self.key]) if self.key else self.title
+
+    @property
+    def grade_titles(self) -> tuple[str, ...]:
+        if self.key == "rpi" or self.classes == ("",):
+            return tuple(tr(_GRADE_TITLES[grade]) for grade in self.grades)
+        return (*self.classes, tr("worse than {grade}", grade=self.classes[-1]))
+
+    @property
     def grades(self) -> tuple[str, ...]:
+        """Their codes, as the command line takes and prints them."""
         if self.key == "rpi":
             return tuple(RPI_BANDS)
         return ("pass", "fail") if self.classes == ("",) else (*self.classes, f"worse than {self.classes[-1]}")

@@ -8,20 +8,21 @@ from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from wqdesk.gui.widgets.basic import across, described
+from wqdesk.language import tr, tr_noop
 
 TOPICS = {
-    "walkthrough.md": "Ten-minute walk",
-    "preparing-data.md": "Preparing data",
-    "reading-results.md": "Reading the results",
-    "pollution.md": "Pollution",
-    "methods.md": "Methods",
-    "command-line.md": "Command line",
-    "benchmarks.md": "Benchmarks",
-    "project-format.md": "Project format",
-    "installing.md": "Installing",
-    "architecture.md": "Architecture",
+    "walkthrough.md": tr_noop("Ten-minute walk"),
+    "preparing-data.md": tr_noop("Preparing data"),
+    "reading-results.md": tr_noop("Reading the results"),
+    "pollution.md": tr_noop("Pollution"),
+    "methods.md": tr_noop("Methods"),
+    "command-line.md": tr_noop("Command line"),
+    "benchmarks.md": tr_noop("Benchmarks"),
+    "project-format.md": tr_noop("Project format"),
+    "installing.md": tr_noop("Installing"),
+    "architecture.md": tr_noop("Architecture"),
 }
-_TOPIC_OF_PAGE = {"Start": 0, "Data": 1, "Network": 1, "Pollution": 3}
+FIRST_PAGE = "walkthrough.md"
 _PICTURE_WIDTH = 760
 
 
@@ -38,11 +39,11 @@ class _Pages(QTextBrowser):
 class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle("wqdesk manual")
+        self.setWindowTitle(tr("wqdesk manual"))
         self.resize(1020, 680)
         self.folder = Path(str(files("wqdesk.manual")))
-        self.topics, self.text = described(QListWidget(), "Topics"), described(_Pages(), "Manual")
-        self.topics.addItems(list(TOPICS.values()))
+        self.topics, self.text = described(QListWidget(), tr("Topics")), described(_Pages(), tr("Manual"))
+        self.topics.addItems([tr(title) for title in TOPICS.values()])
         self.topics.setFixedWidth(170)
         self.topics.setSpacing(3)
         self.text.document().setDocumentMargin(16)
@@ -54,7 +55,8 @@ class Manual(QDialog):
         self.setLayout(across(self.topics, self.text, margin=6))
 
     def show_topic(self, page: str) -> None:
-        self.topics.setCurrentRow(_TOPIC_OF_PAGE.get(page, 2))
+        """`page` is a file's name."""
+        self.topics.setCurrentRow(list(TOPICS).index(page))
         self.show()
         self.raise_()
 

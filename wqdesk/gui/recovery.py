@@ -1,14 +1,21 @@
 """A copy of unsaved work, kept so that a crash loses none of it."""
 
+import json
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from wqdesk.gui import preferences
 from wqdesk.gui.runner import Runner
 from wqdesk.gui.session import Session
+from wqdesk.language import tr
+from wqdesk.runtime.files import replacing
 from wqdesk.runtime.progress import Progress
+
+if TYPE_CHECKING:
+    from wqdesk.project.saving import SavedFile
 
 _QUIET_MILLISECONDS = 1500
 
@@ -31,6 +38,23 @@ def abandoned_copies() -> list[Path]:
             lock.unlock()
             copies.append(path)
     return sorted(copies, key=lambda path: -path.stat().st_mtime)
+
+
+def origin_of(copy: Path) -> "SavedFile | None":
+    """The file that the copied project was last saved in, as it was then."""
+    from wqdesk.project.saving import SavedFile
+
+    try:
+        path, sha256 = json.loads(copy.with_suffix(".origin").read_bytes())
+    except (OSError, ValueError):  # it was never saved
+        return None
+    return SavedFile(Path(path), sha256)
+
+
+def remove_copy(copy: Path) -> None:
+    for path in (copy, copy.with_suffix(".origin")):
+        if path.is_file():
+            path.unlink()
 
 
 class Recovery(QObject):
@@ -60,15 +84,17 @@ class Recovery(QObject):
     def keep(self) -> None:
         if not self.session.unsaved:
             return
-        project, path = self.session.project, self.path
+        project, path, origin = self.session.project, self.path, self.session.file
 
         def work(progress: Progress) -> None:
-            from wqdesk.project.file import save_project
+            from wqdesk.project.saving import save_project
 
+            with replacing(path.with_suffix(".origin")) as stream:
+                stream.write(json.dumps([str(origin.path.resolve()), origin.sha256] if origin else []).encode())
             save_project(project, path, progress)
 
         def failed(message: str) -> None:
-            self.session.problem.emit(f"No recovery copy is being kept, so save your work. {message}")
+            self.session.problem.emit(tr("No recovery copy is being kept, so save your work. {cause}", cause=message))
 
         try:
             _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -82,6 +108,5 @@ class Recovery(QObject):
     def discard(self) -> None:
         self._timer.stop()
         self.runner.stop()
-        if self.path.is_file():
-            self.path.unlink()
+        remove_copy(self.path)
         self._lock.unlock()

@@ -1,48 +1,53 @@
 """The open project as the window holds it: changes, undo, and the one long job that may be running."""
 
 import gc
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
 from importlib import import_module
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from wqdesk.feature import Feature
 from wqdesk.gui.runner import Runner
+from wqdesk.language import tr
 from wqdesk.runtime.progress import Progress
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # these load numpy, which the Start page does without
     from wqdesk.data.project_data import ProjectData
-    from wqdesk.project.state import Project, Result
+    from wqdesk.data.setup import Setup
+    from wqdesk.project.run import Run
+    from wqdesk.project.saving import SavedFile
+    from wqdesk.project.state import Project
 
 _MOST_UNDO = 100
+Change = Callable[["Project"], "Project"]
 
 
-@cache
-def load_libraries() -> None:
-    """Called from a worker, so that the second this takes is not spent in the window's thread."""
-    for module in ("pages.everything", "import_dialog.dialog"):
-        import_module(f"wqdesk.gui.{module}")
-    import_module("wqdesk.project.file")
-    gc.freeze()  # a full collection would otherwise walk all these modules, and stall the window
+class UndoStep(NamedTuple):
+    """Each touches only its own part of the project, so results made in between stay."""
+
+    what: str
+    undo: Change
+    redo: Change
 
 
 class Session(QObject):
     changed = Signal()
     started_over = Signal()
     problem = Signal(str)
+    page_wanted = Signal(str)
+    """Asks the window for the page with this key."""
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, features: Sequence[Feature]) -> None:
         super().__init__(parent)
-        self.runner = Runner(self)
-        self.doing = ""
-        self.path: Path | None = None
+        self.features, self.runner, self.doing = features, Runner(self), ""
+        self.file: SavedFile | None = None
         self._project: Project | None = None
         self._saved: Project | None = None
-        self.undo_stack: list[tuple[str, ProjectData]] = []
-        self.redo_stack: list[tuple[str, ProjectData]] = []
+        self._libraries_loaded = False
+        self.undo_stack: list[UndoStep] = []
+        self.redo_stack: list[UndoStep] = []
 
     @property
     def project(self) -> "Project":
@@ -71,7 +76,19 @@ class Session(QObject):
     @property
     def has_work(self) -> bool:
         project = self._project
-        return project is not None and bool(self.has_data or self.has_network or project.runs or project.adoption)
+        return project is not None and bool(self.has_data or self.has_network or project.runs or project.adoptions)
+
+    def load_libraries(self) -> None:
+        """Called from a worker, so that the second this takes is not spent in the window's thread."""
+        if self._libraries_loaded:
+            return
+        for module in ("gui.import_dialog.dialog", "gui.pages.assembly", "project.opening"):
+            import_module(f"wqdesk.{module}")
+        for feature in self.features:
+            if feature.page:
+                feature.page.load()
+        gc.freeze()  # a full collection would otherwise walk all these modules, and stall the window
+        self._libraries_loaded = True
 
     def run(
         self,
@@ -79,61 +96,102 @@ class Session(QObject):
         work: Callable[[Progress], Any],
         done: Callable[[Any], object],
         failed: Callable[[str], object] | None = None,
-    ) -> None:
+    ) -> bool:
+        """Whether it was started."""
+
         def loaded_first(progress: Progress) -> Any:
-            load_libraries()
+            self.load_libraries()
             return work(progress)
 
         if self.runner.busy:
-            self.problem.emit(f"{self.doing} is still going on. Wait for it, or cancel it, and try again.")
-            return
+            self.problem.emit(
+                tr(
+                    "Other work is still going on ({doing}). Wait for it, or cancel it, and try again.",
+                    doing=self.doing,
+                )
+            )
+            return False
         self.problem.emit("")
         self.doing = doing
         self.runner.start(loaded_first, done, failed or self.problem.emit)
+        return True
 
-    def start_over(self, project: "Project | None", path: Path | None = None, saved: bool = True) -> None:
-        self.path, self.undo_stack, self.redo_stack = path, [], []
+    def start_over(self, project: "Project | None", file: "SavedFile | None" = None, saved: bool = True) -> None:
+        self.file, self.undo_stack, self.redo_stack = file, [], []
         self.started_over.emit()
         self._project, self._saved = project, project if saved else None
         gc.collect()  # so that two projects are not in memory while the pages fill
         self.changed.emit()
+        if project and project.unreadable:
+            self.problem.emit(project.unreadable_notice())
 
-    def mark_saved(self, project: "Project", path: Path) -> None:
-        self._saved, self.path = project, path
+    def mark_saved(self, project: "Project", file: "SavedFile") -> None:
+        self._saved, self.file = project, file
         self.changed.emit()
 
-    def update(self, **parts: Any) -> None:
-        self._project = replace(self.project, **parts)
+    def update(self, project: "Project") -> None:
+        """A change that is not undone: a new run, an adoption, or a page's remembered choice."""
+        self._project = project
         self.changed.emit()
 
-    def add_result(self, result: "Result", data: "ProjectData") -> None:
-        self.update(runs=self.project.with_result(result, data).runs)
+    def change_data(self, what: str, data: "ProjectData", then: Callable[[], object] | None = None) -> None:
+        # The steps hold copies without the tables derived from them, which would fill the memory.
+        before, after = replace(self.data), replace(data)
+        step = UndoStep(
+            what,
+            lambda project: replace(project, data=replace(before)),
+            lambda project: replace(project, data=replace(after)),
+        )
+        self._apply(lambda project: replace(project, data=data), lambda: self._remember(step), then)
 
-    def change(self, what: str, then: Callable[[], object] | None = None, **parts: Any) -> None:
-        """Change the data, in a way that can be undone."""
+    def change_setup(self, what: str, setup: "Setup") -> None:
+        before = self.project.setup
+        if setup != before:
+            self._do(
+                UndoStep(
+                    what, lambda project: replace(project, setup=before), lambda project: replace(project, setup=setup)
+                )
+            )
 
-        def remember(before: "ProjectData") -> None:
-            self.undo_stack, self.redo_stack = [*self.undo_stack[-_MOST_UNDO:], (what, before)], []
+    def delete_run(self, run: "Run") -> None:
+        position = self.project.runs.index(run)
 
-        self._move_to(replace(self.data, **parts), remember, then)
+        def restore(project: "Project") -> "Project":
+            return replace(project, runs=(*project.runs[:position], run, *project.runs[position:]))
+
+        def remove(project: "Project") -> "Project":
+            return replace(project, runs=tuple(other for other in project.runs if not other.is_same_as(run)))
+
+        self._do(UndoStep(tr("deleting the run"), restore, remove))
 
     def undo(self) -> None:
-        self._step(self.undo_stack, self.redo_stack)
+        if self.undo_stack:
+            self._apply(self.undo_stack[-1].undo, lambda: self.redo_stack.append(self.undo_stack.pop()))
 
     def redo(self) -> None:
-        self._step(self.redo_stack, self.undo_stack)
+        if self.redo_stack:
+            self._apply(self.redo_stack[-1].redo, lambda: self.undo_stack.append(self.redo_stack.pop()))
 
-    def _step(self, source: "list[tuple[str, ProjectData]]", other: "list[tuple[str, ProjectData]]") -> None:
-        if source:
-            self._move_to(replace(source[-1][1]), lambda before: other.append((source.pop()[0], before)))
+    def _do(self, step: UndoStep) -> None:
+        self._remember(step)
+        self.update(step.redo(self.project))
 
-    def _move_to(
-        self, data: "ProjectData", remember: "Callable[[ProjectData], None]", then: Callable[[], object] | None = None
-    ) -> None:
+    def _remember(self, step: UndoStep) -> None:
+        self.undo_stack, self.redo_stack = [*self.undo_stack[-_MOST_UNDO:], step], []
+
+    def _apply(self, change: Change, record: Callable[[], object], then: Callable[[], object] | None = None) -> None:
+        """New data is joined in a worker before the pages see it."""
+        changed = change(self.project)
+        data = changed.data
+
         def arrive(_: object) -> None:
-            remember(replace(self.data))  # a copy, without the tables derived from it
-            self.update(data=data)
+            record()
+            self.update(replace(self.project, data=data))
             if then:
                 then()
 
-        self.run("Updating the data", lambda progress: data.files and data.dataset, arrive)
+        if data is self.data:
+            record()
+            self.update(changed)
+        else:
+            self.run(tr("Updating the data"), lambda progress: data.files and data.dataset, arrive)

@@ -4,7 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-THEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
+from wqdesk.language import tr_noop
+
+THEMES = {"system": tr_noop("Follow the &system"), "light": tr_noop("&Light"), "dark": tr_noop("&Dark")}
 _Role = QPalette.ColorRole
 # Each role's light and dark colour.
 _COLOURS = {

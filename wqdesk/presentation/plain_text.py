@@ -11,18 +11,13 @@ from wqdesk.presentation.views import View
 _WIDEST = 70
 
 
-def printable(text: str) -> str:
-    """A name from a file must not be able to send commands to the terminal."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
-
-
 def defused(text: str) -> str:
     """Text that a spreadsheet would run as a formula, when pasted or opened as CSV, gets a leading apostrophe."""
     return f"'{text}" if re.match(r"\s*[=+\-@＝＋－＠]|[\t\r]", text) else text
 
 
-def as_lines(view: View, most_columns: int | None = None) -> list[str]:
-    columns = view.columns[:most_columns]
+def as_lines(view: View) -> list[str]:
+    columns = view.columns[: view.printed_columns]
     texts = [[column.header, *(column.text(row) for row in range(len(view)))] for column in columns]
     widths = [min(max(map(len, own)), _WIDEST) for own in texts]
     aligned = [

@@ -7,9 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from wqdesk.data.named_suspects import Suspect
+from wqdesk.language import tr
 from wqdesk.presentation.charts import Chart, Trace
 from wqdesk.presentation.columns import Column, column
 from wqdesk.presentation.numbers import Kind
+
+SUSPECTS_NAMED = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,8 +72,14 @@ class Section:
     methods: Sequence[tuple[str, str]] = ()
     """A topic and a few sentences each, for a report."""
     figures: Sequence[Figure] = ()
-    suspect_ids: Sequence[int] = ()
-    """The suspect results that the answer names, which the analyst can exclude with one click."""
+    suspects: Sequence[Suspect] = ()
+    """The suspect values that the answer rests on. Every front names the first few beside it."""
+
+    def suspect_sentences(self) -> list[str]:
+        sentences = [suspect.sentence() for suspect in self.suspects[:SUSPECTS_NAMED]]
+        if len(self.suspects) > SUSPECTS_NAMED:
+            sentences.append(tr("It rests on other suspect values too. The Data page lists them."))
+        return sentences
 
 
 def square(key: str, title: str, names: Column, values: np.ndarray, kind: Kind, note: str, fills: Any = None) -> View:

@@ -1,46 +1,62 @@
-"""A project: the data, the results worked out from it, and the adopted plan."""
+"""A project: the data, the set-up, the results worked out from them, and the adopted plans."""
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from typing import Any
 
-from wqdesk.analysis.adopt import Adoption
-from wqdesk.analysis.classify import Classification
-from wqdesk.analysis.comparison import Comparison
-from wqdesk.analysis.estimate import Estimation
-from wqdesk.analysis.grade import Grading
-from wqdesk.analysis.plan import Plan
-from wqdesk.analysis.screen import Screening
-from wqdesk.analysis.suggest import Suggestion
 from wqdesk.data.project_data import ProjectData
-
-Result = Comparison | Plan | Suggestion | Estimation | Grading | Classification | Screening
-
-
-@dataclass(frozen=True, eq=False)
-class Run:
-    result: Result
-    made: datetime
-    fingerprint: str
-    """Of the data as it was then."""
+from wqdesk.data.setup import Setup
+from wqdesk.feature import Feature
+from wqdesk.language import listed, tr
+from wqdesk.project.adoption import Adoption
+from wqdesk.project.run import Run, UnreadablePart
 
 
 @dataclass(frozen=True, eq=False)
 class Project:
     data: ProjectData = field(default_factory=ProjectData)
+    setup: Setup = field(default_factory=Setup)
     runs: tuple[Run, ...] = ()
-    adoption: Adoption | None = None
+    adoptions: tuple[Adoption, ...] = ()
+    """The last is in force. The others stay for the estimates that they issued."""
+    unreadable: tuple[UnreadablePart, ...] = ()
 
-    def with_result(self, result: Result, data: ProjectData | None = None) -> "Project":
+    @property
+    def adoption(self) -> Adoption | None:
+        return self.adoptions[-1] if self.adoptions and not self.adoptions[-1].replaced else None
+
+    def with_new_adoption(self, adoption: Adoption) -> "Project":
+        earlier = tuple(replace(old, replaced=True, fitted=()) for old in self.adoptions if len(old.issued))
+        return replace(self, adoptions=(*earlier, adoption))
+
+    def with_adoption_updated(self, adoption: Adoption) -> "Project":
+        return replace(self, adoptions=(*self.adoptions[:-1], adoption))
+
+    def with_result(self, feature: Feature, result: Any, data: ProjectData | None = None) -> "Project":
         """`data` is what the result was worked out from, if the project has moved on since."""
-        run = Run(result, datetime.now().replace(microsecond=0), _fingerprint(data or self.data, result))
+        fingerprint = (data or self.data).fingerprint(feature.depends_on)
+        run = Run(feature, result, datetime.now(), fingerprint, feature.version)
         return replace(self, runs=(*self.runs, run))
 
-    def is_stale(self, run: Run) -> bool:
-        return run.fingerprint != _fingerprint(self.data, run.result)
+    def runs_of(self, feature: Feature) -> list[Run]:
+        return [run for run in self.runs if run.feature is feature]
 
-    def runs_of(self, *kinds: type) -> list[Run]:
-        return [run for run in self.runs if isinstance(run.result, kinds)]
+    def data_changed_since(self, run: Run) -> bool:
+        return run.fingerprint != self.data.fingerprint(run.feature.depends_on)
 
+    def why_out_of_date(self, run: Run) -> str:
+        """Empty if running it again would give the same result."""
+        if self.data_changed_since(run):
+            return tr("Out of date: the data has changed since this was worked out. Run it again.")
+        if run.made_with < run.feature.version:
+            return tr("Out of date: this was worked out by an earlier wqdesk, whose method has changed. Run it again.")
+        return ""
 
-def _fingerprint(data: ProjectData, result: Result) -> str:
-    return data.fingerprint(by_period=not isinstance(result, Grading | Classification | Screening))
+    def unreadable_notice(self) -> str:
+        if not self.unreadable:
+            return ""
+        return tr(
+            "These parts of the project cannot be read: {parts}. They are damaged, or need a newer wqdesk. "
+            "Everything else is open, and saving keeps them in the file.",
+            parts=listed([part.folder for part in self.unreadable]),
+        )

@@ -12,9 +12,16 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet._write_only import WriteOnlyWorksheet
 from openpyxl.worksheet.hyperlink import Hyperlink
 
+from wqdesk.language import tr
+
 NAVY, MUTED, LINK, ESTIMATE = "1F3A54", "666666", "0563C1", "1F5C99"
 _MOST_CHARACTERS = 32_767
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+
+
+def contents_title() -> str:
+    """The name of the sheet that lists the others."""
+    return tr("Contents")
 
 
 def writable(text: str) -> str:
@@ -119,4 +126,4 @@ def set_up_page(sheet: Any, landscape: bool, pages_wide: int = 1, pages_tall: in
     setup.fitToWidth, setup.fitToHeight = pages_wide, pages_tall
     margins.left = margins.right = margins.top = 0.5
     margins.bottom, margins.footer = 0.7, 0.35
-    sheet.oddFooter.left.text, sheet.oddFooter.right.text = "&A", "Page &P of &N"
+    sheet.oddFooter.left.text, sheet.oddFooter.right.text = "&A", tr("Page {page} of {pages}", page="&P", pages="&N")

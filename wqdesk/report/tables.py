@@ -23,7 +23,7 @@ _MOST_WRAPPED_ROWS = 3000
 _PAGE_WIDTH = 215
 _ROWS_AT_ONCE = 500
 _EXCEL_DAY_ZERO, _FIRST_SAFE_DAY = np.datetime64("1899-12-30", "s"), 61
-_KEYS = {"Parameter", "Unit", "Date", "Model"}
+_KEYS = {"parameter", "unit", "date", "model"}
 _FORMATS = {"exact": "General", "count": "#,##0", "percent": "0.0%", "ratio": "0.000", "text": "General"}
 
 
@@ -50,13 +50,15 @@ def write_table(sheet: Any, title: str, view: View, rows: range, progress: Progr
     sheet.row_dimensions[1].height = 22
     sheet.row_dimensions[2].height = cells.row_height(view.note, across[span - 1])
     lines = max(cells.text_width(column.header) / (width - 3) for column, width in zip(columns, widths, strict=True))
-    sheet.row_dimensions[HEADER_ROW].height = 14 * min(math.ceil(lines + 0.3 * (lines > 1)), 6) + 3
+    if lines > 1:  # wrapping between words wastes some of each line
+        lines += 0.3
+    sheet.row_dimensions[HEADER_ROW].height = 14 * min(math.ceil(lines), 6) + 3
     wrapped = [
         c for c, width in zip(columns, widths, strict=True) if width >= _WIDEST and len(rows) <= _MOST_WRAPPED_ROWS
     ]
     for at, row in enumerate(rows if wrapped else (), HEADER_ROW + 1):
         sheet.row_dimensions[at].height = max(cells.row_height(column.text(row), _WIDEST - 3) for column in wrapped)
-    sheet.append([cells.link_cell(sheet, title, "Contents", look=cells.TITLE)])
+    sheet.append([cells.link_cell(sheet, title, cells.contents_title(), look=cells.TITLE)])
     sheet.append([cells.text_cell(sheet, view.note, cells.NOTE)])
     sheet.append(header_cells(sheet, columns))
     writers = [ColumnCells(sheet, column, wrap=column in wrapped) for column in columns]
@@ -120,7 +122,7 @@ class ColumnCells:
         if column.estimate:
             self.look = replace(self.look, colour=cells.ESTIMATE)
         if column.kind == "date":
-            self.look = replace(self.look, number_format="yyyy-mm-dd" + " hh:mm" * column.timed)
+            self.look = replace(self.look, number_format="yyyy-mm-dd hh:mm" if column.timed else "yyyy-mm-dd")
 
     def cells(self, rows: range) -> Iterator[Any]:
         column, some = self.column, slice(rows.start, rows.stop)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from wqdesk.errors import InputError
+from wqdesk.language import tr
 
 
 @contextmanager
@@ -27,14 +28,18 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             shutil.copymode(target, draft)
         draft.replace(target)
     except PermissionError:
-        raise InputError(
-            f"{path} cannot be written: it is open in another program, such as Excel, or it or its folder is "
-            "read-only. Close it, or choose another name. Nothing was changed."
-        ) from None
+        message = tr(
+            "{path} cannot be written: it is open in another program, such as Excel, or it or its folder is read-only. "
+            "Close it, or choose another name. Nothing was changed.",
+            path=path,
+        )
+        raise InputError(message) from None
     except OSError as error:
-        raise InputError(
-            f"{path} cannot be written: {error.strerror or error}. Choose another place. Nothing was changed."
-        ) from None
+        cause = error.strerror or error
+        message = tr(
+            "{path} cannot be written: {cause}. Choose another place. Nothing was changed.", path=path, cause=cause
+        )
+        raise InputError(message) from None
     finally:
         if draft.exists():
             draft.unlink()

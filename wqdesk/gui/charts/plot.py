@@ -213,11 +213,13 @@ class Plot(QWidget):
             stream.write(content)
 
     def _choose_and_save(self, kind: str) -> None:
-        while path := dialogs.choose_destination(self, "Save the chart", f"chart.{kind}", f"{kind.upper()} (*.{kind})"):
+        while path := dialogs.choose_destination(
+            self, dialogs.Destination("Save the chart", f"chart.{kind}", f"{kind.upper()} (*.{kind})")
+        ):
             try:
                 return self.save(path)
             except InputError as error:
-                if not dialogs.ask(self, str(error), ["Try again"]):
+                if not dialogs.ask(self, str(error), {"again": "Try again"}):
                     return None
         return None
 

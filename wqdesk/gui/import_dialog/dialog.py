@@ -30,14 +30,15 @@ from wqdesk.gui.widgets.basic import (
     spin,
     tooltip,
 )
-from wqdesk.gui.widgets.view_tabs import ViewTabs
+from wqdesk.gui.widgets.view_tabs import Tab, ViewTabs
 from wqdesk.importing.draft import Draft
 from wqdesk.importing.layout.guess import NETWORK
 from wqdesk.importing.layout.model import Answers, Layout, Role
 from wqdesk.importing.pipeline import Imported, together
+from wqdesk.language import tr
+from wqdesk.presentation import imported as views
+from wqdesk.presentation.network_notes import distance_view
 from wqdesk.runtime.progress import part_of
-from wqdesk.views import data as views
-from wqdesk.views.network import distance_view
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 _MOST_REMEMBERED = 100
@@ -97,7 +98,9 @@ class ImportDialog(QDialog):
         body = across(left, right, grow=right)
         bottom = across(self.summary, self.bar, button("Cancel", self.reject), self.import_button, grow=self.summary)
         self.setLayout(down(body, bottom, grow=body, margin=10))
-        QShortcut(QKeySequence("F1"), self, lambda: (self.findChild(Manual) or Manual(self)).show_topic("Data"))
+        QShortcut(
+            QKeySequence("F1"), self, lambda: (self.findChild(Manual) or Manual(self)).show_topic("preparing-data.md")
+        )
         self._attempt(jump=True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -241,15 +244,17 @@ class ImportDialog(QDialog):
         self.bar.setVisible(self.runner.busy)
         self.import_button.setEnabled(all(other.imported for other in self.drafts))
         preview, network = draft.preview, draft.imported and draft.imported.network
-        builders = {"Distances": lambda: distance_view(network)} if network else {}
+        tabs = []
         if preview:
-            builders = {
-                "Results": lambda: replace(views.results_view(preview.measurements), note=""),
-                "Parameters": lambda: views.parameters_view(preview.measurements),
-                "Receipt": lambda: views.receipt_view(preview.receipt),
-            } | builders
+            tabs = [
+                Tab("results", tr("Results"), lambda: replace(views.results_view(preview.measurements), note="")),
+                Tab("parameters", tr("Parameters"), lambda: views.parameters_view(preview.measurements)),
+                Tab("receipt", tr("Receipt"), lambda: views.receipt_view(preview.receipt)),
+            ]
+        if network:
+            tabs.append(Tab("distances", tr("Distances"), lambda: distance_view(network)))
         otherwise = "The result will show here once the file can be read." if draft.settled else "Reading…"
-        self.tidy.offer(builders, otherwise)
+        self.tidy.offer(tabs, otherwise)
         lines = views.receipt_lines(preview.receipt, len(preview.measurements.results))[:2] if preview else []
         self.summary.setText(" ".join(lines).replace("Import:", "This file:", 1))
 

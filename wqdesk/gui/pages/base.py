@@ -3,35 +3,48 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QWidget
 
-from wqdesk.gui.runner import Runner
-from wqdesk.gui.side_by_side import SideBySide, run_names
-from wqdesk.gui.widgets.basic import Banner, Choice, Form, across, button, described, down, holding, label
+from wqdesk.data.editing import exclusions
+from wqdesk.data.edits import Edit
+from wqdesk.feature import Feature
+from wqdesk.gui.importing import Importer
+from wqdesk.gui.pages.suspects_bar import SuspectsBar
+from wqdesk.gui.project_files import ProjectFiles
+from wqdesk.gui.session import Session
+from wqdesk.gui.widgets.basic import Banner, Form, across, button, described, down, holding, label
 from wqdesk.gui.widgets.view_tabs import ViewTabs
-from wqdesk.presentation.views import Section, View
-from wqdesk.project.state import Result, Run
-from wqdesk.runtime.progress import Progress
-from wqdesk.views.sections import STALE, section_of
-from wqdesk.views.table import column
+from wqdesk.language import tr
+from wqdesk.project.run import Run
+from wqdesk.project.state import Project
 
-if TYPE_CHECKING:
-    from wqdesk.gui.window import Window
+_LONGEST_HEADLINE = 700
+
+
+class PageContext(NamedTuple):
+    """All that a page is given. It never sees the window."""
+
+    feature: Feature
+    session: Session
+    importer: Importer
+    files: ProjectFiles
 
 
 class Page(QWidget):
-    def __init__(self, window: "Window", action: str, tip: str, width: int = 235) -> None:
+    def __init__(self, context: PageContext, action: str, tip: str, width: int = 235) -> None:
         super().__init__()
-        self.main, self.session = window, window.session
+        self.feature, self.session, self.importer, self.files = context
         self.form, self.banner, self.tabs = Form(), Banner(), ViewTabs()
-        self.headline = described(label(scale=1.05), "Conclusion")
+        self.headline = described(label(scale=1.05), tr("Conclusion"))
         self.headline.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.suspects = SuspectsBar(partial(self.exclude_results, then=self.after_exclusion))
         self._while_idle: list[QPushButton] = []
         self.primary = self.idle_button(action, self.run, f"{tip} (F5)", primary=True)
-        scroll = described(QScrollArea(), "Choices")
+        scroll = described(QScrollArea(), tr("Choices"))
         scroll.setWidget(holding(down(self.form, None, margin=2)))
         scroll.setWidgetResizable(True)
         scroll.setFrameShape(QFrame.Shape.NoFrame)
@@ -40,10 +53,9 @@ class Page(QWidget):
         self.left = down(scroll, self.primary, grow=scroll)
         choices = holding(self.left)
         choices.setFixedWidth(width * self.fontMetrics().height() // 15)
-        self.right = down(self.banner, self.headline, self.tabs, grow=self.tabs)
+        self.right = down(self.banner, self.headline, self.suspects, self.tabs, grow=self.tabs)
         self.setLayout(across(choices, self.right, grow=self.right, margin=8))
-        self._data: object = None
-        self._project: object = None
+        self._shown: Project | None = None
         self.session.started_over.connect(self.forget)
         self.session.runner.busy_changed.connect(self.enable_buttons)
 
@@ -55,124 +67,65 @@ class Page(QWidget):
     def enable_buttons(self) -> None:
         for made in self._while_idle:
             made.setEnabled(not self.session.runner.busy)
+        self.suspects.setEnabled(not self.session.runner.busy)
 
     def refresh(self) -> None:
-        project, before, data = self.session.project, self._project, self._data
-        self._project, self._data = project, project.data
-        if project.data is not data:
+        """Bring the page up to date with the project. The window calls this only for the page in view."""
+        project, before = self.session.project, self._shown
+        self._shown = project
+        data_changed = before is None or project.data is not before.data
+        if data_changed:
             self.banner.say("")
             self.fill_choices()
+        if data_changed or (before and project.setup is not before.setup):
+            self.show_setup()
         if project is not before:
-            self.show_results(project.data is not data)
+            self.show_results(data_changed)
         self.enable_buttons()
 
     def forget(self) -> None:
-        """Let go of the project before, and of what was typed for it."""
-        self._data = self._project = None
-        self.tabs.offer({})
+        """Let go of the project before, and of what was chosen for it."""
+        self._shown = None
+        self.tabs.offer([])
 
     def fill_choices(self) -> None:
         """Offer the stations and parameters of data that has changed."""
+
+    def show_setup(self) -> None:
+        """Show a set-up that has changed."""
 
     def show_results(self, data_changed: bool) -> None:
         raise NotImplementedError
 
     def run(self) -> None:
+        """What the primary button does."""
         raise NotImplementedError
 
-    def say(self, sentences: Sequence[str]) -> None:
-        text = " ".join(sentences)
-        self.headline.setText(text if len(text) < 600 else f"{text[:600]}…")
-        self.headline.setVisible(bool(text))
-
-
-class ResultPage(Page):
-    """A page whose runs stay in a list, to be reopened and set side by side."""
-
-    kinds: tuple[type, ...]
-    invitation = ""
-
-    def __init__(self, window: "Window", action: str, tip: str, width: int = 235) -> None:
-        super().__init__(window, action, tip, width)
-        self.run_on_show: Run | None = None
-        self._runs: list[Run] = []
-        self._just_made: Result | None = None
-        self._sections, self.stale = Runner(self), Banner()
-        self.history = described(Choice(), "Runs", "Earlier runs stay here, and in the saved project.")
-        self.history.on_pick(lambda: self._open(self.history.value))
-        self.side_by_side = button("Side by side…", self._set_side_by_side, "See two runs next to each other.")
-        self.delete = self.idle_button("Delete", self._delete, "Remove this run from the project.")
-        self.header = across(self.history, self.side_by_side, self.delete, grow=self.history)
-        self.header_row = holding(self.header)
-        self.right.insertWidget(1, self.header_row)
-        self.right.insertWidget(2, self.stale)
-
-    def start(self, doing: str, work: Callable[[Progress], Result]) -> None:
-        data = self.session.data
-        self.banner.say("")
-
-        def add(result: Result) -> None:
-            self._just_made = result
-            self.session.add_result(result, data)
-
-        self.session.run(doing, work, add, self.fail)
-
-    def forget(self) -> None:
-        super().forget()
-        self._runs = []
-        self.history.offer({})
-        self._open(None)
-
-    def fail(self, message: str) -> None:
-        self.banner.say(message)
+    def take_files(self, paths: Sequence[Path]) -> None:
+        """What dropping or importing spreadsheets does while this page is in view."""
+        self.importer.import_paths(paths)
 
     def shown_runs(self) -> list[Run]:
-        runs = self.session.project.runs_of(*self.kinds)
-        return [run for run in runs if run is self.run_on_show and runs == self._runs]
+        """For the report."""
+        return []
 
-    def show_results(self, data_changed: bool) -> None:
-        runs = self.session.project.runs_of(*self.kinds)
-        fresh = [run for run in runs if run not in self._runs]
-        wanted = (fresh or [run for run in runs if run is self.run_on_show] or runs or [None])[-1]  # type: ignore[list-item]
-        self._runs = runs
-        self.history.offer(run_names(self.session.project, runs))
-        self.history.choose(wanted)
-        self.header_row.setVisible(bool(runs))
-        self.side_by_side.setEnabled(len(runs) > 1)
-        self._open(wanted)
+    def say(self, sentences: Sequence[str]) -> None:
+        """As many whole sentences as fit."""
+        shown = list(sentences[:1])
+        for sentence in sentences[1:]:
+            if sum(map(len, shown)) + len(sentence) > _LONGEST_HEADLINE:
+                break
+            shown.append(sentence)
+        self.headline.setText(" ".join(shown))
+        self.headline.setVisible(bool(shown))
 
-    def _open(self, run: Run | None) -> None:
-        self.stale.say(STALE if run and self.session.project.is_stale(run) else "", problem=False)
-        if run is None or run is not self.run_on_show:
-            self.run_on_show = run
-            self._sections.drop()
-            if run and run.result is not self._just_made:
-                self.recall(run.result)
-            self._just_made = None
-            self.present(run and run.result)
-        self.enable_buttons()
+    def exclude_results(self, result_ids: Sequence[int], then: Callable[[], object] | None = None) -> None:
+        data = self.session.data
 
-    def recall(self, result: Any) -> None:
-        """Set the choices to those of a reopened run, so that running it again repeats it."""
+        def apply(edits: Sequence[Edit]) -> None:
+            self.session.change_data(tr("the exclusion"), replace(data, edits=(*data.edits, *edits)), then)
 
-    def present(self, result: Any) -> None:
-        self.say([])
-        self.tabs.offer({}, self.invitation if result is None else "")
-        if result is not None:
-            self._sections.start(lambda progress: self.section(result), self._show_section, self.fail)
+        self.session.run(tr("Excluding"), lambda progress: exclusions(data.measurements, list(result_ids)), apply)
 
-    def section(self, result: Any) -> Section:
-        return section_of(result)
-
-    def _show_section(self, section: Section) -> None:
-        views = [view for view in section.views if len(view)]
-        if section.caveats:
-            views.insert(1, View("caveats", "Caveats", [column("Bear in mind", section.caveats)]))
-        self.say([*section.answer, *section.caveats[:2]])
-        self.tabs.offer({view.title: partial(replace, view) for view in views})
-
-    def _delete(self) -> None:
-        self.session.update(runs=tuple(run for run in self.session.project.runs if run is not self.run_on_show))
-
-    def _set_side_by_side(self) -> None:
-        SideBySide(self, run_names(self.session.project, self._runs), self.run_on_show).open()
+    def after_exclusion(self) -> None:
+        """A suspect value that the answer rested on has been excluded."""

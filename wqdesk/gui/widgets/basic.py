@@ -196,6 +196,10 @@ class CheckList(QListWidget):
             QListWidgetItem(text, self).setToolTip(tooltip((tips or options)[value]))
         self.tick([value for value in options if before.get(value, ticked)])
 
+    @property
+    def values(self) -> list[Any]:
+        return self._values
+
     def ticked(self) -> tuple[Any, ...]:
         return tuple(v for row, v in enumerate(self._values) if self.item(row).checkState() == Qt.CheckState.Checked)
 

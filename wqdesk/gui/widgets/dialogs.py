@@ -1,47 +1,72 @@
 """Questions that need an answer before work can go on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from wqdesk.gui import preferences
+from wqdesk.language import tr
 
-SPREADSHEETS = "Spreadsheets (*.xlsx *.xlsm *.xls *.ods *.csv *.tsv *.txt);;All files (*)"
-PROJECTS = "wqdesk projects (*.wqdesk)"
+
+def project_kind() -> str:
+    return tr("wqdesk projects") + " (*.wqdesk)"
+
+
+def _spreadsheet_kinds() -> str:
+    return f"{tr('Spreadsheets')} (*.xlsx *.xlsm *.xls *.ods *.csv *.tsv *.txt);;{tr('All files')} (*)"
 
 
 def _last_folder() -> str:
     return preferences.text("folder", str(Path.home()))
 
 
-def choose_files(parent: QWidget, title: str, kinds: str = SPREADSHEETS) -> list[Path]:
-    paths = [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, _last_folder(), kinds)[0]]
+def choose_files(parent: QWidget, title: str) -> list[Path]:
+    paths = [
+        Path(name) for name in QFileDialog.getOpenFileNames(parent, title, _last_folder(), _spreadsheet_kinds())[0]
+    ]
     if paths:
         preferences.remember("folder", str(paths[0].parent))
     return paths
 
 
-def choose_file(parent: QWidget, title: str, kinds: str = SPREADSHEETS) -> Path | None:
-    name = QFileDialog.getOpenFileName(parent, title, _last_folder(), kinds)[0]
+def choose_file(parent: QWidget, title: str, kinds: str = "") -> Path | None:
+    name = QFileDialog.getOpenFileName(parent, title, _last_folder(), kinds or _spreadsheet_kinds())[0]
     if name:
         preferences.remember("folder", str(Path(name).parent))
     return Path(name) if name else None
 
 
-def choose_destination(parent: QWidget, title: str, suggested: str, kinds: str) -> Path | None:
-    """The file always gets the suggested name's extension."""
-    name = QFileDialog.getSaveFileName(parent, title, str(Path(_last_folder()) / suggested), kinds)[0]
-    if not name:
-        return None
-    path, suffix = Path(name), Path(suggested).suffix
-    preferences.remember("folder", str(path.parent))
-    if path.suffix.lower() != suffix:
-        path = path.with_name(path.name + suffix)
-        if path.exists() and ask(parent, f"{path.name} already exists. Replace it?", ["Replace"]) is None:
-            return None
-    return path
+def _exists(path: Path) -> str:
+    return tr("{name} already exists. Replacing it destroys what it holds.", name=path.name)
+
+
+class Destination(NamedTuple):
+    title: str
+    suggested: str
+    """The file always gets this name's extension."""
+    kinds: str
+    replacing: Callable[[Path], str] = _exists
+    """What to say before replacing a file that exists; nothing if there is no need to ask."""
+
+
+def choose_destination(parent: QWidget, destination: Destination) -> Path | None:
+    title, suggested, kinds, replacing = destination
+    own_question, suffix = QFileDialog.Option.DontConfirmOverwrite, Path(suggested).suffix
+    while name := QFileDialog.getSaveFileName(
+        parent, title, str(Path(_last_folder()) / suggested), kinds, "", own_question
+    )[0]:
+        path = Path(name if Path(name).suffix.lower() == suffix else name + suffix)
+        preferences.remember("folder", str(path.parent))
+        question = replacing(path) if path.exists() else ""
+        if not question:
+            return path
+        answer = ask(parent, question, {"rename": tr("Choose another name"), "replace": tr("Replace it")})
+        if answer != "rename":
+            return path if answer else None
+    return None
 
 
 def message_box(parent: QWidget, text: str) -> QMessageBox:
@@ -51,13 +76,13 @@ def message_box(parent: QWidget, text: str) -> QMessageBox:
     return box
 
 
-def ask(parent: QWidget, text: str, answers: Sequence[str]) -> str | None:
-    """The answer chosen, or None for Cancel. The first is the default."""
+def ask(parent: QWidget, text: str, answers: Mapping[str, str]) -> str | None:
+    """The key of the answer chosen, or None for Cancel. The first is the default."""
     box = message_box(parent, text)
-    buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
+    buttons = {key: box.addButton(title, QMessageBox.ButtonRole.AcceptRole) for key, title in answers.items()}
     box.setEscapeButton(box.addButton(QMessageBox.StandardButton.Cancel))
-    box.setDefaultButton(buttons[0])
+    box.setDefaultButton(next(iter(buttons.values())))
     box.exec()
     chosen = box.clickedButton()
     box.deleteLater()
-    return next((answer for answer, made in zip(answers, buttons, strict=True) if made is chosen), None)
+    return next((key for key, made in buttons.items() if made is chosen), None)

@@ -1,6 +1,7 @@
 """A result's views, one at a time. Each is worked out in a thread when it is first looked at."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QListWidget, QPushButton, QScrollArea, QTabBar, QWidget
@@ -12,7 +13,6 @@ from wqdesk.gui.widgets.basic import Choice, across, described, down, holding, l
 from wqdesk.gui.widgets.table_panel import TablePanel
 from wqdesk.presentation.views import View, empty_view
 
-Builders = Mapping[str, Callable[[], View]]
 _MOST_TABS = 9
 
 
@@ -78,12 +78,18 @@ class ViewPanel(QWidget):
         self.empty.setVisible(not view.columns)
 
 
+class Tab(NamedTuple):
+    key: str
+    title: str
+    build: Callable[[], View]
+
+
 class ViewTabs(QWidget):
     shown = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self.builders: Builders = {}
+        self.offered: Sequence[Tab] = ()
         self.panel, self.runner = ViewPanel(), Runner(self)
         self.bar, self.list = described(QTabBar(), "Views"), described(QListWidget(), "Views")
         self.bar.setExpanding(False)
@@ -96,41 +102,41 @@ class ViewTabs(QWidget):
         layout = down(across(self.bar, None, self.panel.toggle), body, grow=body)
         layout.setSpacing(3)
         self.setLayout(layout)
-        self.offer({})
+        self.offer([])
 
     @property
-    def title(self) -> str:
-        return list(self.builders)[self.bar.currentIndex()] if self.builders else ""
+    def key(self) -> str:
+        return self.offered[self.bar.currentIndex()].key if self.offered else ""
 
-    def offer(self, builders: Builders, otherwise: str = "") -> None:
-        """Stays on the tab of the same name, if there is one. With no views, says `otherwise`."""
-        title, self.builders, self._otherwise = self.title, builders, otherwise
+    def offer(self, tabs: Sequence[Tab], otherwise: str = "") -> None:
+        """Stays on the tab with the same key, if there is one. With no views, says `otherwise`."""
+        key, self.offered, self._otherwise = self.key, tabs, otherwise
         for widget in (self.bar, self.list):
             widget.blockSignals(True)
         while self.bar.count():
             self.bar.removeTab(0)
         self.list.clear()
-        for name in builders:
-            self.bar.addTab(name)
-            self.list.addItem(name)
-        self.go(title)
+        for tab in tabs:
+            self.bar.addTab(tab.title)
+            self.list.addItem(tab.title)
+        self.go(key)
         for widget in (self.bar, self.list):
             widget.blockSignals(False)
-        self.bar.setVisible(1 < len(builders) <= _MOST_TABS)
-        self.list.setVisible(len(builders) > _MOST_TABS)
+        self.bar.setVisible(1 < len(tabs) <= _MOST_TABS)
+        self.list.setVisible(len(tabs) > _MOST_TABS)
         self._build()
 
-    def go(self, title: str) -> None:
-        index = list(self.builders).index(title) if title in self.builders else 0
+    def go(self, key: str) -> None:
+        index = next((index for index, tab in enumerate(self.offered) if tab.key == key), 0)
         self.bar.setCurrentIndex(index)
         self.list.setCurrentRow(index)
 
     def _build(self) -> None:
         self.runner.drop()
-        if not self.builders:
+        if not self.offered:
             self._show(empty_view(self._otherwise))
             return
-        build = self.builders[self.title]
+        build = self.offered[self.bar.currentIndex()].build
         self.panel.table.table.clearSelection()  # nothing may act on rows of the view that is going
         self.runner.start(lambda progress: build(), self._show, lambda message: self._show(empty_view(message)))
 

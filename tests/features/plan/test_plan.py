@@ -1,0 +1,101 @@
+"""Verdicts and suggestions."""
+
+from dataclasses import replace
+from datetime import date
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import binomtest
+
+from tests.rivers import data_of, river, saved
+from wqdesk.features.compare.results import CompareSettings
+from wqdesk.features.plan.analysis import plan
+from wqdesk.features.plan.results import PlanSettings, Stop
+from wqdesk.features.plan.search import Losses
+from wqdesk.features.plan.verdicts import share_lower_bound
+from wqdesk.runtime.progress import no_progress
+from wqdesk.runtime.workers import WorkerPool
+
+QUICK = CompareSettings(models=("blend",))
+
+
+def verdicts(wqdesk, path, *options):
+    found = wqdesk.json("plan", path, "--models=blend,linear", *options)["verdicts"]
+    return {(verdict["station"], verdict["parameter"]): verdict for verdict in found}
+
+
+@pytest.mark.parametrize(("within", "tested"), [(14, 14), (45, 50), (1, 9)])
+def test_the_bound_is_clopper_pearsons(within, tested):
+    assert share_lower_bound(within, tested) == pytest.approx(
+        binomtest(within, tested, alternative="greater").proportion_ci().low
+    )
+
+
+def test_each_verdict_has_its_reason(wqdesk, tmp_path):
+    path = saved(river(gaps=0), tmp_path / "r.csv")
+
+    def judged(*options):
+        found = verdicts(wqdesk, path, "--close=S3:temperature", *options)
+        assert list(found) == [("S3", "temperature")]
+        return found["S3", "temperature"]["verdict"], found["S3", "temperature"]["reason"]
+
+    assert judged("--tolerance=temperature=0.01")[0] == "keep"
+    assert judged("--tolerance=temperature=9", "--test-from=2011-01-01")[0] == "insufficient"
+    verdict, reason = judged("--tolerance=temperature=90%", "--limit=temperature=99")
+    assert verdict == "estimate"
+    assert "untested" in reason
+    assert "seasonal mean alone" in reason
+
+
+def test_a_breach_that_the_monthly_mean_hides_is_missed(wqdesk, tmp_path):
+    table = river(gaps=0)
+    usual = table[(table["station"] == "S3") & (table["date"] == "2010-10-01")]
+    extra = [
+        usual.assign(date=f"2010-10-0{day}", temperature=usual["temperature"] + change)
+        for day, change in ((2, 8), (3, -8))
+    ]
+    path = saved(pd.concat([table, *extra]).astype({"date": "M8[s]"}), tmp_path / "r.csv")
+    found = verdicts(wqdesk, path, "--close=S3", "--tolerance=temperature=5", "--limit=temperature=min 3")[
+        "S3", "temperature"
+    ]
+    assert (found["verdict"], found["within"], found["breaches"], found["missed"]) == ("keep", 1, 1, 1)
+
+
+def test_stations_closed_together_are_not_each_others_inputs(tmp_path):
+    table, settings = river(), PlanSettings((Stop("S3"), Stop("S4"), Stop("S5", "conductivity")), compare=QUICK)
+    before = plan(data_of(table, tmp_path), settings)
+    table.loc[table["station"] == "S4", ["temperature", "conductivity"]] *= 0.7
+    after = plan(data_of(table, tmp_path), settings)
+    assert [repr(v) for v in after.verdicts if v.station != "S4"] == [
+        repr(v) for v in before.verdicts if v.station != "S4"
+    ]
+    assert "S5" in before.verdicts[-1].depends_on  # its temperature is still measured
+
+
+@pytest.mark.parametrize(("seed", "model"), [(0, "blend"), (1, "linear"), (2, "linear"), (3, "linear")])
+def test_suggest_finds_the_set_that_trying_every_set_finds(tmp_path, seed, model):
+    data, settings = (
+        data_of(river(seed, stations=8), tmp_path),
+        PlanSettings(compare=CompareSettings(models=(model,))),
+    )
+    found, losses = (
+        plan(data, replace(settings, suggest=3, required=("S1",), costs={"S2": "10"})).search,
+        Losses(data, settings),
+    )
+    for step in found.steps:
+        sets = [frozenset(closed) for closed in combinations(range(1, 8), len(step.stations))]
+        with WorkerPool() as pool:
+            best = sets[np.argmin(losses.of_sets(sets, {}, pool, no_progress))]
+        assert step.stations == tuple(f"S{station + 1}" for station in sorted(best))
+        assert step.saving == 10 * (1 in best)
+
+
+def test_suggest_chooses_within_the_training_years(tmp_path):
+    table, settings = river(), PlanSettings(suggest=2, compare=replace(QUICK, test_from=date(2008, 1, 1)))
+    before = plan(data_of(table, tmp_path), settings).search.steps[-1]
+    table.loc[table["station"].isin(before.stations) & (table["date"] >= "2008"), "conductivity"] *= 3
+    after = plan(data_of(table, tmp_path), settings).search.steps[-1]
+    assert (after.stations, after.training_loss) == (before.stations, before.training_loss)
+    assert after.test_loss > 2 * before.test_loss

@@ -1,0 +1,145 @@
+"""Seeded random use of the real window. WQDESK_RANDOM_ACTIONS=2000 makes the long run."""
+
+import os
+import random
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QTabBar, QTableView
+
+from tests.driver import wait_until
+from tests.rivers import river, saved
+from wqdesk.features.data import page as data_page
+from wqdesk.features.plan.results import Stop
+from wqdesk.features.registry import FEATURES
+from wqdesk.gui import theme
+from wqdesk.gui.pages.result_page import ResultPage
+from wqdesk.gui.widgets import dialogs
+from wqdesk.gui.widgets.basic import CheckList, Choice
+from wqdesk.language import tr
+from wqdesk.project.state import Project
+
+ACTIONS = int(os.environ.get("WQDESK_RANDOM_ACTIONS", "200"))
+SEED = int(os.environ.get("WQDESK_RANDOM_SEED", "0"))
+MENUS = ["import_", "import_", "undo", "undo", "redo", "save", "export", "open", "cancel", "run", "run", "run", "run"]
+
+
+class Monkey:
+    def __init__(self, app, folder, monkeypatch):
+        self.app, self.window, self.random, self.folder = app, app.window, random.Random(SEED), folder
+        table = river(stations=4, periods=72, parameters=5).assign(phosphorus=lambda table: table["phosphorus"] / 20)
+        self.files = [
+            saved(table[:240], folder / "old.csv"),
+            saved(table[200:].query("station != 'S2'"), folder / "new.csv"),
+        ]
+        self.files += [
+            saved(river(1, 3, 30), folder / "other.csv"),
+            saved(table[:0], folder / "empty.csv"),
+            folder / "net.csv",
+        ]
+        self.files[-1].write_text("station,river_km\nS1,0\nS2,4\nS3,9\n")
+        choice = self.random.choice
+        monkeypatch.setattr(dialogs, "choose_files", lambda *_: [choice(self.files)])
+        monkeypatch.setattr(dialogs, "choose_file", lambda *_: choice([*self.files[-2:], *folder.glob("*.wqdesk")]))
+        monkeypatch.setattr(dialogs, "choose_destination", lambda parent, destination: folder / destination.suggested)
+        monkeypatch.setattr(dialogs, "ask", lambda parent, text, answers: choice([*answers, None]))
+        monkeypatch.setattr(
+            data_page, "ask_new_name", lambda parent, old, names: choice([*set(names) - {old}, "北門", None])
+        )
+
+    def any(self, kind, usable=lambda widget: True):
+        inside = self.app.dialog() or self.window
+        found = [one for one in inside.findChildren(kind) if one.isVisible() and one.isEnabled() and usable(one)]
+        return self.random.choice(found) if found else None
+
+    def act(self):
+        rng = self.random
+        if dialog := self.app.dialog():
+            action = rng.choice([self.pick, self.tab, self.app.settle, dialog.reject, *[self.accept] * 5])
+        elif not self.app.session.has_data and not self.window.busy:
+            action = lambda: self.app.load(self.files[0])  # noqa: E731
+        else:
+            action = rng.choice(
+                [self.page, self.menu, self.menu, self.press, self.press, self.pick, self.tab, self.tick, self.cell]
+            )
+        action()
+        # Often the next action comes while this one is still running.
+        self.app.settle() if rng.random() < 0.6 else wait_until(lambda: True)
+
+    def accept(self):
+        self.app.settle()
+        self.app.dialog().accept()
+
+    def page(self):
+        key = self.random.choice(["start", *(feature.key for feature in FEATURES if feature.sidebar)])
+        self.window.go(key)
+        page = self.window.page
+        if page and key in {"compare", "plan"}:
+            page.choices.models.tick(["blend", "linear", "idw", "elm"])
+        if page and key == "classify":
+            page.models.tick(["logistic", "trees"])
+        if page and key == "plan":
+            page.stops.tick([Stop(self.random.choice(["S1", "S2"]))])
+        if self.random.random() < 0.05:
+            theme.apply(self.random.choice(["light", "dark"]))
+
+    def menu(self):
+        getattr(self.window.menus, self.random.choice(MENUS)).trigger()
+
+    def press(self):
+        if button := self.any(
+            QAbstractButton, lambda one: one.text() and "save" not in one.text() and one.text() != tr("Open the sample")
+        ):
+            button.click()
+
+    def pick(self):
+        if choice := self.any(Choice, lambda one: one.count() and one.accessibleName() != tr("Preset")):
+            choice.setCurrentIndex(self.random.randrange(choice.count()))
+            choice.activated.emit(choice.currentIndex())
+
+    def tab(self):
+        if bar := self.any(QTabBar):
+            bar.setCurrentIndex(self.random.randrange(bar.count()))
+
+    def tick(self):
+        if ticks := self.any(
+            CheckList, lambda one: one.count() and one.accessibleName() not in {tr("Models"), tr("Classifiers")}
+        ):
+            ticks.item(self.random.randrange(ticks.count())).setCheckState(self.random.choice(list(Qt.CheckState)[::2]))
+
+    def cell(self):
+        if table := self.any(QTableView, lambda one: one.model().rowCount() and one.model().columnCount()):
+            row, column = (
+                self.random.randrange(count) for count in (table.model().rowCount(), table.model().columnCount())
+            )
+            table.setCurrentIndex(table.model().index(row, column))
+            if self.random.random() < 0.3:
+                table.horizontalHeader().sectionClicked.emit(column)
+
+
+def test_random_use_raises_nothing_and_shows_nothing_stale_as_current(app, tmp_path, monkeypatch, qtbot):
+    monkey, made_from, results_seen = Monkey(app, tmp_path, monkeypatch), {}, 0
+    with_result = Project.with_result
+
+    def recording(project, feature, result, data=None):
+        made_from[result] = data or project.data
+        return with_result(project, feature, result, data)
+
+    monkeypatch.setattr(Project, "with_result", recording)
+    for step in range(ACTIONS):
+        with qtbot.capture_exceptions() as raised:
+            monkey.act()
+        if raised:
+            raise AssertionError(f"action {step}") from raised[0][1]
+        for page in app.window.findChildren(ResultPage):
+            if page.isVisible() and page.run_on_show and not page.stale.isVisible():
+                assert page.run_on_show in app.session.project.runs
+                if then := made_from.get(page.run_on_show.result):
+                    results_seen += 1
+                    now = app.session.data
+                    assert (now.edits, [f.sha256 for f in now.files]) == (then.edits, [f.sha256 for f in then.files]), (
+                        step
+                    )
+    if app.dialog():
+        app.dialog().reject()
+    app.settle()
+    assert results_seen

@@ -1,0 +1,49 @@
+"""The commands, from the features' records."""
+
+import argparse
+from collections.abc import Sequence
+from typing import NoReturn
+
+from wqdesk import __version__
+from wqdesk.cli import options
+from wqdesk.feature import Command, Feature
+from wqdesk.language import tr
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, tr("{program}: {message}. See {program} --help.", program=self.prog, message=message) + "\n")
+
+
+def build_parser(features: Sequence[Feature], only: str | None = None) -> argparse.ArgumentParser:
+    """With `only`, the other commands are listed without their options, and their code is not loaded."""
+    top = _Parser(prog="wqdesk", description=tr("Monitoring plans, virtual stations and pollution calls for rivers."))
+    top.add_argument("--version", action="version", version=f"wqdesk {__version__}")
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def add(name: str, about: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+
+    window = add("open", tr("open the window"))
+    options.add_files(window)
+    options.add_network(window)
+    for feature in features:
+        for command in feature.commands:
+            parser = add(command.name, tr(command.about))
+            if only in (None, command.name):
+                _add_options(parser, feature, command)
+    add("self-check", tr("try every part of the program on the sample"))
+    return top
+
+
+def _add_options(parser: argparse.ArgumentParser, feature: Feature, command: Command) -> None:
+    if command.add_options:
+        command.add_options(parser)
+        return
+    options.add_usual(parser, feature.depends_on)
+    if feature.settings:
+        options.add_settings(parser, feature.settings.load())
+
+
+def parse_arguments(arguments: Sequence[str], features: Sequence[Feature]) -> argparse.Namespace:
+    return build_parser(features, only=arguments[0]).parse_args(arguments)

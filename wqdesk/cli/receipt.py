@@ -1,0 +1,25 @@
+"""The import receipt, on standard error."""
+
+from wqdesk.cli.terminal import tell
+from wqdesk.data.project_data import ProjectData
+from wqdesk.data.receipt import Outcome, address
+from wqdesk.language import listed
+from wqdesk.presentation.imported import outcome_title, receipt_lines, simulated_notice
+
+_CELLS_LISTED = 12
+
+
+def tell_receipt(data: ProjectData) -> None:
+    receipt = data.dataset.receipt
+    if data.simulated:
+        tell(simulated_notice())
+    tell(*receipt_lines(receipt, len(data.measurements.results)))
+    entries = receipt.entries[receipt.entries["outcome"] != Outcome.CONVERTED]
+    entries = entries.assign(code=entries["reason"].cat.codes)
+    for (outcome, _, place), group in entries.groupby(["outcome", "code", "place"]):
+        first = group.sort_values(["row", "column"]).head(_CELLS_LISTED)
+        cells = [f"{address(cell.row, cell.column)} “{cell.text[:30]}”" for cell in first.itertuples()]
+        cells += [""] * (len(group) - len(first))  # counted, but not listed
+        where = ", ".join(filter(None, receipt.places[place]))
+        reason = first["reason"].iloc[0]
+        tell(f"  {outcome_title(outcome)}, {reason} ({len(group):,}), {where}: {listed(cells, _CELLS_LISTED)}")

@@ -1,0 +1,155 @@
+"""What a command is handed: its options, and the steps that commands share, from loading files to printing."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from wqdesk.cli.options import given_settings
+from wqdesk.cli.outputs import check_outputs
+from wqdesk.cli.receipt import tell_receipt
+from wqdesk.cli.terminal import printable, progress_line, require_output, tell
+from wqdesk.data.editing import new_conflicts, with_corrections
+from wqdesk.data.panel import Pairing
+from wqdesk.data.project_data import ProjectData
+from wqdesk.errors import InputError
+from wqdesk.feature import Feature
+from wqdesk.importing.pipeline import Imported, check_total, import_files, sample_path
+from wqdesk.importing.request import answers_from, network_from
+from wqdesk.language import tr, tr_plural
+from wqdesk.presentation.as_json import dumps
+from wqdesk.presentation.network_notes import network_notes
+from wqdesk.presentation.plain_text import as_lines
+from wqdesk.presentation.views import Section, View
+from wqdesk.project.opening import open_project
+from wqdesk.project.saving import SUFFIX, SavedFile, save_project
+from wqdesk.project.state import Project
+from wqdesk.report.contents import report_sections
+
+
+class Request:
+    def __init__(self, options: Namespace, feature: Feature, features: Sequence[Feature]) -> None:
+        self.options, self.feature, self.features = options, feature, features
+        self.new_files: ProjectData = ProjectData()
+        """The spreadsheets that were named, apart from the project."""
+        self._opened: SavedFile | None = None
+        self._held_runs = 0
+
+    def load(self, needs_results: bool = True, ask_about_conflicts: bool = False) -> Project:
+        """The named project, if there is one, with the named spreadsheets added to it."""
+        options, (project_path, paths) = self.options, self._named_files()
+        if not paths and not project_path and needs_results:
+            raise InputError(tr("No file was named. Name a spreadsheet, or use --sample."))
+        check_outputs(options, project_path, paths)
+        project = Project()
+        if project_path:
+            project, self._opened = open_project(project_path, self.features)
+            tell(*filter(None, [project.unreadable_notice()]))
+        self._held_runs, held = len(project.runs), project.data
+        imported = self.read(paths)
+        self.new_files = ProjectData(imported.files)
+        check_total(files := (*held.files, *imported.files))
+        pairing = replace(held.pairing, **given_settings(options, Pairing))
+        if getattr(options, "depth", None) is not None:
+            pairing = replace(pairing, depth=options.depth)
+        network = network_from(options, imported.network or held.network)
+        data = held
+        if imported.files or pairing != held.pairing or network is not held.network:
+            data = ProjectData(files, held.edits, pairing, network)
+        if imported.files:
+            data = self._settle_conflicts(data, len(held.files), ask_about_conflicts)
+        return replace(project, data=data)
+
+    def load_and_tell(self) -> Project:
+        project = self.load()
+        data = project.data
+        tell_receipt(data)
+        if data.named_network:
+            tell(*network_notes(data.named_network, data.measurements.stations))
+        return project
+
+    def read(self, paths: Sequence[Path]) -> Imported:
+        with progress_line(tr("Importing")) as progress:
+            return import_files(paths, answers_from(self.options), progress)
+
+    def _named_files(self) -> tuple[Path | None, list[Path]]:
+        paths = [sample_path(), *self.options.files] if self.options.sample else self.options.files
+        projects = [path for path in paths if path.suffix.lower() == SUFFIX]
+        if hasattr(self.options, "project"):
+            projects.insert(0, self.options.project)
+        if len(projects) > 1:
+            raise InputError(tr("More than one project was named. Name one."))
+        return next(iter(projects), None), [path for path in paths if path not in projects]
+
+    def _settle_conflicts(self, data: ProjectData, held_files: int, ask: bool) -> ProjectData:
+        if self.options.conflicts == "new":
+            return with_corrections(data, held_files)
+        if ask and not self.options.conflicts and (count := len(new_conflicts(data, held_files))):
+            raise InputError(
+                tr_plural(
+                    "{count:,} new result differs from one already held for the same sample. "
+                    "Say which to use: --conflicts new or --conflicts held.",
+                    "{count:,} new results differ from ones already held for the same samples. "
+                    "Say which to use: --conflicts new or --conflicts held.",
+                    count,
+                )
+            )
+        return data
+
+    def run(self, project: Project, settings: Any, feature: Feature | None = None) -> Project:
+        """The project with one more run."""
+        feature = feature or self.feature
+        assert feature.run
+        with progress_line(tr(feature.title)) as progress:
+            return project.with_result(feature, feature.run(project.data, settings, progress))
+
+    def save(self, project: Project) -> None:
+        if self.options.save:
+            save_project(project, self.options.save, opened=self._opened)
+            tell(tr("Saved {path}", path=self.options.save))
+
+    def report(self, project: Project) -> None:
+        """Write the report, if one was asked for, on the runs that this command made."""
+        if self.options.report:
+            from wqdesk.report.workbook import write_report
+
+            sections = report_sections(project, project.runs[self._held_runs :], self.features)
+            with progress_line(tr("Writing the report")) as progress:
+                write_report(sections, project.data, self.options.report, progress)
+            tell(tr("Wrote {path}", path=self.options.report))
+
+    def show(self, section: Section, as_json: Callable[[], Any], views: Sequence[str] = ()) -> None:
+        """Print the JSON, or else the answer and the views with these keys: by default, the first."""
+        tell(*section.caveats)
+        if self.options.json:
+            tell(*section.suspect_sentences())
+            sys.stdout.write(dumps(as_json()) + "\n")
+            return
+        print(*map(printable, [*section.answer, *section.suspect_sentences()]), sep="\n")
+        chosen: list[View] = [view for key in views for view in section.views if view.key == key]
+        for view in chosen or section.views[:1]:
+            if len(view):
+                print("", *map(printable, as_lines(view)), sep="\n")
+
+    def finish(self, project: Project, views: Sequence[str] = ()) -> None:
+        """Report on the last run, and print it."""
+        run, as_json = project.runs[-1], project.runs[-1].feature.json
+        assert as_json
+        self.report(project)
+        self.show(run.section(), lambda: as_json(run.result), views)
+
+
+def run_command(options: Namespace, features: Sequence[Feature]) -> None:
+    require_output()
+    feature, command = next(
+        (feature, command) for feature in features for command in feature.commands if command.name == options.command
+    )
+    request = Request(options, feature, features)
+    if command.run:
+        command.run(request)
+        return
+    assert feature.settings
+    settings = feature.settings.load()
+    request.finish(request.run(request.load_and_tell(), settings(**given_settings(options, settings))))

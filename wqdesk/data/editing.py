@@ -1,0 +1,92 @@
+"""Making the edits that the analyst asks for."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from wqdesk.data import edits
+from wqdesk.data.dataset import result_texts
+from wqdesk.data.edits import Edit
+from wqdesk.data.measurements import Measurements
+from wqdesk.data.names import name_key
+from wqdesk.data.parameters import Parameter
+from wqdesk.data.project_data import ProjectData
+from wqdesk.data.receipt import address
+from wqdesk.data.units import converter
+from wqdesk.errors import InputError
+from wqdesk.language import tr
+
+MOST_EXCLUDED_AT_ONCE = 20_000
+
+
+def exclusions(measurements: Measurements, result_ids: np.ndarray | list[int]) -> list[Edit]:
+    """One edit for each result, so that the report names every one."""
+    results = measurements.results.loc[measurements.results.index.intersection(np.unique(result_ids))]
+    if len(results) > MOST_EXCLUDED_AT_ONCE or len(results) == len(measurements.results):
+        raise InputError(
+            tr("That is every result, or over {most:,} of them. Select fewer rows.", most=MOST_EXCLUDED_AT_ONCE)
+        )
+    samples, found = measurements.samples.iloc[results["sample"]], []
+    for result, sample, text in zip(results.itertuples(), samples.itertuples(), result_texts(results), strict=True):
+        parameter, place = measurements.parameters[result.parameter], measurements.places[sample.place]
+        description = edits.excluded(
+            result=f"{parameter.name} {text} {parameter.unit}".strip(),
+            station=sample.station,
+            date=f"{sample.time:%Y-%m-%d %H:%M}" if sample.timed else f"{sample.time:%Y-%m-%d}",
+            cell=", ".join(filter(None, [*place, address(result.row, result.column)])),
+        )
+        found.append(Edit(description, exclude=(int(result.Index),)))
+    return found
+
+
+def _result_count(data: ProjectData, files: int) -> int:
+    return sum(len(file.measurements.results) for file in data.files[:files])
+
+
+def new_conflicts(data: ProjectData, held_files: int) -> pd.DataFrame:
+    """The results of the files after the first `held_files` that differ from an earlier file's."""
+    conflicts = data.dataset.conflicts
+    return conflicts[conflicts.index >= _result_count(data, held_files)]
+
+
+def with_corrections(data: ProjectData, held_files: int) -> ProjectData:
+    """Let the new files' results replace those that they differ from. The last file has the last word."""
+    while len(conflicts := new_conflicts(data, held_files)):
+        replaced = tuple(conflicts["held"].unique().tolist())
+        description = edits.corrected(count=len(replaced), file=data.files[-1].name)
+        data = replace(data, edits=(*data.edits, Edit(description, replaced, needs_files=len(data.files))))
+    return data
+
+
+def without_last_file(data: ProjectData) -> ProjectData:
+    """Results are numbered through the files, so only the last can go."""
+    files = data.files[:-1]
+    held = _result_count(data, len(files))
+    kept = [edit for edit in data.edits if edit.needs_files <= len(files) and max(edit.exclude, default=-1) < held]
+    return replace(data, files=files, edits=(*kept, Edit(edits.file_removed(file=data.files[-1].name))))
+
+
+def station_rename(measurements: Measurements, old: str, new: str) -> Edit:
+    others = [name for name in measurements.stations if name_key(name) == name_key(new) and name != old]
+    if others:
+        return Edit(edits.station_merged(old=old, new=others[0]), station=(old, others[0]))
+    return Edit(edits.station_renamed(old=old, new=new), station=(old, new))
+
+
+def parameter_rename(measurements: Measurements, old: Parameter, typed: str, name: str, unit: str) -> Edit:
+    """`typed` is an existing parameter to merge into, or else a new `name` and `unit`."""
+    others = [known for known in measurements.parameters if name_key(known.title) == name_key(typed) and known != old]
+    new = others[0] if others else Parameter(name, unit, old.fraction)
+    if old.unit and new.unit and converter(old.unit, new.unit) is None:
+        raise InputError(tr("{old} cannot become {new}: the units do not convert.", old=old.title, new=new.title))
+    if not others and old.unit and unit and converter(old.unit, unit) is not np.asarray:
+        raise InputError(
+            tr(
+                "Renaming does not change a unit. Keep {old}, or merge into a parameter in {new}.",
+                old=old.unit,
+                new=unit,
+            )
+        )
+    describe = edits.parameter_merged if others else edits.parameter_renamed
+    return Edit(describe(old=old.title, new=new.title), parameter=(old, new))

@@ -1,0 +1,130 @@
+"""The error that the analyst accepts, the limits whose breaches must not be missed, and costs, as they are typed."""
+
+import math
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from wqdesk.data.censoring import Bounds
+from wqdesk.data.parameters import Parameter
+from wqdesk.errors import InputError
+from wqdesk.language import tr
+
+_NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
+
+
+def _plain(text: str, name: str) -> str:
+    if re.search(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?!\d)", text):
+        raise InputError(
+            tr(
+                "“{text}”, typed for {name}, could be thousands or decimals. Write it without the comma.",
+                text=text,
+                name=name,
+            )
+        )
+    return "".join(text.replace(",", ".").casefold().split())
+
+
+def _without_unit(text: str, parameter: Parameter) -> str:
+    """The parameter's own unit may be written, unless it is %, which already means a share of the value."""
+    unit = _plain(parameter.unit, parameter.name)
+    return _plain(text, parameter.name).removesuffix("" if unit == "%" else unit)
+
+
+def parse_cost(text: str, name: str) -> float:
+    plain = _plain(text, name) or "0"
+    if not re.fullmatch(_NUMBER, plain) or math.isinf(float(plain)):
+        raise InputError(tr("The cost of {name}, “{text}”, is not an amount. Write it as 12000.", name=name, text=text))
+    return float(plain)
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    amount: float
+    percent: bool
+
+    @classmethod
+    def parse(cls, text: str, parameter: Parameter) -> "Tolerance":
+        match = re.fullmatch(rf"±?({_NUMBER})(%?)", _without_unit(text or parameter.usual_tolerance(), parameter))
+        if not match or not 0 < float(match[1]) < math.inf:
+            raise InputError(
+                tr(
+                    "The tolerance for {name}, “{text}”, cannot be read. Write an amount above zero, as 2 or 20%.",
+                    name=parameter.name,
+                    text=text,
+                )
+            )
+        return cls(float(match[1]), bool(match[2]))
+
+    def accepted(self, predicted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The lowest and highest true value for which each estimate is close enough."""
+        amount = self.amount * (1 + 1e-12)  # an error of exactly the tolerance meets it
+        if not self.percent:
+            return predicted - amount, predicted + amount
+        # |estimate − true| ≤ share × |true|
+        share = amount / 100
+        near = predicted / (1 + share)
+        far = predicted / (1 - share) if share < 1 else np.copysign(np.inf, predicted)
+        return np.minimum(near, far), np.maximum(near, far)
+
+    def met(self, predicted: np.ndarray, observed: Bounds) -> np.ndarray:
+        return observed.within(*self.accepted(predicted))
+
+    def missed(self, predicted: np.ndarray, observed: Bounds) -> np.ndarray:
+        """A censored value may prove neither this nor `met`."""
+        return observed.side(*self.accepted(predicted)) != 0
+
+    def words(self, unit: str) -> str:
+        return f"±{self.amount:g}%" if self.percent else f"±{self.amount:g} {unit}".strip()
+
+
+@dataclass(frozen=True)
+class Limit:
+    minimum: float = -math.inf
+    maximum: float = math.inf
+
+    @classmethod
+    def parse(cls, text: str, parameter: Parameter) -> "Limit":
+        """“10”, “max 10”, “min 5” or “6 to 9”. A bare number is a minimum for oxygen, and otherwise a maximum."""
+        plain = _without_unit(text, parameter)
+        both = re.fullmatch(rf"(-?{_NUMBER})(?:to|-|–|:)(-?{_NUMBER})", plain)
+        if both and float(both[1]) < float(both[2]):
+            return cls(float(both[1]), float(both[2]))
+        match = re.fullmatch(rf"(min|max)?:?(-?{_NUMBER})", plain)
+        if not match:
+            raise InputError(
+                tr(
+                    "The limit for {name}, “{text}”, cannot be read. Write it as 10, max 10, min 5 or 6 to 9.",
+                    name=parameter.name,
+                    text=text,
+                )
+            )
+        is_minimum = match[1] == "min" or (not match[1] and (parameter.kind or "").startswith("oxygen"))
+        return cls(minimum=float(match[2])) if is_minimum else cls(maximum=float(match[2]))
+
+    def side(self, values: np.ndarray | Bounds) -> np.ndarray:
+        """1 where proved over the maximum, −1 where proved under the minimum, and otherwise 0."""
+        bounds = values if isinstance(values, Bounds) else Bounds(values, values)
+        return bounds.side(self.minimum, self.maximum)
+
+    def undecided(self, bounds: Bounds) -> np.ndarray:
+        return bounds.undecided(self.minimum, self.maximum)
+
+    def ends(self) -> list[float | None]:
+        """As a Reason holds it."""
+        return [end if math.isfinite(end) else None for end in (self.minimum, self.maximum)]
+
+    def words(self, unit: str) -> str:
+        return limit_words(self.ends(), unit)
+
+
+def limit_words(ends: list[float | None], unit: str) -> str:
+    minimum, maximum = ends
+    if minimum is None:
+        text = tr("max {maximum:g}", maximum=maximum)
+    elif maximum is None:
+        text = tr("min {minimum:g}", minimum=minimum)
+    else:
+        text = tr("min {minimum:g}, max {maximum:g}", minimum=minimum, maximum=maximum)
+    return f"{text} {unit}".strip()

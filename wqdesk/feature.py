@@ -1,0 +1,90 @@
+"""How a feature declares itself. The command line, the window, the report and the project file read only this."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import Any, Literal
+
+Dependency = Literal["period", "network"]
+
+
+@dataclass(frozen=True)
+class Lazy:
+    """A function or class that is imported when first used, so that the window opens before numpy has loaded."""
+
+    name: str
+
+    def load(self) -> Any:
+        return resolve_name(self.name)
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.load()(*arguments)
+
+
+def inside(package: str) -> Callable[[str], Lazy]:
+    """For a feature to name its own parts, as “module:name”."""
+    return lambda name: Lazy(f"{package}.{name}")
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    about: str
+    add_options: Lazy | None = None
+    """Takes the command's parser. With none, the command takes files and the feature's declared settings."""
+    run: Lazy | None = None
+    """Takes a cli.request.Request. With none, the command runs the feature and prints its views or its JSON."""
+
+
+@dataclass(frozen=True)
+class SidebarEntry:
+    """Features that share an entry are tabs of one page."""
+
+    key: str
+    title: str
+    without_data: str
+    """What the page says until there are results."""
+    needs_results: bool = True
+    """False if a river network alone gives it something to show."""
+
+
+@dataclass(frozen=True, eq=False)
+class Feature:
+    """Its texts are marked with tr_noop."""
+
+    key: str
+    """Names its runs in a project file, so it never changes."""
+    title: str
+    help_page: str
+    """A file of the manual."""
+    settings: Lazy | None = None
+    """A frozen dataclass."""
+    run: Lazy | None = None
+    """(ProjectData, settings, Progress) -> result"""
+    result: Lazy | None = None
+    """A frozen dataclass of plain values, arrays and tables, which is what a project saves."""
+    views: Lazy | None = None
+    """result -> Section"""
+    json: Lazy | None = None
+    """result -> dict"""
+    run_title: Lazy | None = None
+    """result -> a few words that tell a run from the others"""
+    depends_on: tuple[Dependency, ...] = ()
+    """A run is out of date when the results change, or one of these."""
+    version: int = 1
+    """Raise it when a released result changes its fields or its method."""
+    upgrade: Lazy | None = None
+    """(plain result, its version) -> plain result of this version"""
+    commands: tuple[Command, ...] = ()
+    sidebar: SidebarEntry | None = None
+    page: Lazy | None = None
+    """A gui.pages.base.Page. With none, the page offers the declared settings and shows the views."""
+    opens_on: Lazy | None = None
+    """Project -> whether a project that has just been opened should start on this page"""
+    background: Lazy | None = None
+    """(Project, the report's runs) -> sections that a report adds without a run"""
+    report_order: int = 50
+    """The lowest comes first."""
+
+    def __repr__(self) -> str:
+        return f"Feature({self.key})"

@@ -1,0 +1,141 @@
+"""Is this water polluted? Compare classifiers on held-out samples, and train the best on them all."""
+
+import logging
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from wqdesk.data.names import find_name
+from wqdesk.data.project_data import ProjectData
+from wqdesk.engine.preparation.indicators import Scaling
+from wqdesk.engine.preparation.pca import principal_components
+from wqdesk.engine.statistics.confusion import Confusion
+from wqdesk.engine.statistics.folds import thinned
+from wqdesk.errors import Cancelled, InputError
+from wqdesk.features.classify.labels import label_samples
+from wqdesk.features.classify.results import Classification, ClassifierResult, ClassifySettings
+from wqdesk.features.classify.splits import FOLDS, make_splits
+from wqdesk.features.classify.trained import calibrated
+from wqdesk.features.compare.reasons import failed
+from wqdesk.language import Reason, tr
+from wqdesk.models.classifier.backpropagation import decide_cut, node_trial
+from wqdesk.models.classifier.contract import NetClassifier, Training
+from wqdesk.models.classifier.registry import CLASSIFIERS, FittedClassifier, fit_classifier
+from wqdesk.models.settings import ModelSettings
+from wqdesk.runtime.progress import Progress, no_progress
+from wqdesk.runtime.workers import Job, run_all
+
+_SHUFFLES = 3
+
+
+def classify(data: ProjectData, settings: ClassifySettings, progress: Progress = no_progress) -> Classification:
+    wanted = {find_name(name, list(CLASSIFIERS), "classifier") for name in settings.models}
+    names = [name for index, name in enumerate(CLASSIFIERS) if index in wanted or not wanted]
+    visits, labelled, tuning = data.visits, label_samples(data, settings), settings.tuning
+    samples = visits.samples.iloc[labelled.rows].reset_index(drop=True)
+    masks, groups = make_splits(samples, labelled.positive, settings.split, tuning.seed)
+    x, inner_folds = visits.values[labelled.rows][:, labelled.inputs], FOLDS if settings.split == "paper" else 3
+    training = Training(x, labelled.positive, groups, settings.recipe, settings.extra_nodes, inner_folds)
+    held_out = [np.flatnonzero(~mask) for mask in masks]
+    truth = labelled.positive[np.concatenate(held_out)]
+
+    pairs = [(name, mask) for name in reversed(names) for mask in masks]  # the slowest first, to share the cores evenly
+    jobs = [partial(_fit, name, training, mask, tuning) for name, mask in pairs]
+    fits = run_all(jobs, lambda done: progress(0.8 * done), [CLASSIFIERS[name].cost for name, _ in pairs])
+    by_model = {name: [fit for (of, _), fit in zip(pairs, fits, strict=True) if of == name] for name in names}
+    failures = {name: fit for name, folds in by_model.items() for fit in folds if isinstance(fit, Reason)}
+    fitted = {
+        name: [f for f in folds if not isinstance(f, Reason)]
+        for name, folds in by_model.items()
+        if name not in failures
+    }
+    if not fitted:
+        raise InputError(tr("No classifier could be trained. {reason}", reason=next(iter(failures.values()))))
+    results = [_score(name, folds, [x[rows] for rows in held_out], truth) for name, folds in fitted.items()]
+    results.sort(key=lambda result: -result.confusion.balanced_accuracy)
+
+    best = results[0]
+    last_jobs: list[Job[Any]] = [
+        partial(fit_classifier, best.model, training, tuning),
+        partial(_try_nodes, training, tuning) if {"bpnn", "ga-bpnn"} & fitted.keys() else lambda step: None,
+        partial(_importance, fitted[best.model], training, held_out, tuning.seed),
+    ]
+    final, trial, importance = run_all(last_jobs, lambda done: progress(0.8 + 0.2 * done))
+    inputs = tuple(visits.parameters[index] for index in labelled.inputs)
+    z = Scaling.learn(x, straighten=False).apply(x)
+    pca = principal_components(z)
+    return Classification(
+        settings,
+        samples,
+        labelled.positive,
+        pca,
+        z @ pca.vectors[:, :2],
+        np.concatenate(held_out),
+        np.repeat(range(len(masks)), list(map(len, held_out))),
+        tuple(int(mask.sum()) for mask in masks),
+        tuple(results),
+        failures,
+        trial,
+        importance,
+        calibrated(best.model, final, inputs, x, best.scores, truth, float(labelled.positive.mean())),
+        tuple(labelled.notes),
+    )
+
+
+def _fit(
+    name: str, training: Training, rows: np.ndarray, tuning: ModelSettings, progress: Progress
+) -> FittedClassifier | Reason:
+    try:
+        return fit_classifier(name, training.rows(rows), tuning, progress)
+    except Cancelled:
+        raise
+    except Exception as error:  # one failed model is one failed row
+        logging.getLogger(__name__).exception("%s failed", name)
+        return failed(error=f"{type(error).__name__}: {error}")
+
+
+def _score(name: str, folds: list[FittedClassifier], inputs: list[np.ndarray], truth: np.ndarray) -> ClassifierResult:
+    by_fold = [fit.scores(x) for fit, x in zip(folds, inputs, strict=True)]
+    scores = np.hstack([mean for mean, _ in by_fold])
+    trials = np.hstack([single for _, single in by_fold])
+    cores = [fit.core for fit in folds]
+    chosen = [core.chosen for core in cores]
+    histories = [core.generations for core in cores if isinstance(core, NetClassifier) and core.generations is not None]
+    return ClassifierResult(
+        name,
+        scores,
+        Confusion.of(truth, scores > 0.5),
+        np.array([Confusion.of(truth, trial > 0.5).balanced_accuracy for trial in trials]),
+        max(chosen, key=chosen.count),
+        np.array(histories) if histories else None,
+    )
+
+
+def _try_nodes(training: Training, tuning: ModelSettings, progress: Progress) -> np.ndarray:
+    return node_trial(decide_cut(training, tuning.seed, lambda done: progress(0.0)), tuning.seed, progress)
+
+
+def _importance(
+    folds: list[FittedClassifier], training: Training, held_out: list[np.ndarray], seed: int, progress: Progress
+) -> np.ndarray:
+    """Permutation importance: the balanced accuracy lost on held-out samples when one input is drawn at random."""
+    rng, count = np.random.default_rng(seed), training.x.shape[1]
+    truth, calls = [], []
+    for fold, (fit, rows) in enumerate(zip(folds, held_out, strict=True)):
+        progress(fold / len(folds))
+        rows = np.tile(rows[thinned(len(rows), 1000)], _SHUFFLES)
+        variants = np.tile(training.x[rows], (count + 1, 1, 1))  # the last stays as measured
+        for column in range(count):
+            variants[column, :, column] = rng.choice(training.x[:, column], len(rows))
+        truth.append(training.positive[rows])
+        calls.append(fit.scores(variants.reshape(-1, count))[0].reshape(count + 1, -1) > 0.5)
+    accuracy = [Confusion.of(np.concatenate(truth), row).balanced_accuracy for row in np.concatenate(calls, axis=1)]
+    return accuracy[-1] - np.array(accuracy[:-1])
+
+
+def retrained(data: ProjectData, old: Classification, progress: Progress = no_progress) -> Classification:
+    """The recommended classifier alone, trained again from the saved data by this version of its model."""
+    settings = replace(old.settings, inputs=tuple(old.indicators), models=(old.trained.model,))
+    return classify(data, settings, progress)

@@ -1,0 +1,75 @@
+"""The recommended classifier, trained on every labelled sample, with its scores turned into probabilities."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wqdesk.data.parameters import Parameter
+from wqdesk.engine.regression.logistic import fit_logistic
+from wqdesk.engine.statistics.confusion import Confusion
+from wqdesk.models.classifier.registry import CLASSIFIERS, FittedClassifier
+from wqdesk.project.cache import Cache
+
+QUANTILES = (np.arange(20) + 0.5) / 20
+
+
+@dataclass(frozen=True, eq=False)
+class TrainedClassifier:
+    model: str
+    fitted: Cache
+    inputs: tuple[Parameter, ...]
+    ranges: np.ndarray
+    """The lowest and highest training value of each input."""
+    quantiles: np.ndarray
+    """Values spread evenly through the training samples × inputs: what a missing input might have been."""
+    slope: float
+    intercept: float
+    held_out_scores: np.ndarray
+    held_out_truth: np.ndarray
+
+    def current(self) -> FittedClassifier | None:
+        """None if another version of the model trained it."""
+        return self.fitted.get(CLASSIFIERS[self.model].version, FittedClassifier)
+
+    def probability(self, scores: np.ndarray) -> np.ndarray:
+        """Platt scaling: p = 1 / (1 + exp(−slope·logit(score) − intercept))."""
+        return 1 / (1 + np.exp(np.minimum(-self.slope * _log_odds(scores) - self.intercept, 700)))
+
+    @property
+    def usual_threshold(self) -> float:
+        """The probability at which the comparison made its calls, weighing the two classes equally."""
+        return float(self.probability(np.array([0.5]))[0])
+
+    def alarms_at(self, threshold: float) -> Confusion:
+        """What this threshold would have done with the held-out samples."""
+        return Confusion.of(self.held_out_truth, self.probability(self.held_out_scores) > threshold)
+
+
+def _log_odds(scores: np.ndarray) -> np.ndarray:
+    scores = np.clip(scores, 1e-9, 1 - 1e-9)
+    return np.log(scores / (1 - scores))
+
+
+def calibrated(
+    model: str,
+    fitted: FittedClassifier,
+    inputs: tuple[Parameter, ...],
+    x: np.ndarray,
+    scores: np.ndarray,
+    truth: np.ndarray,
+    prevalence: float,
+) -> TrainedClassifier:
+    """Scores come from weighted classes. Platt scaling on the held-out ones makes them real-world probabilities."""
+    weights = np.where(truth, prevalence / truth.mean(), (1 - prevalence) / (1 - truth.mean()))
+    slope, intercept = fit_logistic(_log_odds(scores)[:, None], truth, weights)
+    return TrainedClassifier(
+        model,
+        Cache(CLASSIFIERS[model].version, fitted),
+        inputs,
+        np.array([np.nanmin(x, axis=0), np.nanmax(x, axis=0)]),
+        np.nanquantile(x, QUANTILES, axis=0),
+        max(float(slope), 1e-3),
+        float(intercept),
+        scores,
+        truth,
+    )

@@ -1,0 +1,21 @@
+"""Bringing a saved comparison of classifiers up to date, as plain data."""
+
+from wqdesk.project.schema import Plain
+from wqdesk.project.version_1 import as_reason
+
+
+def upgrade(found: Plain, version: int) -> Plain:
+    """Version 1 held sentences."""
+    return found | {
+        "models": [result | {"chosen": as_reason(result["chosen"])} for result in found["models"]],
+        "failures": {model: as_reason(why) for model, why in found["failures"].items()},
+        "notes": list(map(as_reason, found["notes"])),
+        "trained": upgrade_trained(found["trained"]),
+    }
+
+
+def upgrade_trained(trained: Plain) -> Plain:
+    """Version 1 kept only the ends of each input's training values."""
+    core = trained["fitted"]["core"]
+    core["chosen"] = as_reason(core["chosen"])
+    return trained | {"fitted": {"version": "1", "content": trained["fitted"]}, "quantiles": trained["ranges"]}

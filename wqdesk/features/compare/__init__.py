@@ -1,0 +1,32 @@
+"""Compare: which model would best stand in for a station?"""
+
+from wqdesk.feature import Command, Feature, SidebarEntry, inside
+from wqdesk.language import tr_noop
+
+here = inside(__name__)
+FEATURE = Feature(
+    key="compare",
+    title=tr_noop("Compare"),
+    help_page="reading-results.md",
+    settings=here("results:CompareSettings"),
+    run=here("analysis:compare"),
+    result=here("results:Comparison"),
+    views=here("views:comparison_section"),
+    json=here("command:comparison_json"),
+    run_title=here("views:run_title"),
+    depends_on=("period", "network"),
+    version=2,
+    upgrade=here("upgrade:upgrade"),
+    commands=(
+        Command(
+            "compare", tr_noop("compare models of a virtual station"), here("command:add_options"), here("command:run")
+        ),
+    ),
+    sidebar=SidebarEntry(
+        "compare",
+        tr_noop("Compare"),
+        tr_noop("Import a spreadsheet, then see here which model would best stand in for a station."),
+    ),
+    page=here("page:ComparePage"),
+    report_order=30,
+)

@@ -1,0 +1,113 @@
+"""`wqdesk compare`, and its JSON."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from wqdesk.cli import options
+from wqdesk.cli.request import Request
+from wqdesk.cli.terminal import tell
+from wqdesk.data.names import name_key
+from wqdesk.engine.statistics.scores import Scores
+from wqdesk.errors import InputError
+from wqdesk.features.compare import views, words
+from wqdesk.features.compare.analysis import paper_protocol
+from wqdesk.features.compare.results import CompareSettings, Comparison, ModelResult, SeriesComparison
+from wqdesk.language import tr
+from wqdesk.models.settings import ModelSettings
+from wqdesk.presentation.as_json import Json, iso_periods, records
+
+
+def add_model_options(parser: options.Parser) -> None:
+    options.add_usual(parser, ("network",))
+    options.add_models(parser)
+    parser.add_argument(
+        "--test-from", type=options.first_day, metavar="DATE", help=tr("default: the last 30%% of each record")
+    )
+
+
+def model_settings(given: Namespace) -> CompareSettings:
+    tuning = ModelSettings(**options.given_settings(given, ModelSettings))
+    return CompareSettings(models=tuple(given.models), test_from=given.test_from, tuning=tuning)
+
+
+def add_options(parser: options.Parser) -> None:
+    add_model_options(parser)
+    add = parser.add_argument
+    add("--station", action="append", default=[], metavar="S", help=tr("default: each in turn"))
+    add("--parameter", action="append", default=[], metavar="P", help=tr("default: all"))
+    add("--references", type=options.names, default=[], metavar="A,B", help=tr("default: the three best correlated"))
+    add("--protocol", choices=["paper"], help=tr("the deep-ELM paper's models, split, grid and trials"))
+
+
+def _without_all(names: Sequence[str], known: Sequence[str] = ()) -> tuple[str, ...]:
+    """“all” means every one, unless something has that name."""
+    return tuple(name for name in names if name_key(name) != "all" or "all" in map(name_key, known))
+
+
+def run(request: Request) -> None:
+    given, project = request.options, request.load_and_tell()
+    stations = project.data.measurements.stations
+    settings = replace(
+        model_settings(given),
+        stations=_without_all(given.station, stations),
+        parameters=_without_all(given.parameter),
+        references=options.rejoined(given.references, stations),
+    )
+    project = request.run(project, paper_protocol(settings) if given.protocol else settings)
+    found = project.runs[-1].result
+    if not found.series:
+        why = views.answer(found) or [tr("There is no series to compare.")]
+        if not given.json:
+            raise InputError(" ".join(why))
+        tell(*why)
+    request.finish(project, ("models" if len(found.series) == 1 else "recommendations", "skipped"))
+
+
+def _model_json(series: SeriesComparison, result: ModelResult) -> Json:
+    exact = series.proven.exact[series.start :]
+    return result.scores._asdict() | {
+        "coverage": result.coverage,
+        "validation_rmse": result.validation_rmse,
+        "skill": {rival: skill._asdict() for rival, skill in result.skill.items()},
+        "trials": dict(zip(Scores._fields, result.trial_scores.T, strict=True)),
+        "candidates": result.details.candidates,
+        "settings": str(result.details.chosen),
+        "notes": [str(note) for note in result.details.notes],
+        "predictions": records(
+            date=iso_periods(series.steps[series.start :], series.period),
+            observed=np.where(exact, series.observed[series.start :], np.nan),
+            censored=series.proven.censored[series.start :] & ~exact,
+            predicted=result.predicted,
+            lower=result.lower,
+            upper=result.upper,
+            scored=series.scored,
+            outside_range=series.outside,
+            reference_missing=series.missing,
+        ),
+    }
+
+
+def comparison_json(found: Comparison) -> Json:
+    results = [
+        {
+            "station": series.station,
+            "parameter": series.parameter.name,
+            "unit": series.parameter.unit,
+            "references": series.references,
+            "recommended": series.recommended or None,
+            "scored": int(series.scored.sum()),
+            "explanation": words.explanation(series),
+            "caveats": words.caveats(series),
+            "suspects": views.only_series(found, series).suspects,
+            "models": {result.model: _model_json(series, result) for result in series.models}
+            | {name: {"error": str(why)} for name, why in series.failures.items()},
+        }
+        for series in found.series
+    ]
+    skipped = [
+        {"station": one.station, "parameter": one.parameter.name, "reason": str(one.reason)} for one in found.skipped
+    ]
+    return {"results": results, "skipped": skipped, "needs_network": found.unavailable}

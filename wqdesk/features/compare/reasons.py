@@ -1,0 +1,57 @@
+"""Why a series or a model has no result, and what an estimate leans on."""
+
+from wqdesk.language import duration, fixed_reason, listed, reason, tr, tr_noop
+from wqdesk.models.virtual_station.availability import LEAST_TESTED
+
+NEVER_MEASURED = fixed_reason("compare.never-measured", tr_noop("It was never measured."))
+NEEDS_NETWORK = fixed_reason("compare.needs-network", tr_noop("It needs a river network."))
+
+
+@reason("compare.mostly-non-detects")
+def mostly_non_detects(share: float) -> str:
+    return tr("{share:.0%} of its results are non-detects.", share=share)
+
+
+@reason("compare.few-shared")
+def few_shared(count: int, period: str, references: list[str]) -> str:
+    return tr(
+        "In the test years it shares {shared} with {references}, and needs {least}.",
+        shared=duration(count, period),
+        references=listed(references),
+        least=LEAST_TESTED,
+    )
+
+
+@reason("compare.censored-test-years")
+def censored_test_years(censored: int, paired: int) -> str:
+    return tr(
+        "{censored} of its {paired} test values are non-detects or above their range, so too few measurements are left "
+        "to score against.",
+        censored=censored,
+        paired=paired,
+    )
+
+
+@reason("compare.unanswered")
+def unanswered(count: int, scored: int, period: str) -> str:
+    return tr("It has no estimate for {count} of the {scored} scored.", count=count, scored=duration(scored, period))
+
+
+@reason("model.failed")
+def failed(error: str) -> str:
+    return tr("It failed unexpectedly ({error}).", error=error)
+
+
+@reason("compare.input-at-station")
+def input_at_station(parameter: str, station: str) -> str:
+    return tr("{parameter} at {station}", parameter=parameter, station=station)
+
+
+@reason("compare.input-elsewhere")
+def input_elsewhere(parameter: str) -> str:
+    return tr("{parameter} at the other stations", parameter=parameter)
+
+
+@reason("compare.input-everywhere")
+def input_everywhere(parameter: str) -> str:
+    return tr("{parameter} at the open stations", parameter=parameter)

@@ -1,0 +1,121 @@
+"""The settings and the results of comparing models."""
+
+from dataclasses import dataclass, field
+from datetime import date
+
+import numpy as np
+
+from wqdesk.data.censoring import Bounds
+from wqdesk.data.named_suspects import Suspect
+from wqdesk.data.panel import Period
+from wqdesk.data.parameters import Parameter
+from wqdesk.engine.statistics.scores import Scores, Skill
+from wqdesk.language import Reason
+from wqdesk.models.settings import ModelSettings
+from wqdesk.models.virtual_station.contract import Details
+
+
+@dataclass(frozen=True)
+class CompareSettings:
+    stations: tuple[str, ...] = ()
+    """Each is closed alone, in turn. None means all, here and for the parameters and models."""
+    parameters: tuple[str, ...] = ()
+    references: tuple[str, ...] = ()
+    models: tuple[str, ...] = ()
+    test_from: date | None = None
+    tuning: ModelSettings = field(default_factory=ModelSettings)
+
+
+@dataclass(frozen=True, eq=False)
+class ModelResult:
+    model: str
+    details: Details
+    predicted: np.ndarray
+    """From the first test period to the end of the data, as are the bounds of the 90% interval."""
+    lower: np.ndarray
+    upper: np.ndarray
+    scores: Scores
+    coverage: float
+    trial_scores: np.ndarray
+    """Trials × the fields of Scores."""
+    validation_rmse: float
+    skill: dict[str, Skill]
+    """On the test period, against each yardstick model."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    leans_on: tuple[tuple[Reason, float], ...]
+    """Inputs, with each one's share of the estimate's movement."""
+    high_from: float
+    high_bias: float
+    high_rmse: float
+    other_rmse: float
+    drift: tuple[float, float, float]
+    """The mean error of the test period's second half less its first's, with a 95% interval."""
+
+
+@dataclass(frozen=True, eq=False)
+class SeriesComparison:
+    station: str
+    parameter: Parameter
+    period: Period
+    references: tuple[str, ...]
+    reference_r: tuple[float, ...]
+    steps: np.ndarray
+    """Every period from the series' first measurement to the end of the data."""
+    observed: np.ndarray
+    """As the models are fitted on it, with stand-ins for censored results."""
+    non_detects: np.ndarray
+    start: int
+    """The first test period's position; the arrays below begin there."""
+    scored: np.ndarray
+    """The series was measured, not censored, and so were all its references."""
+    outside: np.ndarray
+    """A reference was outside its training range."""
+    missing: np.ndarray
+    """A reference was not measured."""
+    seasonal_mean: np.ndarray
+    bounds: Bounds | None = None
+    """Of `observed`, if any of it is censored."""
+    models: tuple[ModelResult, ...] = ()
+    """From the lowest test RMSE up."""
+    failures: dict[str, Reason] = field(default_factory=dict)
+    recommended: str = ""
+    rival: str = ""
+    """The next best model within the training years."""
+    lead: Skill | None = None
+    """The recommended model's skill against that rival, within the training years."""
+    depends_on: tuple[str, ...] = ()
+    explanation: Explanation | None = None
+
+    @property
+    def proven(self) -> Bounds:
+        return self.bounds or Bounds(self.observed, self.observed)
+
+    @property
+    def paired(self) -> np.ndarray:
+        """The test periods with a result, censored or not, at the station and at all its references."""
+        return ~np.isnan(self.observed[self.start :]) & ~self.missing
+
+    def result_of(self, model: str) -> ModelResult:
+        return next(result for result in self.models if result.model == model)
+
+
+@dataclass(frozen=True)
+class Skipped:
+    station: str
+    parameter: Parameter
+    reason: Reason
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    settings: CompareSettings
+    series: tuple[SeriesComparison, ...]
+    skipped: tuple[Skipped, ...] = ()
+    unavailable: tuple[str, ...] = ()
+    """Models that were left out for want of a river network."""
+    distance_kind: str = ""
+    suspects: tuple[Suspect, ...] = ()
+    """In the series compared, and in their references."""

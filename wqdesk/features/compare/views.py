@@ -1,0 +1,211 @@
+"""A whole comparison, of one series or of many."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from wqdesk.features.compare import score_views, series_views, words
+from wqdesk.features.compare.methods import testing_methods
+from wqdesk.features.compare.results import Comparison, SeriesComparison, Skipped
+from wqdesk.language import listed, tr, tr_plural
+from wqdesk.presentation.colours import GOOD, WARNING
+from wqdesk.presentation.columns import Column, column
+from wqdesk.presentation.views import Section, View, empty_view, stacked
+
+_FULL_DETAIL = 8
+"""With more series than this, a report charts each one's predictions only."""
+
+
+def _name_columns(series: Sequence[SeriesComparison | Skipped]) -> list[Column]:
+    return [
+        column("station", tr("Station"), [one.station for one in series]),
+        column("parameter", tr("Parameter"), [one.parameter.name for one in series]),
+    ]
+
+
+def _unit_column(series: Sequence[SeriesComparison]) -> Column:
+    return column("unit", tr("Unit"), [one.parameter.unit for one in series])
+
+
+def _beats_seasonal_mean(series: SeriesComparison) -> bool:
+    skill = series.result_of(series.recommended).skill.get("seasonal-mean")
+    return skill is not None and skill.lower > 0
+
+
+def recommendations_view(comparison: Comparison) -> View:
+    done = [series for series in comparison.series if series.recommended]
+    best = [series.result_of(series.recommended) for series in done]
+    skills = [words.skill_words(result.skill.get("seasonal-mean")) for result in best]
+    fills = np.array([GOOD if _beats_seasonal_mean(series) else WARNING for series in done], object)
+    rmse, *other_scores = score_views.score_columns([result.scores for result in best], "")
+    columns = [
+        *_name_columns(done),
+        column("model", tr("Model"), [words.model_title(result.model) for result in best]),
+        rmse,
+        _unit_column(done),
+        column("skill", tr("Against seasonal mean"), skills, fills=fills),
+        *other_scores,
+        score_views.coverage_column([result.coverage for result in best]),
+    ]
+    return View(
+        "recommendations",
+        tr("Recommendations"),
+        columns,
+        tr("The recommended model of each station and parameter, with its scores on the test period."),
+        printed_columns=8,
+        summary_columns=("station", "parameter", "model", "rmse", "unit"),
+    )
+
+
+def references_view(comparison: Comparison) -> View:
+    """Paper A's Table 2."""
+    series = comparison.series
+    correlations = [", ".join("–" if math.isnan(r) else f"{r:.3f}" for r in one.reference_r) for one in series]
+    columns = [
+        *_name_columns(series),
+        column("references", tr("References"), [", ".join(one.references) for one in series]),
+        column("r", tr("Their R"), correlations),
+        column("test_from", tr("Test period from"), [words.first_test_date(one) for one in series], "date"),
+        column("scored", tr("Scored"), [one.scored.sum() for one in series], "count"),
+    ]
+    note = tr("Each virtual station's references, with their correlation to it in the training years.")
+    return View("references", tr("References"), columns, note)
+
+
+def skipped_view(comparison: Comparison) -> View:
+    because = column("reason", tr("Because"), [str(skip.reason) for skip in comparison.skipped])
+    note = tr("Series that are too short, constant or mostly non-detects.")
+    return View("skipped", tr("Not judged"), [*_name_columns(comparison.skipped), because], note)
+
+
+def explanation_view(series: SeriesComparison) -> View:
+    lines = [*words.why_recommended(series), *words.explanation(series), *words.caveats(series)]
+    note = tr("Why this model, what it depends on, and where it errs.")
+    return View("explanation", tr("Explanation"), [column("words", tr("In words"), lines)], note)
+
+
+def of_every_series(
+    comparison: Comparison, build: Callable[[SeriesComparison], View], even_failed: bool = False
+) -> View:
+    built = [(series, build(series)) for series in comparison.series if series.models or even_failed]
+    filled = [series for series, view in built if len(view)]
+    if not filled:
+        return empty_view()
+    return stacked([view for _, view in built if len(view)], [*_name_columns(filled), _unit_column(filled)])
+
+
+def all_models_view(comparison: Comparison) -> View:
+    return of_every_series(comparison, lambda series: score_views.models_view(series, comparison.unavailable), True)
+
+
+def main_evidence(comparison: Comparison) -> list[View]:
+    return [
+        all_models_view(comparison),
+        of_every_series(comparison, lambda series: series_views.predictions_view(series, [series.recommended])),
+        of_every_series(comparison, explanation_view),
+    ]
+
+
+def _details(comparison: Comparison) -> list[View]:
+    def names(series: SeriesComparison) -> list[str]:
+        return [result.model for result in series.models]
+
+    builders: list[Callable[[SeriesComparison], View]] = [
+        score_views.trial_means_view,
+        score_views.trials_view,
+        lambda series: series_views.tuning_view(series, names(series)),
+        lambda series: series_views.variogram_view(series, names(series), comparison.distance_kind),
+    ]
+    details = [of_every_series(comparison, build) for build in builders]
+    if len(comparison.series) > _FULL_DETAIL:
+        return [replace(view, charts=()) for view in details]
+    return [of_every_series(comparison, lambda series: series_views.errors_view(series, series.recommended)), *details]
+
+
+def answer(comparison: Comparison) -> list[str]:
+    series, skipped = comparison.series, comparison.skipped
+    if not series:
+        return [
+            tr(
+                "{series} cannot be judged. {reason}",
+                series=words.series_name(skip.parameter.name, skip.station),
+                reason=skip.reason,
+            )
+            for skip in skipped[:3]
+        ]
+    if len(series) == 1 and not skipped:
+        return [*words.conclusion(series[0]), *words.why_recommended(series[0])]
+    done = [one for one in series if one.recommended]
+    lines = [
+        tr_plural(
+            "{count:,} series compared, with its station closed alone. "
+            "For {better:,} the recommended model clearly beats the seasonal mean.",
+            "{count:,} series compared, each with its station closed alone. "
+            "For {better:,} the recommended model clearly beats the seasonal mean.",
+            len(series),
+            better=sum(map(_beats_seasonal_mean, done)),
+        )
+    ]
+    counts = Counter(one.recommended for one in done).most_common()
+    if chosen := [tr("{model} for {count:,}", model=words.model_title(name), count=count) for name, count in counts]:
+        lines.append(tr("Recommended: {models}.", models=listed(chosen, 5)))
+    if skipped:
+        lines.append(
+            tr_plural("{count:,} series could not be judged.", "{count:,} series could not be judged.", len(skipped))
+        )
+    return lines
+
+
+def caveats(comparison: Comparison) -> list[str]:
+    found = []
+    done = [series for series in comparison.series if series.recommended]
+    narrow = [words.name_of(one) for one in done if one.result_of(one.recommended).coverage < words.POOR_COVERAGE]
+    if len(comparison.series) == 1:
+        found += words.caveats(comparison.series[0])
+    elif narrow:
+        found.append(tr("The 90% interval held under 80% of the test values for {series}.", series=listed(narrow, 4)))
+    if comparison.distance_kind == "straight-line":
+        found.append(tr("Distances are straight lines, not along the river."))
+    return found
+
+
+def only_series(comparison: Comparison, series: SeriesComparison) -> Comparison:
+    stations = {series.station, *series.references}
+    suspects = [
+        one for one in comparison.suspects if one.parameter == series.parameter.name and one.station in stations
+    ]
+    return replace(comparison, series=(series,), skipped=(), suspects=tuple(suspects))
+
+
+def comparison_section(comparison: Comparison) -> Section:
+    views = [*main_evidence(comparison), references_view(comparison), *_details(comparison), skipped_view(comparison)]
+    if len(comparison.series) == 1:
+        (series,) = comparison.series
+        question = tr("Which model would best stand in for {series}?", series=words.name_of(series))
+        lines = [*answer(comparison), *words.explanation(series)]
+    else:
+        question, lines = tr("Which model would best stand in for each station?"), answer(comparison)
+        views.insert(0, recommendations_view(comparison))
+    return Section(
+        tr("Compare"),
+        question,
+        lines,
+        views,
+        caveats(comparison),
+        words.settings_lines(comparison.settings),
+        testing_methods(),
+        suspects=comparison.suspects,
+    )
+
+
+def run_title(comparison: Comparison) -> str:
+    settings = comparison.settings
+    return tr(
+        "{parameters} at {stations}, seed {seed}",
+        parameters=listed(settings.parameters) or tr("All parameters"),
+        stations=listed(settings.stations) or tr("all stations"),
+        seed=settings.tuning.seed,
+    )

@@ -1,0 +1,22 @@
+"""Data: what was imported, and the analyst's edits to it."""
+
+from wqdesk.feature import Command, Feature, SidebarEntry, inside
+from wqdesk.language import tr_noop
+
+here = inside(__name__)
+FEATURE = Feature(
+    key="data",
+    title=tr_noop("Data"),
+    help_page="preparing-data.md",
+    commands=(
+        Command("read", tr_noop("print what was imported, as CSV"), here("command:add_options"), here("command:run")),
+    ),
+    sidebar=SidebarEntry(
+        "data",
+        tr_noop("Data"),
+        tr_noop("Import a spreadsheet to see its results, its gaps and what became of every cell."),
+    ),
+    page=here("page:DataPage"),
+    background=here("views:data_sections"),
+    report_order=90,
+)

@@ -1,0 +1,156 @@
+"""The Data page."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QDoubleSpinBox
+
+from wqdesk.data import editing
+from wqdesk.data.edits import Edit
+from wqdesk.data.panel import MOST_DEPTH, Pairing
+from wqdesk.errors import InputError
+from wqdesk.features.data import views
+from wqdesk.features.data.rename_dialog import ask_new_name
+from wqdesk.gui.pages.base import Page, PageContext
+from wqdesk.gui.pages.setting_inputs import SettingInputs
+from wqdesk.gui.widgets import dialogs
+from wqdesk.gui.widgets.basic import Choice
+from wqdesk.gui.widgets.view_tabs import Tab
+from wqdesk.importing.layout.headers import split_unit
+from wqdesk.language import tr
+from wqdesk.presentation import imported
+
+_SHALLOWEST = -0.5
+
+
+class DataPage(Page):
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(
+            context, tr("Add files…"), tr("Merge more spreadsheets, such as next month's, into the project.")
+        )
+        add, put = self.form.add, self.form.put
+        self.station = add(tr("Station"), Choice(), tr("The station of the Series tab.")).on_pick(self._show_series)
+        tip = tr("Give it another station's name to merge the two.")
+        put(self.idle_button(tr("Rename or merge station…"), self.rename_station, tip))
+        tip = tr("The parameter of the Coverage and Series tabs.")
+        self.parameter = add(tr("Parameter"), Choice(), tip).on_pick(self._offer_views)
+        tip = tr("Give it another parameter's name to merge the two.")
+        put(self.idle_button(tr("Rename or merge parameter…"), self.rename_parameter, tip))
+        self.form.column.addSpacing(10)
+        self.pairing = SettingInputs(self.form, Pairing)
+        self.pairing.on_pick(self._set_pairing)
+        tip = tr("Where a visit has several depths, use the results nearest to this one.")
+        self.sample_depth = add(tr("Depth"), QDoubleSpinBox(), tip)
+        self.sample_depth.setRange(_SHALLOWEST, MOST_DEPTH)
+        self.sample_depth.setSingleStep(0.5)
+        self.sample_depth.setSuffix(" m")
+        self.sample_depth.setSpecialValueText(tr("the shallowest"))
+        self.sample_depth.setKeyboardTracking(False)
+        self.sample_depth.editingFinished.connect(self._set_pairing)
+        self.form.column.addSpacing(10)
+        tip = tr("Select rows in a table of results first. Ctrl+Z undoes it.")
+        self.exclude = put(self.idle_button(tr("Exclude selected values"), self.exclude_selected, tip))
+        tip = tr("Take the file that was added last out of the project. Ctrl+Z undoes it.")
+        self.remove = put(self.idle_button(tr("Remove the last file…"), self.remove_last_file, tip))
+        self.tabs.shown.connect(self.enable_buttons)
+        self.tabs.panel.table.table.selectionModel().selectionChanged.connect(self.enable_buttons)
+
+    def enable_buttons(self) -> None:
+        super().enable_buttons()
+        panel, idle = self.tabs.panel, not self.session.runner.busy
+        self.exclude.setEnabled(
+            idle and panel.view.result_ids is not None and panel.table.table.selectionModel().hasSelection()
+        )
+        self.exclude.setText(
+            tr("Use the later values instead") if panel.view.key == "conflicts" else tr("Exclude selected values")
+        )
+        self.remove.setEnabled(idle and len(self.session.data.files) > 1)
+        self.pairing.inputs["period"].setEnabled(idle)
+        self.sample_depth.setEnabled(idle)
+
+    def fill_choices(self) -> None:
+        data = self.session.data
+        self.station.offer({name: name for name in data.measurements.stations})
+        self.parameter.offer(
+            {None: tr("All parameters")} | {known: known.title for known in data.measurements.parameters}
+        )
+        self.pairing.show(data.pairing)
+        self.sample_depth.setValue(_SHALLOWEST if data.pairing.depth is None else data.pairing.depth)
+
+    def show_results(self, data_changed: bool) -> None:
+        if data_changed:
+            data = self.session.data
+            lines = [views.overview(data.measurements)]
+            if data.simulated:
+                lines.append(imported.simulated_notice())
+            self.say([*lines, *imported.receipt_lines(data.dataset.receipt, len(data.measurements.results))[:3]])
+            self.banner.say(views.conflicts_notice(data.dataset), problem=False)
+            self._offer_views()
+
+    def _offer_views(self) -> None:
+        data = self.session.data
+        dataset, measurements = data.dataset, data.measurements
+        station, parameter = self.station.currentIndex(), self.parameter.currentIndex() - 1
+        self.tabs.offer(
+            [
+                Tab(
+                    "coverage",
+                    tr("Coverage"),
+                    lambda: views.coverage_view(measurements, parameter if parameter >= 0 else None),
+                ),
+                Tab("series", tr("Series"), lambda: views.series_view(data, station, max(parameter, 0))),
+                Tab("results", tr("Results"), lambda: imported.results_view(measurements)),
+                Tab("parameters", tr("Parameters"), lambda: imported.parameters_view(measurements)),
+                Tab("suspects", tr("Suspect values"), lambda: views.suspects_view(data)),
+                Tab("conflicts", tr("Conflicts"), lambda: views.conflicts_view(dataset)),
+                Tab("receipt", tr("Receipt"), lambda: imported.receipt_view(dataset.receipt)),
+                Tab("edits", tr("Edits"), lambda: views.edits_view(data)),
+            ]
+        )
+
+    def _show_series(self) -> None:
+        self._offer_views()
+        self.tabs.go("series")
+
+    def run(self) -> None:
+        self.importer.choose_and_import()
+
+    def _set_pairing(self) -> None:
+        depth, data = self.sample_depth.value(), self.session.data
+        pairing = Pairing(**self.pairing.values(), depth=None if depth < 0 else depth)
+        if pairing != data.pairing and not self.session.runner.busy:
+            self.session.change_data(tr("the period or depth"), replace(data, pairing=pairing))
+
+    def exclude_selected(self) -> None:
+        view, rows = self.tabs.panel.view, self.tabs.panel.table.selected_rows()
+        if view.result_ids is not None and len(rows):
+            self.exclude_results(view.result_ids[rows].tolist())
+
+    def remove_last_file(self) -> None:
+        data = self.session.data
+        question = tr("Remove the results of {file} from the project?", file=data.files[-1].name)
+        if dialogs.ask(self, question, {"remove": tr("Remove")}):
+            self.session.change_data(tr("the removal"), editing.without_last_file(data))
+
+    def rename_station(self) -> None:
+        measurements, old = self.session.data.measurements, self.station.value
+        if new := ask_new_name(self, old, measurements.stations):
+            self._rename(editing.station_rename(measurements, old, new))
+
+    def rename_parameter(self) -> None:
+        measurements, old = self.session.data.measurements, self.parameter.value
+        if old is None:
+            self.banner.say(tr("Choose the parameter to rename first."), problem=False)
+        elif new := ask_new_name(self, old.title, [known.title for known in measurements.parameters]):
+            try:
+                self._rename(editing.parameter_rename(measurements, old, new, *split_unit(new)))
+            except InputError as error:
+                self.banner.say(str(error))
+
+    def _rename(self, edit: Edit) -> None:
+        data = self.session.data
+
+        def carry_setup_over() -> None:
+            project = self.session.project
+            self.session.update(replace(project, setup=project.setup.following(edit)))
+
+        self.session.change_data(tr("the renaming"), replace(data, edits=(*data.edits, edit)), carry_setup_over)

@@ -1,0 +1,68 @@
+"""What `wqdesk read` prints: one row per result, in order."""
+
+import csv
+import io
+from typing import Any, NamedTuple, TextIO
+
+import numpy as np
+import pandas as pd
+
+from wqdesk.cli.terminal import printable
+from wqdesk.data.measurements import CENSOR_SIGNS, Measurements
+from wqdesk.presentation.as_json import iso_dates
+from wqdesk.presentation.plain_text import defused
+
+_ROWS_AT_ONCE = 50_000
+
+
+class Field(NamedTuple):
+    """A column as codes into its distinct values, so that each is formatted once."""
+
+    codes: np.ndarray
+    distinct: list[Any]
+
+
+def ordered_results(measurements: Measurements) -> dict[str, Field]:
+    results, samples = measurements.results, measurements.samples
+    names = [parameter.name for parameter in measurements.parameters]
+    station, parameter = measurements.of_results("station"), results["parameter"].to_numpy()
+    moment, moments = pd.factorize(samples["time"].to_numpy().astype(np.int64) * 2 + samples["timed"], sort=True)
+    moment = moment[results["sample"]]
+
+    def ranks(texts: Any) -> np.ndarray:
+        return np.argsort(np.argsort(np.array(texts, object)))
+
+    key = (ranks(measurements.stations)[station] * len(moments) + moment) * len(names) + ranks(names)[parameter]
+    order = np.argsort(key, kind="stable")
+    value, values = pd.factorize(results["value"].to_numpy()[order], use_na_sentinel=False)
+    moments = np.asarray(moments)
+    return {
+        "station": Field(station[order], list(measurements.stations)),
+        "date": Field(moment[order], iso_dates((moments // 2).astype("M8[s]"), moments % 2)),
+        "parameter": Field(parameter[order], names),
+        "unit": Field(parameter[order], [known.unit for known in measurements.parameters]),
+        "value": Field(value, values.tolist()),
+        "censor": Field(results["censor"].to_numpy()[order], list(CENSOR_SIGNS)),
+    }
+
+
+def _quoted(text: str) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow([defused(text), ""])
+    return line.getvalue().removesuffix(",\r\n")
+
+
+def write_results(fields: dict[str, Field], stream: TextIO) -> None:
+    if stream.isatty():
+        fields = {
+            name: f._replace(distinct=[printable(v) if isinstance(v, str) else v for v in f.distinct])
+            for name, f in fields.items()
+        }
+    formats = {"date": str, "value": lambda number: f"{number:.15g}" if number == number else ""}
+    texts = {
+        name: np.array(list(map(formats.get(name, _quoted), field.distinct)), object) for name, field in fields.items()
+    }
+    stream.write(",".join(fields) + "\n")
+    for start in range(0, len(fields["value"].codes), _ROWS_AT_ONCE):
+        columns = [texts[name][field.codes[start : start + _ROWS_AT_ONCE]].tolist() for name, field in fields.items()]
+        stream.write("\n".join(map(",".join, zip(*columns, strict=True))) + "\n")

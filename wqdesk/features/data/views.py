@@ -1,0 +1,142 @@
+"""The data as it is analysed: coverage, single series, suspect values, conflicts and edits."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from wqdesk.data.dataset import Dataset, result_texts
+from wqdesk.data.measurements import ABOVE, BELOW, DETECTED, Measurements
+from wqdesk.data.panel import Pairing
+from wqdesk.data.project_data import ProjectData
+from wqdesk.language import day_text, tr, tr_plural
+from wqdesk.presentation.charts import Chart, Style, Trace
+from wqdesk.presentation.colours import INK, ORANGE, RED, shades
+from wqdesk.presentation.columns import column
+from wqdesk.presentation.imported import parameters_view, receipt_lines, receipt_view, result_columns
+from wqdesk.presentation.time_bins import time_bins
+from wqdesk.presentation.views import Section, View
+from wqdesk.project.run import Run
+from wqdesk.project.state import Project
+from wqdesk.settings import setting_lines
+
+_MOST_MAP_COLUMNS = 400
+
+
+def suspects_view(data: ProjectData) -> View:
+    reasons, measurements = data.suspects, data.measurements
+    why = column("why", tr("Why"), list(map(str, reasons)))
+    columns = result_columns(measurements, measurements.results.loc[reasons.index], why)
+    note = tr("These values look unlikely. They are kept and used, unless you exclude them.")
+    return View("suspects", tr("Suspect values"), columns, note, result_ids=reasons.index.to_numpy())
+
+
+def conflicts_view(dataset: Dataset) -> View:
+    held_ids = dataset.conflicts["held"].to_numpy()
+    held = column("held", tr("Held instead"), result_texts(dataset.measurements.results.loc[held_ids]))
+    note = tr("These results differ from one already imported for the same sample. The earlier one is used.")
+    return View(
+        "conflicts",
+        tr("Conflicts"),
+        result_columns(dataset.measurements, dataset.conflicts, held),
+        note,
+        result_ids=held_ids,
+    )
+
+
+def series_view(data: ProjectData, station: int, parameter: int) -> View:
+    measurements = data.measurements
+    own = (measurements.of_results("station") == station) & (measurements.results["parameter"].to_numpy() == parameter)
+    results = measurements.results[own]
+    results = results.iloc[np.argsort(measurements.samples["time"].to_numpy()[results["sample"]], kind="stable")]
+    censor = results["censor"]
+    kinds: list[tuple[str, str, object, Style, str]] = [
+        ("measured", tr("Measured"), censor == DETECTED, "points", INK),
+        ("below", tr("Below this limit"), censor == BELOW, "hollow", ORANGE),
+        ("above", tr("Above this limit"), censor == ABOVE, "hollow", RED),
+        ("suspect", tr("Suspect"), results.index.isin(data.suspects.index), "crosses", RED),
+    ]
+    described = {one.key: one for one in result_columns(measurements, results)}
+    columns, traces = [described["date"]], []
+    for key, title, chosen, style, colour in kinds:
+        columns.append(column(key, title, results["value"].where(chosen), "exact"))
+        if np.isfinite(columns[-1].values).any():
+            traces.append(Trace(title, "date", key, style, colour))
+    columns += [described[key] for key in ("depth", "file", "sheet", "cell") if key in described]
+    note = tr_plural(
+        "{count:,} result, {share:.0%} of them non-detects.",
+        "{count:,} results, {share:.0%} of them non-detects.",
+        len(results),
+        share=(censor == BELOW).sum() / max(len(results), 1),
+    )
+    about = measurements.parameters[parameter]
+    title = tr("{parameter} at {station}", parameter=about.name, station=measurements.stations[station])
+    chart = Chart(title, tr("Date"), about.title, tuple(traces))
+    return View("series", tr("Series"), columns, note, [chart], result_ids=results.index.to_numpy())
+
+
+def coverage_view(measurements: Measurements, parameter: int | None = None, most: int = _MOST_MAP_COLUMNS) -> View:
+    bins, periods = time_bins(measurements.samples["time"].to_numpy(), most)
+    sample = measurements.results["sample"].to_numpy()
+    sample = sample if parameter is None else sample[measurements.results["parameter"].to_numpy() == parameter]
+    cells = measurements.samples["station"].cat.codes.to_numpy().astype(np.int64) * len(periods) + bins
+    counts = np.bincount(cells[sample], minlength=len(measurements.stations) * len(periods)).reshape(-1, len(periods))
+    counts = np.where(counts > 0, counts, np.nan)
+    fills = shades(counts / np.fmax.reduce(counts, axis=None, initial=1), "#DCECF8", "#5FA8DC")
+    columns = [column("station", tr("Station"), measurements.stations)]
+    columns += [column(period, period, counts[:, at], "count", fills=fills[:, at]) for at, period in enumerate(periods)]
+    note = tr("How many results each station has in each period. An empty cell is a gap.")
+    return View("coverage", tr("Coverage"), columns, note, compact=True, names_aside=True)
+
+
+def _pairing_lines(pairing: Pairing) -> list[str]:
+    ((_, period),) = setting_lines(pairing)
+    paired = tr("Stations are paired by {period}.", period=period)
+    if pairing.depth is None:
+        return [paired, tr("The shallowest depth of each visit is used.")]
+    return [paired, tr("Results near {depth:g} m are used.", depth=pairing.depth)]
+
+
+def edits_view(data: ProjectData) -> View:
+    changes = [*(str(edit.description) for edit in data.edits), *_pairing_lines(data.pairing)]
+    note = tr("What the analyst changed or chose after import, in order.")
+    return View("edits", tr("Edits"), [column("edit", tr("Edit or choice"), changes)], note)
+
+
+def overview(measurements: Measurements) -> str:
+    times = measurements.samples["time"]
+    return tr(
+        "{results} of {parameters} at {stations}, from {first} to {last}.",
+        results=tr_plural("{count:,} result", "{count:,} results", len(measurements.results)),
+        parameters=tr_plural("{count:,} parameter", "{count:,} parameters", len(measurements.parameters)),
+        stations=tr_plural("{count:,} station", "{count:,} stations", len(measurements.stations)),
+        first=day_text(times.min().date()),
+        last=day_text(times.max().date()),
+    )
+
+
+def conflicts_notice(dataset: Dataset) -> str:
+    if dataset.conflicts.empty:
+        return ""
+    return tr_plural(
+        "{count:,} result differs from one in an earlier file, and is not used. See Conflicts.",
+        "{count:,} results differ from ones in earlier files, and are not used. See Conflicts.",
+        len(dataset.conflicts),
+    )
+
+
+def data_sections(project: Project, runs: Sequence[Run]) -> list[Section]:
+    data = project.data
+    if not data.files:
+        return []
+    dataset, measurements = data.dataset, data.measurements
+    views = [parameters_view(measurements), coverage_view(measurements, most=32), receipt_view(dataset.receipt)]
+    views += [suspects_view(data), conflicts_view(dataset), edits_view(data)]
+    answer = [overview(measurements), *receipt_lines(dataset.receipt, len(measurements.results))[:6]]
+    method = tr(
+        "Every cell of data is either kept or listed in the import receipt. Rows imported twice count once. Blanks, "
+        "rejected results and impossible values are left out; unlikely values are kept and flagged."
+    )
+    caveats = list(filter(None, [conflicts_notice(dataset)]))
+    return [
+        Section(tr("Data"), tr("What data is this based on?"), answer, views, caveats, methods=[(tr("Import"), method)])
+    ]

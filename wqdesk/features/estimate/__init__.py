@@ -1,0 +1,37 @@
+"""Estimate: what would the closed stations read now?"""
+
+from wqdesk.feature import Command, Feature, SidebarEntry, inside
+from wqdesk.language import tr_noop
+
+here = inside(__name__)
+FEATURE = Feature(
+    key="estimate",
+    title=tr_noop("Estimate"),
+    help_page="reading-results.md",
+    settings=here("analysis:EstimateSettings"),
+    run=here("analysis:estimate"),
+    result=here("results:Estimation"),
+    views=here("views:estimation_section"),
+    json=here("command:estimation_json"),
+    run_title=here("views:run_title"),
+    depends_on=("period", "network"),
+    version=2,
+    upgrade=here("upgrade:upgrade"),
+    commands=(
+        Command(
+            "estimate",
+            tr_noop("estimate the closed stations from new data"),
+            here("command:add_options"),
+            here("command:run"),
+        ),
+    ),
+    sidebar=SidebarEntry(
+        "estimate",
+        tr_noop("Estimate"),
+        tr_noop("Open a project with an adopted plan, or import a spreadsheet and adopt one on the Plan page."),
+    ),
+    page=here("page:EstimatePage"),
+    opens_on=here("page:has_adopted_plan"),
+    background=here("views:adopted_plan_sections"),
+    report_order=20,
+)

@@ -1,0 +1,70 @@
+"""`wqdesk estimate`, and its JSON."""
+
+from pathlib import Path
+
+from wqdesk.cli import options
+from wqdesk.cli.receipt import tell_receipt
+from wqdesk.cli.request import Request
+from wqdesk.cli.terminal import progress_line
+from wqdesk.errors import InputError
+from wqdesk.features.estimate.analysis import EstimateSettings, issue_estimates
+from wqdesk.features.estimate.results import Estimation
+from wqdesk.language import tr
+from wqdesk.presentation.as_json import Json, iso_periods, records
+
+
+def add_options(parser: options.Parser) -> None:
+    parser.add_argument("project", type=Path, metavar="PROJECT", help=tr("a project with an adopted plan"))
+    options.add_files(parser)
+    options.add_output(parser)
+    parser.add_argument("--save", type=Path, metavar="PROJECT", help=tr("save the new data and the estimates issued"))
+
+
+def run(request: Request) -> None:
+    """The new files join the project's data, just as they do in the window."""
+    project = request.load(ask_about_conflicts=True)
+    if project.adoption is None:
+        name = request.options.project.name
+        raise InputError(tr("{name} holds no adopted plan. Adopt one with: wqdesk plan … --save PROJECT", name=name))
+    if request.new_files.files:
+        tell_receipt(request.new_files)
+    with progress_line(tr("Estimating")) as progress:
+        settings = EstimateSettings(project.adoption, request.new_files.files)
+        estimation, adoption = issue_estimates(project.data, settings, progress)
+    project = project.with_adoption_updated(adoption).with_result(request.feature, estimation)
+    request.save(project)
+    request.finish(project, ("breaches", "estimates"))
+
+
+def estimation_json(found: Estimation) -> Json:
+    breaches = [
+        {
+            "station": one.station,
+            "parameter": one.parameter.name,
+            "unit": one.parameter.unit,
+            "date": one.time.isoformat().removesuffix("T00:00:00"),
+            "result": one.result,
+            "limit": one.limit.words(one.parameter.unit),
+            "check": one.is_check,
+        }
+        for one in found.breaches
+    ]
+    estimates = [
+        {"station": one.station, "parameter": one.parameter.name, "unit": one.parameter.unit} | row
+        for one in found.series
+        for row in records(
+            date=iso_periods(one.steps, found.period),
+            predicted=one.predicted,
+            lower=one.lower,
+            upper=one.upper,
+            check=one.checks,
+            check_results=[text or None for text in one.check_texts],
+            warnings=[list(map(str, reasons)) for reasons in one.warnings],
+        )
+    ]
+    review = [
+        {"station": one.station, "parameter": one.parameter.name, "reason": str(one.review)}
+        for one in found.series
+        if one.review
+    ]
+    return {"breaches": breaches, "estimates": estimates, "review": review, "notes": list(map(str, found.notes))}

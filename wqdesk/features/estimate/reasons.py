@@ -1,0 +1,137 @@
+"""The warnings and notes that go with estimates."""
+
+from datetime import date
+
+from wqdesk.data.limits import limit_words
+from wqdesk.features.compare.words import series_name
+from wqdesk.features.plan.reasons import Ends, outcome_title
+from wqdesk.language import day_text, fixed_reason, listed, reason, tr, tr_noop
+
+Names = list[list[str]]
+"""A parameter and a station each."""
+
+NO_INPUTS = fixed_reason("estimate.no-inputs", tr_noop("No estimate: none of its inputs was measured."))
+IN_TRAINING = fixed_reason("estimate.in-training", tr_noop("This period is within the training years."))
+
+
+def _named(inputs: Names) -> str:
+    return listed([series_name(*names) for names in inputs], 3)
+
+
+@reason("estimate.check-breaches")
+def check_breaches(result: str, limit: Ends, unit: str) -> str:
+    return tr("The check sample breaches the limit ({limit}): {result}.", result=result, limit=limit_words(limit, unit))
+
+
+@reason("estimate.check-undecided")
+def check_undecided(result: str, limit: Ends, unit: str) -> str:
+    return tr(
+        "The check sample, {result}, cannot be judged against the limit ({limit}).",
+        result=result,
+        limit=limit_words(limit, unit),
+    )
+
+
+@reason("estimate.measured-breach")
+def measured_breach(result: str, stations: list[str], limit: Ends, unit: str) -> str:
+    return tr(
+        "A measured sample breaches the limit ({limit}) at {stations}: {result}.",
+        result=result,
+        stations=listed(stations, 3),
+        limit=limit_words(limit, unit),
+    )
+
+
+@reason("estimate.estimate-breaches")
+def estimate_breaches(limit: Ends, unit: str) -> str:
+    return tr("The estimate breaches the limit ({limit}).", limit=limit_words(limit, unit))
+
+
+@reason("estimate.interval-crosses")
+def interval_crosses(limit: Ends, unit: str) -> str:
+    return tr("The interval crosses the limit ({limit}).", limit=limit_words(limit, unit))
+
+
+@reason("estimate.check-differs")
+def check_differs(tolerance: str) -> str:
+    return tr("The check sample differs from the estimate by more than {tolerance}.", tolerance=tolerance)
+
+
+@reason("estimate.verdict")
+def verdict_was(outcome: str) -> str:
+    return tr("The plan's verdict was “{verdict}”.", verdict=outcome_title(outcome))
+
+
+@reason("estimate.withheld-implausible")
+def withheld_implausible(inputs: Names) -> str:
+    return tr("Withheld, because an input is implausible. Check {inputs}.", inputs=_named(inputs))
+
+
+@reason("estimate.left-out-implausible")
+def left_out_implausible(inputs: Names) -> str:
+    return tr("Estimated without an implausible input. Check {inputs}.", inputs=_named(inputs))
+
+
+@reason("estimate.withheld-censored")
+def withheld_censored(inputs: Names) -> str:
+    return tr(
+        "Withheld: only the interval can be given, because a laboratory limit hides the value of {inputs}.",
+        inputs=_named(inputs),
+    )
+
+
+@reason("estimate.input-missing")
+def input_missing(inputs: Names) -> str:
+    return tr("Input missing: {inputs}.", inputs=_named(inputs))
+
+
+@reason("estimate.input-outside")
+def input_outside(inputs: Names) -> str:
+    return tr("Input outside the training range: {inputs}.", inputs=_named(inputs))
+
+
+@reason("estimate.input-to-check")
+def input_to_check(parameter: str, station: str, value: float, unit: str, period: str) -> str:
+    return tr(
+        "{value} for {series} ({period})",
+        value=f"{value:,.6g} {unit}".strip(),
+        series=series_name(parameter, station),
+        period=period,
+    )
+
+
+@reason("estimate.review")
+def review(missed: int, checks: int) -> str:
+    return tr(
+        "{missed} of the last {checks} check samples missed the tolerance: the plan needs review.",
+        missed=missed,
+        checks=checks,
+    )
+
+
+@reason("estimate.revised")
+def revised(value: float, unit: str, day: str) -> str:
+    return tr(
+        "This follows the estimate of {value} issued on {day}, from data that has changed since.",
+        value=f"{value:.4g} {unit}".strip(),
+        day=day_text(date.fromisoformat(day)),
+    )
+
+
+@reason("estimate.not-in-plan")
+def not_in_plan(names: list[str]) -> str:
+    return tr("Not in the plan, and so not used: {names}.", names=listed(names))
+
+
+@reason("estimate.refitted")
+def refitted(day: str) -> str:
+    return tr(
+        "On {day} the plan's models were fitted again from the saved data, because this wqdesk's differ from the ones "
+        "saved. Estimates that had been issued are unchanged.",
+        day=day_text(date.fromisoformat(day)),
+    )
+
+
+@reason("estimate.not-refitted")
+def not_refitted(inputs: Names) -> str:
+    return tr("The saved data no longer allow a model of {series}. Judge the plan again.", series=_named(inputs))

@@ -1,0 +1,48 @@
+"""The measured samples beside the estimates: check samples at closed stations, and breaches anywhere."""
+
+import numpy as np
+import pandas as pd
+
+from wqdesk.data.censoring import Bounds
+from wqdesk.data.dataset import result_texts
+from wqdesk.data.panel import Series
+from wqdesk.data.project_data import ProjectData
+from wqdesk.data.single_samples import Samples, SingleSamples
+from wqdesk.features.estimate.alignment import Alignment
+from wqdesk.features.estimate.results import Breach
+from wqdesk.project.adoption import Recipe
+
+
+class PlanSamples:
+    """Single samples by the recipe's positions, and in its units."""
+
+    def __init__(self, data: ProjectData, recipe: Recipe, alignment: Alignment) -> None:
+        self._samples, self._recipe = SingleSamples(data.measurements, recipe.pairing), recipe
+        self._alignment = alignment
+
+    def of(self, series: Series, steps: np.ndarray) -> list[Samples]:
+        """Those in these periods, for each of the data's stations that the series stands for."""
+        found = self._alignment.parameters[series[1]]
+        if found is None:
+            return []
+        parts = []
+        for station in self._alignment.stations[series[0]]:
+            own = self._samples.of((station, found[0]))
+            own = own.at(np.isin(own.steps, steps))
+            results: pd.DataFrame = own.results.assign(value=found[1](own.results["value"].to_numpy()))
+            parts.append(Samples(results, own.times, own.steps, Bounds(*own.bounds).converted(found[1])))
+        return parts
+
+    def breaches(self, open_steps: np.ndarray, check_steps: dict[Series, np.ndarray]) -> list[Breach]:
+        """At every station, for each parameter that has a limit. The latest first."""
+        panel, breaches = self._alignment.panel, []
+        for parameter, limit in self._recipe.limits.items():
+            for station, name in enumerate(panel.stations):
+                is_check = (station, parameter) in self._recipe.closed
+                for own in self.of((station, parameter), check_steps.get((station, parameter), open_steps)):
+                    beyond = own.at(limit.side(own.bounds) != 0)
+                    for time, text in zip(
+                        beyond.times.astype("M8[s]").tolist(), result_texts(beyond.results), strict=True
+                    ):
+                        breaches.append(Breach(name, panel.parameters[parameter], time, text, limit, is_check))
+        return sorted(breaches, key=lambda breach: breach.time, reverse=True)

@@ -1,0 +1,213 @@
+"""Estimates for the closed stations, with measured breaches before them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from wqdesk.data.panel import period_dates
+from wqdesk.features.compare.methods import interval_method, pairing_method
+from wqdesk.features.compare.words import model_title, series_name
+from wqdesk.features.estimate import FEATURE, reasons
+from wqdesk.features.estimate.results import Breach, EstimatedSeries, Estimation
+from wqdesk.language import day_text, listed, tr, tr_plural
+from wqdesk.models.virtual_station.registry import MODELS
+from wqdesk.presentation.charts import Chart, Trace
+from wqdesk.presentation.colours import BAD, WARNING
+from wqdesk.presentation.columns import column, spread, texts_where, with_gaps
+from wqdesk.presentation.numbers import format_value
+from wqdesk.presentation.views import Section, View, stacked
+from wqdesk.project.adoption import Adoption
+from wqdesk.project.run import Run
+from wqdesk.project.state import Project
+from wqdesk.report.contents import section_with_status
+
+
+def _name_of(series: EstimatedSeries | Breach) -> str:
+    return series_name(series.parameter.name, series.station)
+
+
+def _estimate_breaches(series: EstimatedSeries) -> np.ndarray:
+    return series.limit.side(series.predicted) != 0 if series.limit else np.zeros(len(series.steps), bool)
+
+
+def _finite(values: np.ndarray) -> np.ndarray:
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def breaches_view(estimation: Estimation) -> View:
+    breaches = estimation.breaches
+    columns = [
+        column("station", tr("Station"), [one.station for one in breaches]),
+        column("parameter", tr("Parameter"), [one.parameter.name for one in breaches]),
+        column("date", tr("Date"), [one.time for one in breaches], "date"),
+        column("result", tr("Result"), [one.result for one in breaches], fills=np.full(len(breaches), BAD, object)),
+        column("limit", tr("Limit"), [one.limit.words(one.parameter.unit) for one in breaches]),
+        column("sample", tr("Sample"), texts_where([one.is_check for one in breaches], tr("check"), tr("routine"))),
+    ]
+    note = tr("Measured samples beyond their limit, the latest first. Each sample is tested alone.")
+    return View(
+        "breaches", tr("Breaches"), columns, note, summary_columns=("station", "parameter", "date", "result", "limit")
+    )
+
+
+def estimates_view(estimation: Estimation) -> View:
+    series = estimation.series
+    lengths = [len(one.steps) for one in series]
+
+    def each(texts: list[str]) -> np.ndarray:
+        return np.repeat(np.array(texts, object), lengths)
+
+    def joined(field: str) -> np.ndarray:
+        return np.concatenate([getattr(one, field) for one in series])
+
+    warnings = [" ".join(map(str, found)) for one in series for found in one.warnings]
+    check_breach = reasons.check_breaches().code
+    is_breach = np.concatenate([_estimate_breaches(one) for one in series])
+    is_breach |= [any(reason.code == check_breach for reason in found) for one in series for found in one.warnings]
+    fills = np.where(is_breach, BAD, texts_where(list(map(bool, warnings)), WARNING))
+    columns = [
+        column("station", tr("Station"), each([one.station for one in series])),
+        column("parameter", tr("Parameter"), each([one.parameter.name for one in series])),
+        column("date", tr("Date"), period_dates(joined("steps"), estimation.period), "date"),
+        column("estimate", tr("Estimate"), joined("predicted"), "number", estimate=True),
+        column("low", tr("Low"), joined("lower"), "number", tip=tr("The low end of the 90% interval."), estimate=True),
+        column(
+            "high", tr("High"), joined("upper"), "number", tip=tr("The high end of the 90% interval."), estimate=True
+        ),
+        column("unit", tr("Unit"), each([one.parameter.unit for one in series])),
+        column(
+            "check",
+            tr("Check sample"),
+            [text for one in series for text in one.check_texts],
+            tip=tr("What was measured at the closed station, if anything."),
+        ),
+        column("warnings", tr("Warnings"), warnings, fills=fills),
+        column(
+            "source", tr("Source"), each([tr("estimated by {model}", model=model_title(one.model)) for one in series])
+        ),
+    ]
+    note = tr("These values are estimates, not measurements. Low and high bound a 90% interval.")
+    return View(
+        "estimates",
+        tr("Estimates"),
+        columns,
+        note,
+        summary_columns=("station", "parameter", "date", "estimate", "unit"),
+    )
+
+
+def series_view(estimation: Estimation, series: EstimatedSeries) -> View:
+    steps, rows = with_gaps(series.steps)
+    colour, unit = MODELS[series.model].colour, series.parameter.unit
+    columns = [column("date", tr("Date"), period_dates(steps, estimation.period), "date")]
+    for key, title, values in (
+        ("estimate", tr("Estimate"), series.predicted),
+        ("low", tr("Low"), series.lower),
+        ("high", tr("High"), series.upper),
+        ("check", tr("Check sample"), series.checks),
+    ):
+        columns.append(
+            column(key, title, spread(_finite(values), rows, len(steps)), "number", unit, estimate=key != "check")
+        )
+    traces = [
+        Trace(tr("90% interval"), "date", "low", "band", colour, upper="high"),
+        Trace(tr("Estimate"), "date", "estimate", "estimate", colour),
+    ]
+    if np.isfinite(series.checks).any():
+        traces.append(Trace(tr("Check sample"), "date", "check", "points"))
+    chart = Chart(tr("Estimated {series}", series=_name_of(series)), tr("Date"), series.parameter.title, tuple(traces))
+    note = tr("These values are estimates, not measurements.")
+    return View("estimated_series", tr("Estimated series"), columns, note, [chart], chart_only=True)
+
+
+def issued_view(adoption: Adoption) -> View:
+    issued, recipe = adoption.issued, adoption.recipe
+    stations, parameters = np.array([one.series for one in recipe.series])[issued["series"]].T
+    columns = [
+        column("station", tr("Station"), [recipe.stations[station] for station in stations]),
+        column("parameter", tr("Parameter"), [recipe.parameters[parameter].title for parameter in parameters]),
+        column("date", tr("Date"), period_dates(issued["step"].to_numpy(), recipe.pairing.period), "date"),
+        column("estimate", tr("Estimate"), issued["predicted"], "number", estimate=True),
+        column("low", tr("Low"), issued["lower"], "number", estimate=True),
+        column("high", tr("High"), issued["upper"], "number", estimate=True),
+        column("issued", tr("Issued"), issued["issued"], "date"),
+        column("model_version", tr("Model version"), issued["model_version"].array),
+    ]
+    note = tr("Every estimate that this plan has issued. A period is listed again if its inputs changed afterwards.")
+    return View("issued", tr("Issued"), columns, note)
+
+
+def _answer(estimation: Estimation) -> list[str]:
+    series, breaches, lines = estimation.series, estimation.breaches, []
+    if breaches:
+        found = [
+            tr(
+                "{series}, {result} on {day}",
+                series=_name_of(one),
+                result=f"{one.result} {one.parameter.unit}".strip(),
+                day=day_text(one.time),
+            )
+            for one in breaches[:3]
+        ]
+        lines.append(
+            tr_plural(
+                "{count:,} measured sample breaches its limit: {latest}.",
+                "{count:,} measured samples breach their limits, most recently: {latest}.",
+                len(breaches),
+                latest="; ".join(found),
+            )
+        )
+    if estimation.inputs_to_check:
+        inputs = listed(map(str, reversed(estimation.inputs_to_check)), 3)
+        lines.append(tr("Check these implausible inputs, which were not used: {inputs}.", inputs=inputs))
+    if names := [_name_of(one) for one in series if _estimate_breaches(one).any()]:
+        lines.append(tr("An estimate breaches the limit for {series}.", series=listed(names, 4)))
+    lines += [f"{_name_of(one)}: {one.review}" for one in series if one.review]
+    dates = period_dates(np.concatenate([one.steps for one in series]), estimation.period)
+    predicted = np.concatenate([one.predicted for one in series])
+    lines.append(
+        tr_plural(
+            "{count:,} estimate for {stations} ({span}); {withheld:,} withheld or lacking, {warned:,} with a warning.",
+            "{count:,} estimates for {stations} ({span}); {withheld:,} withheld or lacking, {warned:,} with a warning.",
+            np.isfinite(predicted).sum(),
+            stations=listed(dict.fromkeys(one.station for one in series)),
+            span=" – ".join(dict.fromkeys(format_value(date, "date") for date in (dates.min(), dates.max()))),
+            withheld=np.isnan(predicted).sum(),
+            warned=sum(bool(found) for one in series for found in one.warnings),
+        )
+    )
+    return [*lines, tr("These values are estimates, not measurements.")]
+
+
+def estimation_section(estimation: Estimation) -> Section:
+    views = [estimates_view(estimation)]
+    if estimation.breaches:
+        views.insert(0, breaches_view(estimation))
+    if charted := [one for one in estimation.series if len(one.steps) > 1]:
+        names = [
+            column("station", tr("Station"), [one.station for one in charted]),
+            column("parameter", tr("Parameter"), [one.parameter.name for one in charted]),
+        ]
+        views.append(stacked([series_view(estimation, one) for one in charted], names))
+    question, notes = tr("What would the closed stations read now?"), list(map(str, estimation.notes))
+    return Section(
+        tr("Estimate"), question, _answer(estimation), views, notes, methods=[pairing_method(), interval_method()]
+    )
+
+
+def adopted_plan_sections(project: Project, runs: Sequence[Run]) -> list[Section]:
+    """Estimates are defended by the evidence of the plan that made them."""
+    adoption = project.adoption
+    if not (adoption and adoption.evidence and any(run.feature is FEATURE for run in runs)):
+        return []
+    if any(run.is_same_as(adoption.evidence) for run in runs):
+        return []
+    section = section_with_status(project, adoption.evidence)
+    return [replace(section, title=tr("Adopted"), views=section.views[:3])]
+
+
+def run_title(estimation: Estimation) -> str:
+    return tr_plural(
+        "{count:,} estimate", "{count:,} estimates", sum(len(series.steps) for series in estimation.series)
+    )

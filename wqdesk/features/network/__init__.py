@@ -1,0 +1,40 @@
+"""Network: which stations follow each other, and how far apart are they?"""
+
+from wqdesk.feature import Command, Feature, SidebarEntry, inside
+from wqdesk.language import tr_noop
+
+here = inside(__name__)
+FEATURE = Feature(
+    key="network",
+    title=tr_noop("Correlations"),
+    help_page="preparing-data.md",
+    settings=here("analysis:CorrelateSettings"),
+    run=here("analysis:correlate"),
+    result=here("analysis:Correlations"),
+    views=here("views:correlation_section"),
+    json=here("command:correlations_json"),
+    depends_on=("period", "network"),
+    commands=(
+        Command(
+            "correlate",
+            tr_noop("correlations between stations"),
+            here("command:add_correlate_options"),
+            here("command:run_correlate"),
+        ),
+        Command(
+            "distances",
+            tr_noop("distances between stations"),
+            here("command:add_distances_options"),
+            here("command:run_distances"),
+        ),
+    ),
+    sidebar=SidebarEntry(
+        "network",
+        tr_noop("Network"),
+        tr_noop("Import a spreadsheet to see which stations follow each other, and how far apart they are."),
+        needs_results=False,
+    ),
+    page=here("page:NetworkPage"),
+    background=here("views:background_sections"),
+    report_order=80,
+)

@@ -1,0 +1,158 @@
+"""Correlations between stations."""
+
+import contextlib
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from wqdesk.data.censoring import mostly_non_detects
+from wqdesk.errors import InputError
+from wqdesk.features import compare
+from wqdesk.features.compare.methods import pairing_method
+from wqdesk.features.compare.words import series_name
+from wqdesk.features.network import FEATURE
+from wqdesk.features.network.analysis import CorrelateSettings, Correlations, correlate
+from wqdesk.features.network.distance_views import network_section
+from wqdesk.language import listed, tr
+from wqdesk.presentation.charts import Chart, Trace
+from wqdesk.presentation.colours import BLUE, correlation_fills
+from wqdesk.presentation.columns import column
+from wqdesk.presentation.network_notes import distance_title
+from wqdesk.presentation.numbers import with_unit
+from wqdesk.presentation.views import Section, View, square, stacked
+from wqdesk.project.run import Run
+from wqdesk.project.state import Project
+from wqdesk.settings import setting_lines
+
+
+def _method_title(found: Correlations) -> str:
+    return setting_lines(found.settings)[0][1]
+
+
+def correlation_view(found: Correlations) -> View:
+    """Paper A's Table 1."""
+    note = tr(
+        "Correlation of {parameter} between stations ({method}), on the periods that each pair shares. A blank has "
+        "under three pairs, or a constant series.",
+        parameter=found.parameter.name,
+        method=_method_title(found),
+    )
+    names = column("station", tr("Station"), found.stations)
+    view = square("correlations", tr("Correlations"), names, found.r, "ratio", note, correlation_fills(found.r))
+    with_counts = [replace(one, counts=pairs) for one, pairs in zip(view.columns[1:], found.pairs, strict=True)]
+    return replace(view, columns=[names, *with_counts])
+
+
+def pairs_view(found: Correlations) -> View:
+    note = tr("How many periods stand behind each correlation of {parameter}.", parameter=found.parameter.name)
+    return square("pairs", tr("Pairs"), column("station", tr("Station"), found.stations), found.pairs, "count", note)
+
+
+def pair_scatter(found: Correlations, first: int, second: int) -> View:
+    what = found.parameter.name
+    if found.settings.method == "deseasonalised":
+        what = tr("{parameter}, seasons removed", parameter=what)
+    across, up = (with_unit(series_name(what, found.stations[at]), found.parameter.unit) for at in (first, second))
+    r = "–" if math.isnan(found.r[first, second]) else f"{found.r[first, second]:.3f}"
+    title = tr("R = {r} on {pairs:,} pairs", r=r, pairs=found.pairs[first, second])
+    columns = [
+        column("x", across, found.values[:, first], "number"),
+        column("y", up, found.values[:, second], "number"),
+    ]
+    chart = Chart(title, across, up, (Trace("", "x", "y", "points"),))
+    return View("scatter", tr("Scatter"), columns, charts=[chart], chart_only=True)
+
+
+def pair_list(found: Correlations) -> View:
+    """Each pair once, with correlation against distance where there are distances."""
+    first, second = np.triu_indices(len(found.stations), 1)
+    names, r, charts = np.array(found.stations, object), found.r[first, second], []
+    columns = [
+        column("station", tr("Station"), names[first]),
+        column("other", tr("Other station"), names[second]),
+        column("r", tr("R"), r, "ratio", fills=correlation_fills(r)),
+        column("pairs", tr("Pairs"), found.pairs[first, second], "count"),
+    ]
+    if found.km is not None:
+        columns.append(column("km", tr("Distance, km"), found.km[first, second], "number"))
+        title = tr("{parameter}: correlation against distance", parameter=found.parameter.name)
+        across = with_unit(distance_title(found.distance_kind), "km")
+        charts.append(Chart(title, across, tr("R"), (Trace("", "km", "r", "points", BLUE),)))
+    note = tr("The correlation of each pair of stations ({method}).", method=_method_title(found))
+    return View("station_pairs", tr("Station pairs"), columns, note, charts)
+
+
+def closest_pair(found: Correlations) -> tuple[int, int]:
+    first, second = np.triu_indices(len(found.r), 1)
+    best = np.nan_to_num(found.r[first, second], nan=-2).argmax()
+    return int(first[best]), int(second[best])
+
+
+def correlation_answer(found: Correlations) -> str:
+    pair, name = closest_pair(found), found.parameter.name
+    if math.isnan(found.r[pair]):
+        return tr(
+            "No two stations have enough varying {parameter} results in the same periods to correlate.", parameter=name
+        )
+    return tr(
+        "For {parameter}, {first} and {second} follow each other most closely (R = {r:.3f} on {pairs:,} pairs). "
+        "The median pair has R = {median:.3f}.",
+        parameter=name,
+        first=found.stations[pair[0]],
+        second=found.stations[pair[1]],
+        r=found.r[pair],
+        pairs=found.pairs[pair],
+        median=np.nanmedian(found.r[np.triu_indices(len(found.r), 1)]),
+    )
+
+
+def correlation_section(found: Correlations) -> Section:
+    views, caveats = [correlation_view(found), pairs_view(found)], []
+    if found.km is not None:
+        views.append(pair_list(found))
+    if censored := [
+        name for name, share in zip(found.stations, found.non_detects, strict=True) if mostly_non_detects(share)
+    ]:
+        caveats.append(
+            tr(
+                "{parameter} is mostly non-detects at {stations}, so its correlations there mean little.",
+                parameter=found.parameter.name,
+                stations=listed(censored),
+            )
+        )
+    question, answer = tr("Which stations follow each other?"), [correlation_answer(found)]
+    return Section(
+        tr("Correlations"), question, answer, views, caveats, methods=[pairing_method()], suspects=found.suspects
+    )
+
+
+def _several_parameters(found: Sequence[Correlations]) -> Section:
+    """They share their tables, one below the other."""
+    names = [column("parameter", tr("Parameter"), [one.parameter.name for one in found])]
+    note = tr(
+        "Correlation between stations ({method}). Station pairs has the count behind each figure.",
+        method=_method_title(found[0]),
+    )
+    squares = replace(stacked(list(map(correlation_view, found)), names), note=note)
+    views = [squares, stacked(list(map(pair_list, found)), names)]
+    suspects = [suspect for one in found[:2] for suspect in one.suspects]
+    answer = list(map(correlation_answer, found[:2]))
+    return replace(correlation_section(found[0]), answer=answer, views=views, caveats=(), suspects=suspects)
+
+
+def background_sections(project: Project, runs: Sequence[Run]) -> list[Section]:
+    """The correlations of the parameters that were compared, or with no run of them all, and the river network."""
+    data, found = project.data, []
+    names = [series.parameter.name for run in runs if run.feature is compare.FEATURE for series in run.result.series]
+    if data.files and not runs:
+        names = [parameter.name for parameter in data.measurements.parameters]
+    method = project.setup.choices.get(FEATURE.key, CorrelateSettings.method)
+    for name in dict.fromkeys(names):
+        with contextlib.suppress(InputError):  # measured at one station, or renamed since
+            found.append(correlate(data, CorrelateSettings(name, method)))
+    sections = [_several_parameters(found)] if len(found) > 1 else list(map(correlation_section, found))
+    if data.named_network:
+        sections.append(network_section(data.named_network, data.measurements.stations if data.files else ()))
+    return sections

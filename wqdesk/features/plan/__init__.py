@@ -1,0 +1,28 @@
+"""Plan: which stations can close?"""
+
+from wqdesk.feature import Command, Feature, SidebarEntry, inside
+from wqdesk.language import tr_noop
+
+here = inside(__name__)
+FEATURE = Feature(
+    key="plan",
+    title=tr_noop("Plan"),
+    help_page="reading-results.md",
+    settings=here("results:PlanSettings"),
+    run=here("analysis:plan"),
+    result=here("results:Plan"),
+    views=here("views:plan_section"),
+    json=here("command:plan_json"),
+    run_title=here("views:run_title"),
+    depends_on=("period", "network"),
+    version=2,
+    upgrade=here("upgrade:upgrade"),
+    commands=(
+        Command("plan", tr_noop("judge closing stations together"), here("command:add_options"), here("command:run")),
+    ),
+    sidebar=SidebarEntry(
+        "plan", tr_noop("Plan"), tr_noop("Import a spreadsheet, then judge here which stations could close.")
+    ),
+    page=here("page:PlanPage"),
+    report_order=10,
+)

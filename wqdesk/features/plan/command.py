@@ -1,0 +1,97 @@
+"""`wqdesk plan`, and its JSON."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from wqdesk.cli import options
+from wqdesk.cli.request import Request
+from wqdesk.cli.terminal import progress_line, tell
+from wqdesk.data.measurements import Measurements
+from wqdesk.data.names import name_key
+from wqdesk.features.compare.command import add_model_options, model_settings
+from wqdesk.features.plan.adopt import adopt
+from wqdesk.features.plan.results import Plan, PlanSettings, Stop
+from wqdesk.features.plan.views import reason_text
+from wqdesk.language import tr
+from wqdesk.presentation.as_json import Json
+
+
+def add_options(parser: options.Parser) -> None:
+    add_model_options(parser)
+    which, add = parser.add_mutually_exclusive_group(required=True).add_argument, parser.add_argument
+    which("--close", type=options.names, default=[], metavar="A,B:P", help=tr("stations, or single parameters at them"))
+    which("--suggest", type=options.between(int, 1, 1000), metavar="N", help=tr("search for the N that lose least"))
+    several: dict[str, Any] = {"type": options.assignment, "action": "extend", "nargs": "+", "default": []}
+    add("--tolerance", metavar="P=X", help=tr("the error accepted, as 2 or 20%%"), **several)
+    add(
+        "--limit",
+        metavar="P=X",
+        help=tr("a limit whose breaches must not be missed, as 10, min 5 or 6 to 9"),
+        **several,
+    )
+    add("--cost", metavar="S=X", help=tr("a station's yearly cost"), **several)
+    add("--required", type=options.names, default=[], metavar="A,B", help=tr("stations that --suggest may not close"))
+    add("--save", type=Path, metavar="PROJECT", help=tr("adopt the plan, and save the project"))
+
+
+def _stops(pieces: Sequence[str], measurements: Measurements) -> tuple[Stop, ...]:
+    known = {name_key(station): Stop(station) for station in measurements.stations}
+    for station in measurements.stations:
+        known |= {name_key(f"{station}:{one.name}"): Stop(station, one.name) for one in measurements.parameters}
+    return tuple(
+        known.get(name_key(text)) or Stop(*text.rsplit(":", 1)) for text in options.rejoined(pieces, list(known))
+    )
+
+
+def run(request: Request) -> None:
+    """Options add to the project's own set-up, which is what the window uses."""
+    given, project = request.options, request.load_and_tell()
+    measurements = project.data.measurements
+    setup = project.setup.typed_over(
+        measurements,
+        tolerances=dict(given.tolerance),
+        limits=dict(given.limit),
+        costs=dict(given.cost),
+        required=options.rejoined(given.required, measurements.stations),
+    )
+    settings = PlanSettings.of(
+        setup, measurements, _stops(given.close, measurements), model_settings(given), given.suggest or 0
+    )
+    project = request.run(replace(project, setup=setup), settings)
+    if given.save:
+        with progress_line(tr("Adopting the plan")) as progress:
+            adoption = adopt(project.data, project.runs[-1], progress)
+        tell(*map(str, adoption.notes))
+        project = project.with_new_adoption(adoption)
+        request.save(project)
+    request.finish(project, ("suggestions", "reasons"))
+
+
+def plan_json(plan: Plan) -> Json:
+    verdicts = [
+        {
+            "station": verdict.station,
+            "parameter": verdict.parameter.name,
+            "unit": verdict.parameter.unit,
+            "verdict": verdict.outcome,
+            "reason": reason_text(verdict),
+            "references": verdict.references,
+            "depends_on": verdict.depends_on,
+            "model": verdict.model or None,
+            "rmse": verdict.rmse,
+            "tolerance": verdict.tolerance.words(verdict.parameter.unit),
+            "tested": verdict.tested,
+            "within": verdict.within,
+            "lower_bound": verdict.lower_bound,
+            "breaches": verdict.breaches,
+            "missed": verdict.missed,
+        }
+        for verdict in plan.verdicts
+    ]
+    closed = list(dict.fromkeys(stop.station for stop in plan.settings.stops))
+    found: Json = {"closed": closed, "verdicts": verdicts, "suspects": plan.evidence.suspects}
+    if plan.search:
+        found["suggestions"] = plan.search.steps
+    return found

@@ -1,0 +1,141 @@
+"""The Plan page."""
+
+from dataclasses import replace
+
+from wqdesk.errors import InputError
+from wqdesk.features.compare.model_choices import ModelChoices
+from wqdesk.features.plan.adopt import adopt
+from wqdesk.features.plan.inputs import StopTree, TypedTable
+from wqdesk.features.plan.results import Plan, PlanSettings
+from wqdesk.gui.pages.base import PageContext
+from wqdesk.gui.pages.result_page import ResultPage
+from wqdesk.gui.widgets import dialogs
+from wqdesk.gui.widgets.basic import CheckList, Form, across, spin
+from wqdesk.language import tr, tr_plural
+from wqdesk.project.adoption import Adoption
+
+
+class PlanPage(ResultPage):
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(
+            context, tr("Judge this plan"), tr("Test whether the ticked stations could have been estimated."), 330
+        )
+        self.invitation = tr(
+            "Tick the stations to close, check the error you can accept, then press Judge this plan. Or let wqdesk "
+            "suggest."
+        )
+        tip = tr("Open a station to stop only some of its parameters.")
+        self.stops = self.form.add(tr("Stations to close together"), StopTree(), tip)
+        headers = {
+            tr("Parameter"): "",
+            tr("Accept ±"): tr("The error you can accept: 2 in the parameter's unit, or 20%."),
+            tr("Limit"): tr("Optional: a limit whose breaches must not be missed, as 10, min 5 or 6 to 9."),
+        }
+        self.criteria = self.form.add(
+            tr("Error accepted, and limits"), TypedTable(headers, 9), tr("Double-click a cell to change it.")
+        )
+        self.criteria.typed.connect(
+            lambda name, column, text: self._type("tolerances" if column == 1 else "limits", name, text)
+        )
+        more, search = self.form.fold(tr("Stations that must stay open, and costs")), Form()
+        tip = tr("The search finds the set of this size that loses least.")
+        self.count = search.add(tr("Or find the best"), spin(1, 999, 2), tip, beside=True)
+        self.required = more.add(tr("Must stay open"), CheckList(5), tr("The search never closes these."))
+        self.required.itemChanged.connect(self._tick_required)
+        costs = TypedTable({tr("Station"): "", tr("Cost a year"): tr("In any currency.")}, 4)
+        self.costs = more.add(tr("Costs (optional)"), costs, tr("With costs, the saving is shown."))
+        self.costs.typed.connect(lambda name, column, text: self._type("costs", name, text))
+        tip = tr("Search within the training years, then judge on the test years.")
+        self.suggest_button = self.idle_button(tr("Suggest stations"), self.suggest, tip)
+        self.left.addLayout(across(search, self.suggest_button, grow=search))
+        self.choices = ModelChoices(self.form.fold(tr("Advanced")))
+        tip = tr("Fit the models on the whole record, and keep them for the Estimate page.")
+        self.adopt_button = self.idle_button(tr("Adopt this plan"), self.adopt, tip)
+        self.header.insertWidget(1, self.adopt_button)
+
+    def enable_buttons(self) -> None:
+        super().enable_buttons()
+        self.adopt_button.setEnabled(
+            not self.session.runner.busy and self.run_on_show is not None and not self.stale.text()
+        )
+
+    def forget(self) -> None:
+        super().forget()
+        self.stops.tick(())
+
+    def fill_choices(self) -> None:
+        measurements = self.session.data.measurements
+        self.stops.offer(measurements.stations, [known.name for known in measurements.parameters])
+        self.count.setMaximum(max(len(measurements.stations) - 1, 1))
+        self.choices.fill(self.session.data)
+
+    def show_setup(self) -> None:
+        setup, measurements = self.session.project.setup, self.session.data.measurements
+        self.criteria.offer(
+            {
+                one.name: (
+                    one.title,
+                    setup.tolerances.get(one.name) or one.usual_tolerance(),
+                    setup.limits.get(one.name, ""),
+                )
+                for one in measurements.parameters
+            }
+        )
+        self.costs.offer({name: (name, setup.costs.get(name, "")) for name in measurements.stations})
+        self.required.blockSignals(True)
+        if self.required.values != list(measurements.stations):
+            self.required.offer({name: name for name in measurements.stations})
+        self.required.tick(setup.required)
+        self.required.blockSignals(False)
+
+    def _type(self, part: str, name: str, text: str) -> None:
+        setup = self.session.project.setup
+        self.session.change_setup(tr("the typing"), replace(setup, **{part: getattr(setup, part) | {name: text}}))
+
+    def _tick_required(self) -> None:
+        self.session.change_setup(tr("the tick"), replace(self.session.project.setup, required=self.required.ticked()))
+
+    def recall(self, result: Plan) -> None:
+        self.choices.show_settings(result.settings.compare)
+        self.stops.tick(result.settings.stops)
+        if result.search:
+            self.count.setValue(result.settings.suggest)
+
+    def keep(self, result: Plan, data: object) -> None:
+        self.stops.tick(result.settings.stops)
+        super().keep(result, data)
+
+    def settings(self, suggest: int = 0) -> PlanSettings:
+        for table in (self.criteria, self.costs):
+            table.finish_typing()
+        setup, measurements = self.session.project.setup, self.session.data.measurements
+        return PlanSettings.of(setup, measurements, self.stops.stops(), self.choices.settings(), suggest)
+
+    def suggest(self) -> None:
+        try:
+            self.run_with(self.settings(self.count.value()))
+        except InputError as error:
+            self.fail(str(error))
+
+    def adopt(self) -> None:
+        data, run, doubts = self.session.data, self.run_on_show, []
+        if run is None:
+            return
+        if failed := sum(verdict.outcome != "estimate" for verdict in run.result.verdicts):
+            doubts.append(
+                tr_plural(
+                    "{count:,} of these series did not pass; its estimates will carry a warning.",
+                    "{count:,} of these series did not pass; their estimates will carry a warning.",
+                    failed,
+                )
+            )
+        if self.session.project.adoption:
+            doubts.append(tr("This replaces the plan that is adopted now."))
+        if not doubts or dialogs.ask(self, " ".join(doubts), {"adopt": tr("Adopt")}):
+            self.session.run(
+                tr("Adopting the plan"), lambda progress: adopt(data, run, progress), self._adopted, self.fail
+            )
+
+    def _adopted(self, adoption: Adoption) -> None:
+        self.session.update(self.session.project.with_new_adoption(adoption))
+        self.session.page_wanted.emit("estimate")

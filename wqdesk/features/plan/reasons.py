@@ -1,0 +1,121 @@
+"""The verdicts in words."""
+
+from wqdesk.data.limits import limit_words
+from wqdesk.language import fixed_reason, reason, tr, tr_noop, tr_plural
+
+Ends = list[float | None]
+_OUTCOMES = {
+    "estimate": tr_noop("can be estimated"),
+    "keep": tr_noop("keep measuring"),
+    "insufficient": tr_noop("not enough evidence"),
+}
+NO_MODEL = fixed_reason("plan.no-model", tr_noop("No model could be fitted."))
+SEASONAL_MEAN_IS_ENOUGH = fixed_reason(
+    "plan.seasonal-mean-is-enough", tr_noop("The station's seasonal mean alone would meet this tolerance.")
+)
+
+
+def outcome_title(outcome: str) -> str:
+    return tr(_OUTCOMES[outcome])
+
+
+def _floored(share: float) -> str:
+    """89.6% must not read as the 90% that it fails."""
+    return f"{int(share * 100 + 1e-9)}%"
+
+
+def _counts(met: int, tested: int, tolerance: str) -> dict[str, object]:
+    return {"met": met, "tested": tested, "share": _floored(met / tested), "tolerance": tolerance}
+
+
+@reason("plan.within")
+def within(met: int, tested: int, tolerance: str) -> str:
+    return tr(
+        "{met:,} of {tested:,} test estimates ({share}) are within {tolerance}.", **_counts(met, tested, tolerance)
+    )
+
+
+@reason("plan.too-few-within")
+def too_few_within(met: int, tested: int, tolerance: str) -> str:
+    return tr(
+        "Only {met:,} of {tested:,} test estimates ({share}) are within {tolerance}; 90% are needed.",
+        **_counts(met, tested, tolerance),
+    )
+
+
+@reason("plan.too-few-tested")
+def too_few_tested(met: int, tested: int, tolerance: str, bound: float) -> str:
+    return tr(
+        "{met:,} of {tested:,} test estimates ({share}) are within {tolerance}, but on so few the true share may be as "
+        "low as {bound}.",
+        bound=_floored(bound),
+        **_counts(met, tested, tolerance),
+    )
+
+
+@reason("plan.passed")
+def passed(met: int, tested: int, tolerance: str, bound: float) -> str:
+    return tr(
+        "{met:,} of {tested:,} test estimates ({share}) are within {tolerance}; the true share is at least {bound} "
+        "with 95% confidence.",
+        bound=_floored(bound),
+        **_counts(met, tested, tolerance),
+    )
+
+
+@reason("plan.undecided")
+def undecided(count: int) -> str:
+    return tr_plural(
+        "{count:,} test value is known only to lie beyond a laboratory limit, which does not show whether its estimate "
+        "is within the tolerance.",
+        "{count:,} test values are known only to lie beyond a laboratory limit, which does not show whether their "
+        "estimates are within the tolerance.",
+        count,
+    )
+
+
+@reason("plan.breaches-missed")
+def breaches_missed(missed: int, count: int, limit: Ends, unit: str) -> str:
+    return tr_plural(
+        "The estimates would have missed the one sample that breached the limit ({limit}).",
+        "The estimates would have missed {missed:,} of the {count:,} samples that breached the limit ({limit}).",
+        count,
+        missed=missed,
+        limit=limit_words(limit, unit),
+    )
+
+
+@reason("plan.breaches-caught")
+def breaches_caught(count: int, limit: Ends, unit: str) -> str:
+    return tr_plural(
+        "The estimates caught the one sample that breached the limit ({limit}).",
+        "The estimates caught all the {count:,} samples that breached the limit ({limit}).",
+        count,
+        limit=limit_words(limit, unit),
+    )
+
+
+@reason("plan.no-breach")
+def no_breach(limit: Ends, unit: str) -> str:
+    return tr(
+        "No sample breached the limit ({limit}), so detecting a breach is untested.", limit=limit_words(limit, unit)
+    )
+
+
+@reason("plan.possible-breaches")
+def possible_breaches(count: int, limit: Ends, unit: str) -> str:
+    return tr_plural(
+        "{count:,} sample cannot be judged against the limit ({limit}), so a breach may have been missed.",
+        "{count:,} samples cannot be judged against the limit ({limit}), so breaches may have been missed.",
+        count,
+        limit=limit_words(limit, unit),
+    )
+
+
+@reason("plan.not-adopted")
+def not_adopted(parameter: str, station: str) -> str:
+    return tr(
+        "{parameter} at {station} cannot be modelled on the whole record, so it gets no estimates.",
+        parameter=parameter,
+        station=station,
+    )

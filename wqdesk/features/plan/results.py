@@ -1,0 +1,105 @@
+"""The settings and the results of judging a closure."""
+
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from wqdesk.data.limits import Limit, Tolerance
+from wqdesk.data.measurements import Measurements
+from wqdesk.data.parameters import Parameter
+from wqdesk.data.setup import Setup
+from wqdesk.features.compare.results import CompareSettings, Comparison
+from wqdesk.language import Reason
+from wqdesk.project.adoption import Outcome
+
+
+class Stop(NamedTuple):
+    station: str
+    parameter: str = ""
+    """Empty for all of them."""
+
+
+@dataclass(frozen=True)
+class PlanSettings:
+    stops: tuple[Stop, ...] = ()
+    tolerances: dict[str, str] = field(default_factory=dict)
+    """By parameter, as typed. Those not given take their usual tolerance."""
+    limits: dict[str, str] = field(default_factory=dict)
+    compare: CompareSettings = field(default_factory=CompareSettings)
+    suggest: int = 0
+    """Search for this many stations to close, in place of `stops`."""
+    required: tuple[str, ...] = ()
+    """Stations that the search may not close."""
+    costs: dict[str, str] = field(default_factory=dict)
+    """Each station's yearly cost, as typed."""
+
+    @classmethod
+    def of(
+        cls,
+        setup: Setup,
+        measurements: Measurements,
+        stops: tuple[Stop, ...],
+        compare: CompareSettings,
+        suggest: int = 0,
+    ) -> "PlanSettings":
+        """Both fronts come through here. What was typed for a name that the data no longer has is passed over."""
+        parameters, stations = {one.name for one in measurements.parameters}, measurements.stations
+        return cls(
+            stops,
+            {name: text for name, text in setup.tolerances.items() if name in parameters},
+            {name: text for name, text in setup.limits.items() if name in parameters},
+            compare,
+            suggest,
+            tuple(name for name in setup.required if name in stations),
+            {name: text for name, text in setup.costs.items() if name in stations},
+        )
+
+
+@dataclass(frozen=True)
+class Verdict:
+    station: str
+    parameter: Parameter
+    outcome: Outcome
+    reasons: tuple[Reason, ...]
+    tolerance: Tolerance
+    limit: Limit | None = None
+    model: str = ""
+    references: tuple[str, ...] = ()
+    depends_on: tuple[str, ...] = ()
+    rmse: float = math.nan
+    tested: int = 0
+    within: float = math.nan
+    """The share of the tested estimates that are proved to be within the tolerance."""
+    lower_bound: float = math.nan
+    breaches: int = 0
+    """Single samples of the test years that breached the limit."""
+    missed: int = 0
+    """Those of them that the estimates would not have shown."""
+
+
+@dataclass(frozen=True)
+class Step:
+    stations: tuple[str, ...]
+    training_loss: float
+    """RMSE ÷ tolerance, averaged over each closed station's parameters and summed over the stations."""
+    test_loss: float
+    saving: float
+
+
+@dataclass(frozen=True)
+class Search:
+    model: str
+    steps: tuple[Step, ...]
+    """The best set of each size."""
+    sets_tried: int
+    passed_over: tuple[str, ...] = ()
+    """Stations that have already stopped, or are too short to judge."""
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    settings: PlanSettings
+    """With the stops that a search chose."""
+    verdicts: tuple[Verdict, ...]
+    evidence: Comparison
+    search: Search | None = None

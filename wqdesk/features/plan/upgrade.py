@@ -1,0 +1,17 @@
+"""Bringing a saved plan up to date, as plain data."""
+
+from wqdesk.features.compare.upgrade import upgrade as upgrade_comparison
+from wqdesk.project.schema import Plain
+from wqdesk.project.version_1 import as_reason
+
+
+def upgrade(saved: Plain, version: int) -> Plain:
+    """Version 1 held sentences, and wrapped a suggested plan in its search."""
+    plan = saved.get("plan", saved)
+    if plan is not saved:
+        asked = saved["settings"]
+        plan["settings"] |= {"suggest": asked["count"], "required": asked["required"], "costs": asked["costs"]}
+        plan["search"] = {name: saved[name] for name in ("model", "steps", "sets_tried", "passed_over")}
+    for verdict in plan["verdicts"]:
+        verdict["reasons"] = [as_reason(verdict["reason"])]
+    return plan | {"evidence": upgrade_comparison(plan["evidence"], version)}

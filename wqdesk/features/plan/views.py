@@ -1,0 +1,244 @@
+"""A plan's verdicts, and the search that suggested it."""
+
+from collections import Counter
+
+import numpy as np
+
+from wqdesk.data.names import name_key
+from wqdesk.features.compare import views as compare_views
+from wqdesk.features.compare.methods import testing_methods
+from wqdesk.features.compare.words import model_lines, model_title, series_name
+from wqdesk.features.plan.reasons import outcome_title
+from wqdesk.features.plan.results import Plan, Search, Verdict
+from wqdesk.language import listed, tr, tr_plural
+from wqdesk.presentation.charts import Chart, Trace
+from wqdesk.presentation.colours import BAD, BLUE, GOOD, GREEN, NEUTRAL, ORANGE
+from wqdesk.presentation.columns import Column, column
+from wqdesk.presentation.views import Section, View
+
+_FILLS = {"estimate": GOOD, "keep": BAD, "insufficient": NEUTRAL}
+
+
+def closing(plan: Plan) -> str:
+    stops = plan.settings.stops
+    return listed([series_name(stop.parameter, stop.station) if stop.parameter else stop.station for stop in stops])
+
+
+def _name_of(verdict: Verdict) -> str:
+    return series_name(verdict.parameter.name, verdict.station)
+
+
+def reason_text(verdict: Verdict) -> str:
+    return " ".join(map(str, verdict.reasons))
+
+
+def _outcome_column(key: str, title: str, outcomes: list[str]) -> Column:
+    fills = np.array([_FILLS.get(outcome, "") for outcome in outcomes], object)
+    return column(key, title, [outcome and outcome_title(outcome) for outcome in outcomes], fills=fills)
+
+
+def verdict_grid(plan: Plan) -> View:
+    """Parameters down and stations across: there are usually more of the first."""
+    outcomes = {(verdict.station, verdict.parameter.name): verdict.outcome for verdict in plan.verdicts}
+    stations, parameters = (list(dict.fromkeys(key[part] for key in outcomes)) for part in (0, 1))
+    columns = [column("parameter", tr("Parameter"), parameters)]
+    for station in stations:
+        columns.append(
+            _outcome_column(f"at:{station}", station, [outcomes.get((station, name), "") for name in parameters])
+        )
+    note = tr(
+        "“Can be estimated” needs 90% of test estimates within the tolerance, and at least 80% with 95% confidence."
+    )
+    return View("verdicts", tr("Verdicts"), columns, note, summary_columns=[one.key for one in columns])
+
+
+def reasons_view(plan: Plan) -> View:
+    verdicts = plan.verdicts
+    within_tip = tr("The share of test estimates that are shown to be within the tolerance.")
+    bound_tip = tr("The 95% lower confidence bound on that share.")
+    columns = [
+        column("station", tr("Station"), [one.station for one in verdicts]),
+        column("parameter", tr("Parameter"), [one.parameter.name for one in verdicts]),
+        _outcome_column("verdict", tr("Verdict"), [one.outcome for one in verdicts]),
+        column("reason", tr("Reason"), list(map(reason_text, verdicts))),
+        column("tolerance", tr("Tolerance"), [one.tolerance.words(one.parameter.unit) for one in verdicts]),
+        column("within", tr("Within it"), [one.within for one in verdicts], "percent", tip=within_tip),
+        column("lower_bound", tr("Lower bound"), [one.lower_bound for one in verdicts], "percent", tip=bound_tip),
+        column(
+            "rmse",
+            tr("RMSE"),
+            [one.rmse for one in verdicts],
+            "number",
+            tip=tr("The typical error on the test period."),
+        ),
+        column("unit", tr("Unit"), [one.parameter.unit for one in verdicts]),
+        column("model", tr("Model"), [model_title(one.model) for one in verdicts]),
+        column("references", tr("References"), [", ".join(one.references) for one in verdicts]),
+    ]
+    note = tr("Each verdict is on the test years, with all the closed stations silent together.")
+    return View("reasons", tr("Reasons"), columns, note, printed_columns=4)
+
+
+def dependence_view(plan: Plan) -> View:
+    estimated = [verdict for verdict in plan.verdicts if verdict.outcome == "estimate"]
+    used = Counter(station for verdict in estimated for station in verdict.depends_on)
+    main_for = {station: [_name_of(one) for one in estimated if station in one.references] for station in used}
+    stations = sorted(used, key=lambda station: -len(main_for[station]))
+    columns = [
+        column("station", tr("Open station"), stations),
+        column("input_to", tr("Series that use it"), [used[station] for station in stations], "count"),
+        column("main_for", tr("A main reference for"), [listed(main_for[station], 12) for station in stations]),
+    ]
+    note = tr(
+        "The open stations behind the series that can be estimated. Judge the plan again before closing any of them."
+    )
+    return View("dependence", tr("Depends on"), columns, note)
+
+
+def steps_view(search: Search) -> View:
+    steps, closed = search.steps, np.arange(len(search.steps)) + 1
+    tip = tr(
+        "RMSE divided by the tolerance, averaged over the closed stations' parameters. Under about 0.6, most can be "
+        "estimated."
+    )
+    columns = [
+        column("closed", tr("Closed"), closed, "count"),
+        column("stations", tr("Best set"), [", ".join(step.stations) for step in steps]),
+        column(
+            "training",
+            tr("Error in the training years"),
+            [step.training_loss for step in steps] / closed,
+            "ratio",
+            tip=tip,
+        ),
+        column("test", tr("Error in the test years"), [step.test_loss for step in steps] / closed, "ratio", tip=tip),
+    ]
+    traces = (
+        Trace(tr("Training years"), "closed", "training", "estimate", BLUE),
+        Trace(tr("Test years"), "closed", "test", "estimate", ORANGE),
+    )
+    charts = [Chart(tr("Error against the number closed"), tr("Stations closed"), tr("RMSE ÷ tolerance"), traces)]
+    if any(step.saving for step in steps):
+        saving = tr("Saving a year")
+        columns.append(column("saving", saving, [step.saving for step in steps], "count"))
+        charts.append(
+            Chart(saving, tr("Stations closed"), saving, (Trace(saving, "closed", "saving", "estimate", GREEN),))
+        )
+    note = tr("Each set was chosen within the training years, then scored on the test years.")
+    return View("suggestions", tr("Suggestions"), columns, note, charts)
+
+
+def _missed_breaches(plan: Plan) -> list[str]:
+    missing = sorted((verdict for verdict in plan.verdicts if verdict.missed), key=lambda verdict: -verdict.missed)
+    if not missing:
+        return []
+    where = [
+        tr("{series} ({missed:,} of {count:,})", series=_name_of(one), missed=one.missed, count=one.breaches)
+        for one in missing
+    ]
+    return [
+        tr_plural(
+            "This plan would have missed the one breach of a limit in the test years: {where}.",
+            "This plan would have missed {missed:,} of {count:,} breaches of a limit in the test years: {where}.",
+            sum(verdict.breaches for verdict in plan.verdicts),
+            missed=sum(verdict.missed for verdict in missing),
+            where=listed(where, 4),
+        )
+    ]
+
+
+def _search_answer(search: Search) -> list[str]:
+    last = search.steps[-1]
+    lines = [
+        tr_plural(
+            "Of {count:,} set tried with {model}, closing {stations} loses least.",
+            "Of {count:,} sets tried with {model}, closing {stations} loses least.",
+            search.sets_tried,
+            model=model_title(search.model),
+            stations=listed(last.stations),
+        )
+    ]
+    if last.saving:
+        lines.append(tr("That saves {saving:,.0f} a year.", saving=last.saving))
+    return lines
+
+
+def plan_answer(plan: Plan) -> list[str]:
+    """Missed breaches come first."""
+    counts = Counter(verdict.outcome for verdict in plan.verdicts)
+    lines = _missed_breaches(plan) + (_search_answer(plan.search) if plan.search else [])
+    lines.append(
+        tr(
+            "The plan stops {stops}. Of its {total:,} series, {estimate:,} can be estimated, {keep:,} should still be "
+            "measured, and {insufficient:,} have too little evidence.",
+            stops=closing(plan),
+            total=len(plan.verdicts),
+            estimate=counts["estimate"],
+            keep=counts["keep"],
+            insufficient=counts["insufficient"],
+        )
+    )
+    whole = [stop.station for stop in plan.settings.stops if not stop.parameter]
+    judged = {name_key(verdict.station) for verdict in plan.verdicts}
+    blocked = {name_key(verdict.station) for verdict in plan.verdicts if verdict.outcome != "estimate"}
+    if free := [station for station in whole if name_key(station) in judged - blocked]:
+        lines.append(tr("{stations} can close entirely.", stations=listed(free)))
+    elif whole:
+        lines.append(tr("No station is shown to be able to close entirely within these tolerances."))
+    passed = [verdict for verdict in plan.verdicts if verdict.outcome == "estimate"]
+    if main := list(dict.fromkeys(name for verdict in passed for name in verdict.references)):
+        lines.append(tr("The estimates depend most on {stations}, which must stay open.", stations=listed(main)))
+    return lines
+
+
+def _caveats(plan: Plan) -> list[str]:
+    caveats, passed = [], [verdict for verdict in plan.verdicts if verdict.outcome == "estimate"]
+    if plan.search and plan.search.passed_over:
+        stations = listed(plan.search.passed_over)
+        caveats.append(tr("Not considered, having stopped or too short a record: {stations}.", stations=stations))
+    if passed:
+        caveats.append(
+            tr("The verdicts hold for a river that behaves as it did in the test years. Take check samples.")
+        )
+    if untested := [_name_of(verdict) for verdict in passed if verdict.limit and not verdict.breaches]:
+        caveats.append(tr("No breach occurred for {series}, so detecting one is untested.", series=listed(untested, 4)))
+    return caveats + compare_views.caveats(plan.evidence)
+
+
+def _settings_lines(plan: Plan) -> list[tuple[str, str]]:
+    tolerances = {one.parameter.name: one.tolerance.words(one.parameter.unit) for one in plan.verdicts}
+    limits = {one.parameter.name: one.limit.words(one.parameter.unit) for one in plan.verdicts if one.limit}
+    lines = [(tr("Stopping"), closing(plan))]
+    for title, found in ((tr("Tolerances"), tolerances), (tr("Limits"), limits)):
+        lines.append((title, "; ".join(f"{name} {text}" for name, text in found.items()) or tr("none")))
+    if plan.search:
+        lines.append((tr("Must stay open"), ", ".join(plan.settings.required) or tr("none")))
+    return lines + model_lines(plan.settings.compare)
+
+
+def plan_section(plan: Plan) -> Section:
+    views = [verdict_grid(plan), reasons_view(plan), dependence_view(plan), *compare_views.main_evidence(plan.evidence)]
+    question = tr("Can we stop measuring {stops}?", stops=closing(plan))
+    if plan.search:
+        views.insert(1, steps_view(plan.search))
+        question = tr_plural(
+            "Which station can close with the least loss?",
+            "Which {count} stations can close with the least loss?",
+            len(plan.search.steps),
+        )
+    rule = tr(
+        "A series can be estimated if at least 90% of its test estimates are shown to be within the tolerance, the "
+        "exact one-sided 95% lower bound on that share (Clopper-Pearson) is at least 80%, and no single sample's "
+        "breach of a stated limit was or may have been missed."
+    )
+    methods = [(tr("Verdicts"), rule), *testing_methods()]
+    lines, suspects = plan_answer(plan), plan.evidence.suspects
+    return Section(
+        tr("Plan"), question, lines, views, _caveats(plan), _settings_lines(plan), methods, suspects=suspects
+    )
+
+
+def run_title(plan: Plan) -> str:
+    if plan.search:
+        return tr("Suggested: {stops}", stops=closing(plan))
+    return tr("Stop {stops}", stops=closing(plan))

@@ -1,0 +1,126 @@
+"""The Early warning page."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QSlider
+
+from wqdesk.features import classify
+from wqdesk.features.classify.trained import TrainedClassifier
+from wqdesk.features.warning.analysis import Screening, WarningSettings
+from wqdesk.features.warning.views import threshold_words
+from wqdesk.gui.pages.base import PageContext
+from wqdesk.gui.pages.result_page import ResultPage
+from wqdesk.gui.pages.side_by_side import run_names
+from wqdesk.gui.widgets import dialogs
+from wqdesk.gui.widgets.basic import Choice, label, show_row
+from wqdesk.language import listed, tr
+
+_STEPS = 1000
+
+
+class WarningPage(ResultPage):
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(
+            context,
+            tr("Choose new samples…"),
+            tr("Call each sample of a file. The file is not added to the project's data."),
+        )
+        tip = tr("The recommended model of this run, trained on all its samples.")
+        self.classifier = self.form.add(tr("Classifier"), Choice(), tip).on_pick(self._usual_threshold)
+        self.needs = self.form.put(label(muted=True))
+        tip = tr(
+            "A sample is called polluted above this probability. Lower misses fewer, and raises more false alarms."
+        )
+        self.slider = self.form.add(tr("Threshold"), QSlider(Qt.Orientation.Horizontal), tip)
+        self.slider.setRange(1, _STEPS - 1)
+        self.slider.setSingleStep(10)
+        self.slider.setPageStep(50)
+        self.consequence = self.form.put(label())
+        self.threshold: float | None = None
+        """None until the analyst moves it from the classifier's own."""
+        self._settled = QTimer(self)
+        self._settled.setSingleShot(True)
+        self._settled.setInterval(200)
+        self._settled.timeout.connect(self._call_again)
+        self.slider.valueChanged.connect(self._slide)
+
+    @property
+    def trained(self) -> TrainedClassifier | None:
+        return self.classifier.value and self.classifier.value.result.trained
+
+    def enable_buttons(self) -> None:
+        super().enable_buttons()
+        self.primary.setEnabled(not self.session.runner.busy and self.trained is not None)
+
+    def forget(self) -> None:
+        self.classifier.offer({})
+        super().forget()
+
+    def show_results(self, data_changed: bool) -> None:
+        project, before = self.session.project, self.trained
+        runs = project.runs_of(classify.FEATURE)
+        is_new = len(runs) > self.classifier.count()
+        self.classifier.offer(run_names(project, runs))
+        if is_new:
+            self.classifier.choose(runs[-1])
+        self.invitation = (
+            tr("Drop a file of new samples here.")
+            if runs
+            else tr("Train a classifier on the Compare classifiers tab first.")
+        )
+        show_row(self.slider, bool(runs))
+        if self.trained is not before:
+            self._usual_threshold()
+        super().show_results(data_changed)
+
+    def _usual_threshold(self) -> None:
+        trained = self.trained
+        self.needs.setText(
+            tr("It needs {inputs}.", inputs=listed([one.name for one in trained.inputs], 12)) if trained else ""
+        )
+        self._show_threshold(None)
+
+    def _show_threshold(self, threshold: float | None) -> None:
+        self.threshold, trained = threshold, self.trained
+        self.consequence.clear()
+        if trained:
+            shown = trained.usual_threshold if threshold is None else threshold
+            self.slider.blockSignals(True)
+            self.slider.setValue(round(shown * _STEPS))
+            self.slider.blockSignals(False)
+            self.consequence.setText(threshold_words(trained, shown))
+
+    def _slide(self, value: int) -> None:
+        self._show_threshold(value / _STEPS)
+        self._settled.start()
+
+    def _is_of_this_classifier(self, result: Screening) -> bool:
+        """By content, since a run holds its own copy."""
+        return self.trained is not None and result.trained.intercept == self.trained.intercept
+
+    def present(self, result: Screening | None) -> None:
+        super().present(result)
+        if result and self._is_of_this_classifier(result):
+            self._show_threshold(result.threshold)
+
+    def _call_again(self) -> None:
+        shown, project = self.run_on_show, self.session.project
+        if shown and self.shown_runs() and self._is_of_this_classifier(shown.result) and self.threshold is not None:
+            changed = replace(shown, result=replace(shown.result, threshold=self.threshold))
+            self.session.update(replace(project, runs=tuple(changed if run is shown else run for run in project.runs)))
+
+    def run(self) -> None:
+        if self.trained and (paths := dialogs.choose_files(self, tr("Choose the new samples"))):
+            self.take_files(paths)
+
+    def take_files(self, paths: Sequence[Path]) -> None:
+        if self.trained is None:
+            self.fail(self.invitation)
+            return
+        classification, threshold = self.classifier.value.result, self.threshold
+        self.importer.read_with_dialog(
+            paths, lambda imported: self.run_with(WarningSettings(classification, imported.files, threshold))
+        )

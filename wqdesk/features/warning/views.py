@@ -1,0 +1,156 @@
+"""Calls on new samples."""
+
+import numpy as np
+
+from wqdesk.features.classify.trained import TrainedClassifier
+from wqdesk.features.classify.views import classifier_title, classifying_methods
+from wqdesk.features.warning.analysis import Screening
+from wqdesk.language import tr, tr_noop, tr_plural
+from wqdesk.presentation.as_json import Json, flagged_names, records, visit_fields
+from wqdesk.presentation.charts import Chart, Trace
+from wqdesk.presentation.colours import BAD, BLUE, RED, WARNING
+from wqdesk.presentation.columns import column, names_where, texts_where
+from wqdesk.presentation.views import Section, View
+
+_CALLS = {
+    "polluted": (tr_noop("polluted"), BAD),
+    "clean": (tr_noop("clean"), ""),
+    "cannot be called": (tr_noop("cannot be called"), WARNING),
+    "no inputs": (tr_noop("no inputs"), WARNING),
+}
+
+
+def _probabilities(screening: Screening) -> np.ndarray:
+    return np.where(screening.calls == "cannot be called", np.nan, screening.probabilities)
+
+
+def screening_view(screening: Screening) -> View:
+    names = [parameter.name for parameter in screening.trained.inputs]
+    calls, which = np.unique(screening.calls, return_inverse=True)
+    titles, fills = np.array([(tr(_CALLS[call][0]), _CALLS[call][1]) for call in calls], object)[which].T
+    columns = [
+        column("station", tr("Station"), screening.samples["station"].array),
+        column("date", tr("Date"), screening.samples["time"], "date"),
+        column(
+            "probability",
+            tr("Probability"),
+            _probabilities(screening),
+            "percent",
+            tip=tr("The chance that the sample is polluted."),
+            estimate=True,
+        ),
+        column("call", tr("Call"), titles, fills=fills),
+        column("missing", tr("Missing"), names_where(screening.missing, names)),
+        column("uncertain", tr("Censored or implausible"), names_where(screening.uncertain, names)),
+        column(
+            "outside",
+            tr("Outside the training range"),
+            names_where(screening.outside, names),
+            fills=texts_where(screening.outside.any(axis=1), WARNING),
+        ),
+        column("row", tr("Source row"), screening.samples["row"] + 1, "exact"),
+    ]
+    return View(
+        "calls",
+        tr("Early warning"),
+        columns,
+        tr("The worst first. These are a classifier's calls, not laboratory results."),
+    )
+
+
+def threshold_words(trained: TrainedClassifier, threshold: float) -> str:
+    found = trained.alarms_at(threshold)
+    return tr_plural(
+        "On the held-out samples a threshold of {threshold:.1%} misses {missed:,} of {polluted:,} polluted, and raises "
+        "{count:,} false alarm among {clean:,} clean.",
+        "On the held-out samples a threshold of {threshold:.1%} misses {missed:,} of {polluted:,} polluted, and raises "
+        "{count:,} false alarms among {clean:,} clean.",
+        found.false_alarms,
+        threshold=threshold,
+        missed=found.missed,
+        polluted=found.caught + found.missed,
+        clean=found.false_alarms + found.cleared,
+    )
+
+
+def thresholds_view(trained: TrainedClassifier) -> View:
+    thresholds = np.arange(2, 100, 2) / 100
+    found = [trained.alarms_at(threshold) for threshold in thresholds]
+    columns = [
+        column("threshold", tr("Threshold"), thresholds, "percent"),
+        column("missed", tr("Missed"), [one.missed for one in found], "count"),
+        column("false_alarms", tr("False alarms"), [one.false_alarms for one in found], "count"),
+    ]
+    traces = (
+        Trace(tr("Missed"), "threshold", "missed", "line", RED),
+        Trace(tr("False alarms"), "threshold", "false_alarms", "line", BLUE),
+    )
+    chart = Chart(tr("Missed and false alarms"), tr("Threshold"), tr("Samples"), traces)
+    return View(
+        "thresholds",
+        tr("Thresholds"),
+        columns,
+        tr("What each threshold would have done with the held-out samples."),
+        [chart],
+    )
+
+
+def screening_section(screening: Screening) -> Section:
+    calls, caveats = screening.calls, []
+    answer = [
+        tr_plural(
+            "{model} calls {polluted:,} of the {count:,} sample in {source} polluted.",
+            "{model} calls {polluted:,} of the {count:,} samples in {source} polluted.",
+            len(calls),
+            model=classifier_title(screening.trained.model),
+            polluted=(calls == "polluted").sum(),
+            source=screening.source,
+        )
+    ]
+    if uncalled := np.isin(calls, ["cannot be called", "no inputs"]).sum():
+        answer.append(
+            tr_plural(
+                "{count:,} cannot be called, because an input that could decide it is missing, censored or "
+                "implausible.",
+                "{count:,} cannot be called, because an input that could decide them is missing, censored or "
+                "implausible.",
+                uncalled,
+            )
+        )
+    answer.append(threshold_words(screening.trained, screening.threshold))
+    if screening.was_retrained:
+        caveats.append(
+            tr(
+                "The classifier was trained again from the project's data, because this wqdesk's differs from the one "
+                "saved."
+            )
+        )
+    if outside := screening.outside.any(axis=1).sum():
+        caveats.append(
+            tr_plural(
+                "{count:,} sample had an input outside the training range.",
+                "{count:,} samples had an input outside the training range.",
+                outside,
+            )
+        )
+    settings = [(tr("New samples"), screening.source), (tr("Threshold"), f"{screening.threshold:.1%}")]
+    views = [screening_view(screening), thresholds_view(screening.trained)]
+    question = tr("Which of the new samples look polluted?")
+    return Section(tr("Warning"), question, answer, views, caveats, settings, classifying_methods())
+
+
+def screening_json(screening: Screening) -> Json:
+    names = [parameter.name for parameter in screening.trained.inputs]
+    samples = records(
+        **visit_fields(screening.samples),
+        probability=_probabilities(screening),
+        call=screening.calls,
+        outside_range=flagged_names(screening.outside, names),
+        missing=flagged_names(screening.missing, names),
+        uncertain=flagged_names(screening.uncertain, names),
+    )
+    return {"threshold": screening.threshold, "new_samples": samples}
+
+
+def run_title(screening: Screening) -> str:
+    return screening.source

@@ -1,0 +1,140 @@
+"""A page whose runs stay in a list, to be reopened and set side by side."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from wqdesk.data.named_suspects import Suspect
+from wqdesk.errors import InputError
+from wqdesk.gui.pages.base import Page, PageContext
+from wqdesk.gui.pages.side_by_side import SideBySide, run_names
+from wqdesk.gui.runner import Runner
+from wqdesk.gui.widgets.basic import Banner, Choice, across, button, described, holding
+from wqdesk.gui.widgets.view_tabs import Tab
+from wqdesk.language import tr
+from wqdesk.presentation.columns import column
+from wqdesk.presentation.views import Section, View
+from wqdesk.project.run import Run
+from wqdesk.runtime.progress import Progress
+
+
+class ResultPage(Page):
+    def __init__(self, context: PageContext, action: str, tip: str, width: int = 235) -> None:
+        super().__init__(context, action, tip, width)
+        self.invitation = ""
+        """What the page says until there is a run."""
+        self.run_on_show: Run | None = None
+        self._runs: list[Run] = []
+        self._just_made: object = None
+        self._sections, self.stale = Runner(self), Banner()
+        self.history = described(Choice(), tr("Runs"), tr("Earlier runs stay here, and in the saved project."))
+        self.history.on_pick(lambda: self._open(self.history.value))
+        self.side_by_side = button(tr("Side by side…"), self._set_side_by_side, tr("See two runs next to each other."))
+        self.delete = self.idle_button(
+            tr("Delete"), self._delete, tr("Remove this run from the project. Ctrl+Z brings it back.")
+        )
+        self.header = across(self.history, self.side_by_side, self.delete, grow=self.history)
+        self.header_row = holding(self.header)
+        self.right.insertWidget(1, self.header_row)
+        self.right.insertWidget(2, self.stale)
+
+    def settings(self) -> Any:
+        """The feature's settings, as chosen. Raises InputError for a choice that cannot be run."""
+        raise NotImplementedError
+
+    def run(self) -> None:
+        try:
+            self.run_with(self.settings())
+        except InputError as error:
+            self.fail(str(error))
+
+    def run_with(self, settings: Any) -> None:
+        assert self.feature.run
+        self.start(partial(self.feature.run, self.session.data, settings))
+
+    def start(self, work: Callable[[Progress], Any]) -> None:
+        data = self.session.data
+        self.banner.say("")
+        self.session.run(tr(self.feature.title), work, lambda result: self.keep(result, data), self.fail)
+
+    def keep(self, result: Any, data: Any) -> None:
+        """`data` is what the result was worked out from."""
+        self._just_made = result
+        self.session.update(self.session.project.with_result(self.feature, result, data))
+
+    def after_exclusion(self) -> None:
+        if self.run_on_show:
+            self.recall(self.run_on_show.result)
+        self.run()
+
+    def forget(self) -> None:
+        super().forget()
+        self._runs = []
+        self.history.offer({})
+        self._open(None)
+
+    def fail(self, message: str) -> None:
+        self.banner.say(message)
+
+    def shown_runs(self) -> list[Run]:
+        runs = self.session.project.runs_of(self.feature)
+        return [run for run in runs if run is self.run_on_show and runs == self._runs]
+
+    def show_results(self, data_changed: bool) -> None:
+        """A new run if there is one, or else the one on show, or else the last."""
+        runs = self.session.project.runs_of(self.feature)
+        candidates = (
+            [run for run in runs if run not in self._runs] or [run for run in runs if run is self.run_on_show] or runs
+        )
+        wanted = candidates[-1] if candidates else None
+        self._runs = runs
+        self.history.offer(run_names(self.session.project, runs))
+        self.history.choose(wanted)
+        self.header_row.setVisible(bool(runs))
+        self.side_by_side.setEnabled(len(runs) > 1)
+        self._open(wanted)
+
+    def _open(self, run: Run | None) -> None:
+        was_stale, why = bool(self.stale.text()), self.session.project.why_out_of_date(run) if run else ""
+        self.stale.say(why, problem=False)
+        if run is None or run is not self.run_on_show or was_stale != bool(why):
+            if run and run is not self.run_on_show and run.result is not self._just_made:
+                self.recall(run.result)
+            self.run_on_show, self._just_made = run, None
+            self._sections.drop()
+            self.present(run and run.result)
+        self.enable_buttons()
+
+    def recall(self, result: Any) -> None:
+        """Set the choices to those of a reopened run, so that running it again repeats it."""
+
+    def present(self, result: Any) -> None:
+        self.say([])
+        self.name_suspects(())
+        self.tabs.offer([], self.invitation if result is None else "")
+        if result is not None:
+            self._sections.start(lambda progress: self.section(result), self._show_section, self.fail)
+
+    def section(self, result: Any) -> Section:
+        assert self.feature.views
+        return self.feature.views(result)
+
+    def name_suspects(self, suspects: Sequence[Suspect]) -> None:
+        """An out-of-date run's results may have been renumbered, so they cannot be excluded from it."""
+        self.suspects.name(() if self.stale.text() else suspects)
+
+    def _show_section(self, section: Section) -> None:
+        views = [view for view in section.views if len(view)]
+        if section.caveats:
+            views.insert(1, View("caveats", tr("Caveats"), [column("caveat", tr("Bear in mind"), section.caveats)]))
+        self.say([*section.answer, *section.caveats[:2]])
+        self.name_suspects(section.suspects)
+        self.tabs.offer([Tab(view.key, view.title, partial(replace, view)) for view in views])
+
+    def _delete(self) -> None:
+        if self.run_on_show:
+            self.session.delete_run(self.run_on_show)
+
+    def _set_side_by_side(self) -> None:
+        SideBySide(self, run_names(self.session.project, self._runs), self.run_on_show).open()

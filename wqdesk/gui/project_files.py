@@ -1,0 +1,195 @@
+"""Opening, saving and exporting, without losing anybody's work."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from wqdesk.gui import preferences
+from wqdesk.gui.recovery import Recovery, origin_of
+from wqdesk.gui.session import Session
+from wqdesk.gui.widgets import dialogs
+from wqdesk.language import tr
+from wqdesk.runtime.progress import Progress
+
+if TYPE_CHECKING:
+    from wqdesk.project.run import Run
+    from wqdesk.project.saving import SavedFile
+    from wqdesk.project.state import Project
+
+Then = Callable[[], object]
+
+
+class ProjectFiles(QObject):
+    opened = Signal()
+    """There is new data to look at."""
+    closed = Signal()
+    written = Signal(str)
+
+    def __init__(self, parent: QWidget, session: Session, recovery: Recovery) -> None:
+        super().__init__(parent)
+        self.widget, self.session, self.recovery = parent, session, recovery
+        self._writing: Path | None = None
+        self._after_writing: Then | None = None
+        session.runner.cancelled.connect(self._not_writing)
+
+    def open_sample(self, then: Then | None = None) -> None:
+        def work(progress: Progress) -> "tuple[Project, None]":
+            from wqdesk.data.project_data import ProjectData
+            from wqdesk.importing.pipeline import import_files, sample_path
+            from wqdesk.project.state import Project
+
+            imported = import_files([sample_path()], progress=progress)
+            data = ProjectData(imported.files, network=imported.network)
+            _ = data.dataset
+            return Project(data), None
+
+        self._replace_project(tr("Opening the sample"), work, then)
+
+    def choose_project(self) -> None:
+        if path := dialogs.choose_file(self.widget, tr("Open a project"), dialogs.project_kind()):
+            self.open_project(path)
+
+    def open_project(self, path: Path, then: Then | None = None, recovered: bool = False) -> None:
+        """A `recovered` copy goes on as the project that it was a copy of."""
+
+        def work(progress: Progress) -> "tuple[Project, SavedFile | None]":
+            from wqdesk.project.opening import open_project
+
+            project, file = open_project(path, self.session.features)
+            return project, origin_of(path) if recovered else file
+
+        self._replace_project(tr("Opening {name}", name=path.name), work, then, path if recovered else None)
+
+    def new_project(self, then: Then | None = None, why: str = "") -> None:
+        def start() -> None:
+            self.closed.emit()
+            self.session.start_over(None)
+            if then:
+                then()
+
+        self.settle_unsaved(start, why)
+
+    def _replace_project(
+        self, doing: str, work: Callable[[Progress], Any], then: Then | None, copy: Path | None = None
+    ) -> None:
+        def arrive(found: "tuple[Project, SavedFile | None]") -> None:
+            project, file = found
+            if copy:
+                self.recovery.take_over(copy)
+            elif file:
+                preferences.add_recent(file.path)
+            self.session.start_over(project, file, saved=copy is None)
+            self.opened.emit()
+            if then:
+                then()
+
+        self.settle_unsaved(lambda: self.session.run(doing, work, arrive))
+
+    def settle_unsaved(self, then: Then, why: str = "") -> None:
+        """Go on once a file being written, and unsaved work, have been finished or given up."""
+        if self._writing:
+            question = tr("{name} is still being written.", name=self._writing.name)
+            answer = dialogs.ask(self.widget, question, {"wait": tr("Let it finish"), "stop": tr("Stop writing it")})
+            if answer == "wait" and self._writing:
+                self._after_writing = lambda: self.settle_unsaved(then, why)
+                return
+            if answer is None:
+                return
+        answer = "discard"
+        if self.session.unsaved:
+            question = f"{why} {tr('The project has changes that are not saved.')}".strip()
+            answer = dialogs.ask(self.widget, question, {"save": tr("Save"), "discard": tr("Discard")})
+        if answer is None:
+            return
+        self.session.runner.stop()
+        self._not_writing()
+        if answer == "save":
+            self.save(then=then)
+        else:
+            then()
+
+    def save(self, rename: bool = False, then: Then | None = None) -> None:
+        from wqdesk.project.saving import save_project
+
+        project, opened = self.session.project, self.session.file
+
+        def saved(file: "SavedFile") -> None:
+            preferences.add_recent(file.path)
+            self.session.mark_saved(project, file)
+            if then:
+                then()
+
+        def replacing(path: Path) -> str:
+            if opened and opened.is_at(path):
+                return ""
+            return tr("{name} is not the project that is open. Saving over it destroys what it holds.", name=path.name)
+
+        destination = dialogs.Destination(
+            tr("Save the project"), f"{self._stem()}.wqdesk", dialogs.project_kind(), replacing
+        )
+        path = opened.path if opened and not rename else None
+        self.write(destination, lambda path, progress: save_project(project, path, progress, opened), saved, path)
+
+    def export_report(self, runs: "Sequence[Run]") -> None:
+        from wqdesk.report.recognise import is_our_report
+
+        project, features = self.session.project, self.session.features
+
+        def work(path: Path, progress: Progress) -> None:
+            from wqdesk.report.contents import report_sections
+            from wqdesk.report.workbook import write_report
+
+            write_report(report_sections(project, runs, features), project.data, path, progress)
+
+        def replacing(path: Path) -> str:
+            if is_our_report(path):
+                return tr("{name} is an earlier report.", name=path.name)
+            return tr("{name} is not a report as wqdesk wrote it. Replacing it destroys what it holds.", name=path.name)
+
+        name = tr("{project} report", project=self._stem()) + ".xlsx"
+        self.write(
+            dialogs.Destination(tr("Export the report"), name, tr("Excel workbooks") + " (*.xlsx)", replacing), work
+        )
+
+    def write(
+        self,
+        destination: dialogs.Destination,
+        work: Callable[[Path, Progress], Any],
+        done: Callable[[Any], object] | None = None,
+        path: Path | None = None,
+    ) -> None:
+        """Write a file that the analyst names, and offer another try if it cannot be written."""
+        chosen = path or dialogs.choose_destination(self.widget, destination)
+        if chosen is None:
+            return
+
+        def written(result: object) -> None:
+            after = self._after_writing
+            self._not_writing()
+            self.written.emit(tr("Saved {path}", path=chosen))
+            if done:
+                done(result)
+            if after:
+                after()
+
+        def failed(message: str) -> None:
+            self._not_writing()
+            answers = {"rename": tr("Choose another name"), "again": tr("Try again")}
+            if answer := dialogs.ask(self.widget, message, answers):
+                self.write(destination, work, done, chosen if answer == "again" else None)
+
+        if self.session.run(
+            tr("Writing {name}", name=chosen.name), lambda progress: work(chosen, progress), written, failed
+        ):
+            self._writing = chosen
+
+    def _not_writing(self) -> None:
+        self._writing = self._after_writing = None
+
+    def _stem(self) -> str:
+        if self.session.file:
+            return self.session.file.path.stem
+        return Path(self.session.data.files[0].name).stem if self.session.has_data else tr("River")

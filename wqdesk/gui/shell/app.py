@@ -1,0 +1,66 @@
+"""Starting the window. Only Qt is loaded before the Start page shows; the rest loads behind it."""
+
+import ctypes
+import gc
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from wqdesk.feature import Feature
+from wqdesk.gui import preferences, theme
+from wqdesk.gui.shell.requested import open_requested
+from wqdesk.gui.shell.window import Window
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+def application() -> QApplication:
+    app = QApplication.instance() or QApplication(["wqdesk"])
+    assert isinstance(app, QApplication)
+    if app.findChild(QTimer, "collector") is None:
+        app.setApplicationName("wqdesk")
+        app.setDesktopFileName("wqdesk")
+        app.setStyle("Fusion")
+        theme.apply(preferences.text("theme", "system"))
+        # A worker that makes many small numpy calls would otherwise keep the window waiting 5 ms at a time.
+        sys.setswitchinterval(0.0005)
+        _give_back_large_arrays()
+        # Python would collect garbage in whichever thread is running, and a widget must die in the window's.
+        gc.disable()
+        collector = QTimer(app)
+        collector.setObjectName("collector")
+        collector.timeout.connect(_collect)
+        collector.start(500)
+    return app
+
+
+def _give_back_large_arrays() -> None:
+    """glibc would keep each thread's freed arrays of up to 32 MB, which adds up to 500 MB on a sensor record."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_MMAP_THRESHOLD, 4 * 2**20)
+        mallopt(_M_TRIM_THRESHOLD, 32 * 2**20)
+
+
+def _collect() -> None:
+    _, young, old = gc.get_count()
+    gc.collect(2 if old > 10 else 1 if young > 10 else 0)
+
+
+def run_window(options: Namespace, features: Sequence[Feature]) -> int:
+    app = application()
+    window = Window(features)
+    sys.excepthook = window.report_unexpected
+    window.show()
+
+    def finish_starting() -> None:
+        from wqdesk.runtime.bundled import resource
+
+        app.setWindowIcon(QIcon(str(resource("icon.svg"))))
+        open_requested(options, window.session, window.files, window.importer)
+
+    QTimer.singleShot(0, finish_starting)
+    return app.exec()

@@ -1,0 +1,38 @@
+"""The entry point, which hands the list of features to one of the two fronts."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from wqdesk.cli.parser import parse_arguments
+from wqdesk.cli.terminal import in_terminal
+from wqdesk.feature import Feature
+from wqdesk.features.registry import FEATURES
+
+
+def main(arguments: Sequence[str] | None = None, features: Sequence[Feature] = FEATURES) -> int:
+    """Nothing heavy is imported until the command is known."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if not arguments or arguments[0].lower().endswith(".wqdesk"):  # a double-clicked project is the only argument
+        arguments.insert(0, "open")
+    # The work is shared between our own threads, so BLAS need not start any.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    return in_terminal(lambda: _run(arguments, features))
+
+
+def _run(arguments: list[str], features: Sequence[Feature]) -> int:
+    options = parse_arguments(arguments, features)
+    if options.command == "open":
+        from wqdesk.gui.shell.app import run_window
+
+        return run_window(options, features)
+    if options.command == "self-check":
+        from wqdesk.self_check import self_check
+
+        for step in self_check(features):
+            print(step, flush=True)
+        return 0
+    from wqdesk.cli.request import run_command
+
+    run_command(options, features)
+    return 0

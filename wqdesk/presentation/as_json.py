@@ -1,0 +1,44 @@
+"""Pieces of the features' JSON. docs/command-line.md lists the keys."""
+
+from collections.abc import Sequence
+from itertools import compress
+from typing import Any
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from wqdesk.data.panel import Period, period_dates
+
+Json = dict[str, Any]
+
+
+def dumps(data: Any) -> str:
+    """msgspec writes NaN and infinity as null."""
+    return msgspec.json.encode(data, enc_hook=lambda array: array.tolist()).decode()
+
+
+def records(**columns: Any) -> list[Json]:
+    lists = [values.tolist() if hasattr(values, "tolist") else values for values in columns.values()]
+    return [dict(zip(columns, row, strict=True)) for row in zip(*lists, strict=True)]
+
+
+def iso_dates(times: np.ndarray, timed: np.ndarray) -> list[str]:
+    """With a time only where the file gave one."""
+    return [
+        text if has_time else text[:10]
+        for text, has_time in zip(np.datetime_as_string(times, "s").tolist(), timed.tolist(), strict=True)
+    ]
+
+
+def iso_periods(steps: np.ndarray, period: Period) -> list[str]:
+    return iso_dates(period_dates(steps, period), np.full(len(steps), period == "hour"))
+
+
+def visit_fields(samples: pd.DataFrame) -> Json:
+    dates = iso_dates(samples["time"].to_numpy(), samples["timed"].to_numpy())
+    return {"row": samples["row"] + 1, "station": samples["station"], "date": dates}
+
+
+def flagged_names(flags: np.ndarray, names: Sequence[str]) -> list[list[str]]:
+    return [list(compress(names, row)) for row in flags.tolist()]

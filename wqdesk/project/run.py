@@ -1,0 +1,40 @@
+"""One result that a project keeps."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from wqdesk.feature import Feature
+from wqdesk.language import tr
+from wqdesk.presentation.views import Section
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    feature: Feature
+    result: Any
+    made: datetime
+    fingerprint: str
+    """Of the data as it was then."""
+    made_with: int
+    """The feature's version then."""
+
+    def section(self) -> Section:
+        assert self.feature.views
+        return self.feature.views(self.result)
+
+    def title(self) -> str:
+        return self.feature.run_title(self.result) if self.feature.run_title else tr(self.feature.title)
+
+    def is_same_as(self, other: "Run | None") -> bool:
+        """An adopted plan keeps its own copy of the run behind it."""
+        return other is not None and (self.feature, self.made) == (other.feature, other.made)
+
+
+@dataclass(frozen=True, eq=False)
+class UnreadablePart:
+    """A run or a plan that could not be read. Its bytes are saved again as they were found."""
+
+    folder: str
+    """Where it was in the file."""
+    members: dict[str, bytes]

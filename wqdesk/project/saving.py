@@ -1,0 +1,107 @@
+"""Writing a project in the current format."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from wqdesk import __version__
+from wqdesk.errors import InputError
+from wqdesk.language import tr
+from wqdesk.project import schema
+from wqdesk.project.archive import write_archive
+from wqdesk.project.run import Run
+from wqdesk.project.state import Project
+from wqdesk.runtime.files import replacing
+from wqdesk.runtime.progress import Progress, no_progress
+
+SUFFIX = ".wqdesk"
+FORMAT_VERSION = 2
+
+
+class ChangedOnDisk(InputError):
+    """Something else has saved to a project's file since it was opened here."""
+
+
+@dataclass(frozen=True)
+class SavedFile:
+    """A project's file as it was when opened or saved."""
+
+    path: Path
+    sha256: str
+
+    @classmethod
+    def of(cls, path: Path) -> "SavedFile":
+        with path.open("rb") as stream:
+            return cls(path, hashlib.file_digest(stream, "sha256").hexdigest())
+
+    def is_at(self, path: Path) -> bool:
+        return path.exists() and self.path.exists() and path.samefile(self.path)
+
+
+def save_project(
+    project: Project, path: Path, progress: Progress = no_progress, opened: SavedFile | None = None
+) -> SavedFile:
+    """Refuses to replace the `opened` file if it has changed since."""
+    with replacing(path) as stream:
+        write_archive(stream, _parts(project), _unreadable_members(project), progress)
+        if opened and opened.is_at(path) and SavedFile.of(path).sha256 != opened.sha256:
+            raise ChangedOnDisk(
+                tr(
+                    "{name} has been saved by another window or program since it was opened here. "
+                    "Save under another name, so that neither's work is lost.",
+                    name=path.name,
+                )
+            )
+        stream.flush()
+        return SavedFile(path, SavedFile.of(Path(stream.name)).sha256)
+
+
+def _parts(project: Project) -> dict[str, Any]:
+    data = project.data
+    parts: dict[str, Any] = {
+        "format": {"format": "wqdesk", "version": FORMAT_VERSION, "by": __version__},
+        "data": {
+            "files": [schema.write_file(file) for file in data.files],
+            "network": data.network and schema.write_network(data.network),
+        },
+        "edits": [schema.write_edit(edit) for edit in data.edits],
+        "setup": schema.write_pairing(data.pairing) | schema.write_setup(project.setup),
+    }
+    for number, run in enumerate(project.runs, 1):
+        parts[f"runs/{number}/run"] = _run(run)
+    for number, adoption in enumerate(project.adoptions, 1):
+        parts[f"plans/{number}/plan"] = {
+            "adopted": adoption.adopted,
+            "replaced": adoption.replaced,
+            "recipe": schema.write_recipe(adoption.recipe),
+            "notes": [schema.write_reason(note) for note in adoption.notes],
+            "issued": adoption.issued,
+        }
+        parts[f"plans/{number}/fitted"] = adoption.fitted
+        if adoption.evidence:
+            parts[f"plans/{number}/evidence"] = _run(adoption.evidence)
+    return parts
+
+
+def _run(run: Run) -> dict[str, Any]:
+    return {
+        "feature": run.feature.key,
+        "version": run.feature.version,
+        "made_with": run.made_with,
+        "made": run.made,
+        "fingerprint": run.fingerprint,
+        "result": run.result,
+    }
+
+
+def _unreadable_members(project: Project) -> dict[str, bytes]:
+    """Runs and plans stay among their kind, where a newer wqdesk will find them."""
+    counts = {"runs": len(project.runs), "plans": len(project.adoptions)}
+    members = {}
+    for part in project.unreadable:
+        parent = part.folder.partition("/")[0]
+        counts[parent] = counts.get(parent, 0) + 1
+        for name, content in part.members.items():
+            members[f"{parent}/{counts[parent]}/{name}"] = content
+    return members

@@ -1,0 +1,247 @@
+"""Format 2, name by name: the data, the edits, the set-up and a plan's recipe. docs/project-format.md describes it.
+
+The program's classes may change freely, as long as these functions still write and read the same names.
+"""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wqdesk.data.dataset import ImportedFile
+from wqdesk.data.edits import Edit
+from wqdesk.data.limits import Limit, Tolerance
+from wqdesk.data.measurements import Measurements, Place
+from wqdesk.data.network import Link, RiverNetwork
+from wqdesk.data.panel import Pairing, Period
+from wqdesk.data.parameters import Parameter
+from wqdesk.data.receipt import Receipt
+from wqdesk.data.setup import Setup
+from wqdesk.data.standards import Item, Standard
+from wqdesk.language import Reason
+from wqdesk.language.reasons import verbatim
+from wqdesk.models.settings import ModelSettings
+from wqdesk.project.adoption import AdoptedSeries, Outcome, Recipe
+from wqdesk.project.plain import from_plain
+
+Plain = dict[str, Any]
+_SAMPLE_COLUMNS = ["station", "time", "timed", "depth", "replicate", "place", "row"]
+_RESULT_COLUMNS = ["sample", "parameter", "value", "censor", "row", "column"]
+_RECEIPT_COLUMNS = ["row", "place", "column", "text", "outcome", "reason"]
+
+
+def _texts(plain: Any) -> tuple[str, ...]:
+    return from_plain(plain, tuple[str, ...])
+
+
+def write_reason(reason: Reason | str) -> Plain:
+    reason = reason if isinstance(reason, Reason) else verbatim(text=reason)
+    return {"code": reason.code, "values": reason.values}
+
+
+def read_reason(plain: Plain) -> Reason:
+    return Reason(str(plain["code"]), dict(plain["values"]))
+
+
+def _write_parameter(parameter: Parameter) -> Plain:
+    return {"base": parameter.base, "unit": parameter.unit, "fraction": parameter.fraction, "suffix": parameter.suffix}
+
+
+def _read_parameter(plain: Plain) -> Parameter:
+    return Parameter(*_texts([plain["base"], plain["unit"], plain["fraction"], plain["suffix"]]))
+
+
+def write_file(file: ImportedFile) -> Plain:
+    measurements, reasons = file.measurements, file.receipt.entries["reason"].cat
+    return {
+        "name": file.name,
+        "sha256": file.sha256,
+        "answers": file.answers,
+        "simulated": file.simulated,
+        "places": measurements.places,
+        "parameters": [_write_parameter(parameter) for parameter in measurements.parameters],
+        "samples": measurements.samples[_SAMPLE_COLUMNS],
+        "labels": measurements.labels,
+        "results": measurements.results[_RESULT_COLUMNS],
+        "receipt": file.receipt.entries[_RECEIPT_COLUMNS].assign(reason=reasons.codes),
+        "reasons": [write_reason(reason) for reason in reasons.categories],
+        "notes": [write_reason(note) for note in file.receipt.notes],
+    }
+
+
+def read_file(plain: Plain) -> ImportedFile:
+    places = tuple(Place(*_texts(place)) for place in plain["places"])
+    parameters = tuple(map(_read_parameter, plain["parameters"]))
+    samples, results = plain["samples"][_SAMPLE_COLUMNS], plain["results"][_RESULT_COLUMNS]
+    reasons = pd.Index([read_reason(reason) for reason in plain["reasons"]], object)
+    entries = plain["receipt"].assign(reason=pd.Categorical.from_codes(plain["receipt"]["reason"], reasons))
+    receipt = Receipt(entries[_RECEIPT_COLUMNS], places, tuple(map(read_reason, plain["notes"])))  # type: ignore[arg-type]
+    measurements = Measurements(samples, plain["labels"], results, parameters, places)
+    return ImportedFile(plain["name"], plain["sha256"], measurements, receipt, plain["answers"], plain["simulated"])
+
+
+def write_network(network: RiverNetwork) -> Plain:
+    return {
+        "stations": network.stations,
+        "km": network.km,
+        "kind": network.kind,
+        "table": network.table,
+        "links": network.links,
+        "places": network.places,
+        "lines": network.lines,
+        "snap_metres": network.snap_metres,
+        "warnings": [write_reason(warning) for warning in network.warnings],
+        "source": network.source,
+    }
+
+
+def read_network(plain: Plain) -> RiverNetwork:
+    stations = _texts(plain["stations"])
+    return RiverNetwork(
+        stations,
+        np.reshape(plain["km"], (len(stations), len(stations))),
+        plain["kind"],
+        tuple(map(_texts, plain["table"])),
+        tuple(Link(int(upstream), int(downstream), float(km)) for upstream, downstream, km in plain["links"]),
+        plain["places"],
+        plain["lines"],
+        plain["snap_metres"],
+        tuple(map(read_reason, plain["warnings"])),  # type: ignore[arg-type]
+        plain["source"],
+    )
+
+
+def write_edit(edit: Edit) -> Plain:
+    return {
+        "description": write_reason(edit.description),
+        "exclude": edit.exclude,
+        "station": edit.station,
+        "parameter": edit.parameter and [_write_parameter(one) for one in edit.parameter],
+        "needs_files": edit.needs_files,
+    }
+
+
+def read_edit(plain: Plain) -> Edit:
+    station, parameter = plain["station"], plain["parameter"]
+    return Edit(
+        read_reason(plain["description"]),
+        tuple(map(int, plain["exclude"])),
+        station and (str(station[0]), str(station[1])),
+        parameter and (_read_parameter(parameter[0]), _read_parameter(parameter[1])),
+        int(plain["needs_files"]),
+    )
+
+
+def write_pairing(pairing: Pairing) -> Plain:
+    return {"period": pairing.period, "depth": pairing.depth}
+
+
+def read_pairing(plain: Plain) -> Pairing:
+    return Pairing(from_plain(plain["period"], Period), from_plain(plain["depth"], float | None))
+
+
+def _write_standard(standard: str | Standard) -> str | Plain:
+    if isinstance(standard, str):
+        return standard
+    items = [
+        {"name": item.name, "unit": item.unit, "minima": item.minima, "maxima": item.maxima, "decimals": item.decimals}
+        for item in standard.items
+    ]
+    return {"title": standard.title, "classes": standard.classes, "items": items}
+
+
+def _read_standard(plain: str | Plain) -> str | Standard:
+    if isinstance(plain, str):
+        return plain
+    items = tuple(
+        Item(
+            item["name"],
+            item["unit"],
+            tuple(map(float, item["minima"])),
+            tuple(map(float, item["maxima"])),
+            item["decimals"],
+        )
+        for item in plain["items"]
+    )
+    return Standard("", plain["title"], _texts(plain["classes"]), items)
+
+
+def write_setup(setup: Setup) -> Plain:
+    return {
+        "tolerances": setup.tolerances,
+        "limits": setup.limits,
+        "costs": setup.costs,
+        "required": setup.required,
+        "standard": _write_standard(setup.standard),
+        "target": setup.target,
+        "matches": setup.matches,
+        "choices": setup.choices,
+    }
+
+
+def read_setup(plain: Plain) -> Setup:
+    """Every name is optional."""
+
+    def by_name(key: str) -> dict[str, str]:
+        return from_plain(plain.get(key, {}), dict[str, str])
+
+    return Setup(
+        tolerances=by_name("tolerances"),
+        limits=by_name("limits"),
+        costs=by_name("costs"),
+        required=_texts(plain.get("required", ())),
+        standard=_read_standard(plain.get("standard", Setup.standard)),
+        target=plain.get("target", ""),
+        matches=by_name("matches"),
+        choices=dict(plain.get("choices", {})),
+    )
+
+
+def write_recipe(recipe: Recipe) -> Plain:
+    return {
+        "pairing": write_pairing(recipe.pairing),
+        "tuning": asdict(recipe.tuning),
+        "last_step": recipe.last_step,
+        "stations": recipe.stations,
+        "parameters": [_write_parameter(parameter) for parameter in recipe.parameters],
+        "renames": [write_edit(edit) for edit in recipe.renames],
+        "sizes": recipe.sizes,
+        "limits": [[parameter, limit.minimum, limit.maximum] for parameter, limit in recipe.limits.items()],
+        "closed": recipe.closed,
+        "series": [
+            {
+                "series": one.series,
+                "model": one.model,
+                "outcome": one.outcome,
+                "tolerance": {"amount": one.tolerance.amount, "percent": one.tolerance.percent},
+                "last_step": one.last_step,
+            }
+            for one in recipe.series
+        ],
+    }
+
+
+def read_recipe(plain: Plain) -> Recipe:
+    series = tuple(
+        AdoptedSeries(
+            from_plain(one["series"], tuple[int, int]),
+            one["model"],
+            from_plain(one["outcome"], Outcome),
+            Tolerance(float(one["tolerance"]["amount"]), bool(one["tolerance"]["percent"])),
+            int(one["last_step"]),
+        )
+        for one in plain["series"]
+    )
+    return Recipe(
+        pairing=read_pairing(plain["pairing"]),
+        tuning=from_plain(plain["tuning"], ModelSettings),
+        last_step=int(plain["last_step"]),
+        stations=_texts(plain["stations"]),
+        parameters=tuple(map(_read_parameter, plain["parameters"])),
+        renames=tuple(map(read_edit, plain["renames"])),
+        sizes=plain["sizes"],
+        limits={int(parameter): Limit(float(low), float(high)) for parameter, low, high in plain["limits"]},
+        closed=from_plain(plain["closed"], tuple[tuple[int, int], ...]),
+        series=series,
+    )

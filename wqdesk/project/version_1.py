@@ -1,0 +1,177 @@
+"""Migrating format 1, which was one JSON text and one member of arrays, to format 2.
+
+This works on plain data. Each feature upgrades its own results, which are handed over as its version 1.
+"""
+
+import hashlib
+import io
+import zipfile
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wqdesk.data.project_data import ProjectData
+from wqdesk.project import schema
+from wqdesk.project.adoption import no_estimates
+from wqdesk.project.archive import read_part, write_archive
+from wqdesk.project.schema import Plain
+from wqdesk.runtime.progress import no_progress
+
+_FEATURE_OF = {
+    "comparison": "compare",
+    "plan": "plan",
+    "suggestion": "plan",
+    "estimation": "estimate",
+    "grading": "grade",
+    "classification": "classify",
+    "screening": "warning",
+}
+
+
+def as_reason(sentence: str) -> Plain:
+    """Format 1 saved English sentences, which stay as they were written."""
+    return {"code": "verbatim", "values": {"text": sentence}}
+
+
+def migrated(archive: zipfile.ZipFile) -> zipfile.ZipFile:
+    old = read_part(archive, "project", arrays="arrays.bin")
+    basis, results = old["basis"], [run["result"] for run in old["runs"]]
+    network = basis["network"] and basis["network"] | {"warnings": list(map(as_reason, basis["network"]["warnings"]))}
+    parts: dict[str, Any] = {
+        "data": {"files": list(map(_file, basis["files"])), "network": network},
+        "edits": [edit | {"description": as_reason(edit["description"]), "needs_files": 0} for edit in basis["edits"]],
+        "setup": basis["pairing"] | _setup(results),
+    }
+    fingerprints = _new_fingerprints(basis, parts)
+    runs = [
+        _run(run["result"], run["made"], fingerprints.get(run["fingerprint"], run["fingerprint"]))
+        for run in old["runs"]
+    ]
+    parts |= {f"runs/{number}/run": run for number, run in enumerate(runs, 1)}
+    if old["adoption"]:
+        parts |= _plan(old["adoption"], parts["edits"], runs)
+    stream = io.BytesIO()
+    write_archive(stream, parts, {}, no_progress)
+    return zipfile.ZipFile(stream)
+
+
+def _file(old: Plain) -> Plain:
+    entries, reasons = old["receipt"]["entries"], old["receipt"]["entries"]["reason"].cat
+    return (
+        {name: old[name] for name in ("name", "sha256", "answers", "simulated")}
+        | old["measurements"]
+        | {
+            "receipt": entries.assign(reason=reasons.codes),
+            "reasons": list(map(as_reason, reasons.categories)),
+            "notes": list(map(as_reason, old["receipt"]["notes"])),
+        }
+    )
+
+
+def _setup(results: list[Plain]) -> Plain:
+    """Format 1 had no set-up, and its window brought these back from the latest runs."""
+    setup: Plain = {}
+    for result in results:
+        settings = result.get("settings", {})
+        if result["type"] == "suggestion":
+            setup |= {"costs": settings["costs"], "required": settings["required"]}
+            settings = settings["plan"]
+        if result["type"] in {"plan", "suggestion"}:
+            setup |= {"tolerances": settings["tolerances"], "limits": settings["limits"]}
+        if result["type"] == "grading":
+            standard = settings["standard"]["key"] or settings["standard"]
+            setup |= {"standard": standard, "target": settings["target"], "matches": settings["matches"]}
+    return setup
+
+
+def _new_fingerprints(basis: Plain, parts: Plain) -> dict[str, str]:
+    """By format 1's fingerprints of the data as saved, so that a run that was up to date stays so."""
+    data = ProjectData(
+        tuple(map(schema.read_file, parts["data"]["files"])),
+        tuple(map(schema.read_edit, parts["edits"])),
+        schema.read_pairing(basis["pairing"]),
+        parts["data"]["network"] and schema.read_network(parts["data"]["network"]),
+    )
+    digest, pairing, network = hashlib.sha256(), basis["pairing"], basis["network"]
+    for file in basis["files"]:
+        digest.update(f"{file['sha256']} {file['answers']} {len(file['measurements']['results'])}\n".encode())
+    digest.update(f"{[edit['description'] for edit in basis['edits']]} {pairing['depth']}".encode())
+    on_single_visits = digest.hexdigest()
+    digest.update(pairing["period"].encode())
+    if network:
+        digest.update("\n".join(network["stations"]).encode() + network["km"].tobytes())
+    return {on_single_visits: data.fingerprint(()), digest.hexdigest(): data.fingerprint(("period", "network"))}
+
+
+def _run(result: Plain, made: str, fingerprint: str) -> Plain:
+    feature = _FEATURE_OF[result["type"]]
+    return {
+        "feature": feature,
+        "version": 1,
+        "made_with": 1,
+        "made": made,
+        "fingerprint": fingerprint,
+        "result": result,
+    }
+
+
+def _plan(old: Plain, edits: list[Plain], runs: list[Plain]) -> Plain:
+    """Its fitted models are left behind: their intervals have changed, so they are fitted again when first needed."""
+    judged, parameters = old["plan"], old["parameters"]
+    series = [
+        {"series": one["series"], "last_step": one["last_step"]}
+        | {name: one["verdict"][name] for name in ("model", "outcome", "tolerance")}
+        for one in old["series"]
+    ]
+    recipe = {name: old[name] for name in ("pairing", "stations", "parameters", "sizes", "closed")} | {
+        "tuning": judged["settings"]["compare"]["tuning"],
+        "last_step": max(int(one["steps"][-1]) for one in judged["evidence"]["series"]),
+        "renames": [edit for edit in edits[: old["edits"]] if edit["station"] or edit["parameter"]],
+        "limits": [
+            [parameters.index(verdict["parameter"]), verdict["limit"]["minimum"], verdict["limit"]["maximum"]]
+            for verdict in judged["verdicts"]
+            if verdict["limit"]
+        ],
+        "series": series,
+    }
+    plan = {"adopted": old["adopted"], "replaced": False, "recipe": recipe, "notes": [], "issued": _issued(old, runs)}
+    return {"plans/1/plan": plan, "plans/1/fitted": [], "plans/1/evidence": _evidence(old, runs)}
+
+
+def _evidence(old: Plain, runs: list[Plain]) -> Plain:
+    """The run that was adopted, if the project still holds it."""
+
+    def reasons(plan: Plain) -> list[tuple[str, str]]:
+        return [(verdict["station"], verdict["reason"]) for verdict in plan["verdicts"]]
+
+    for run in reversed(runs):
+        if run["feature"] == "plan" and reasons(run["result"].get("plan", run["result"])) == reasons(old["plan"]):
+            return run
+    return _run(old["plan"], old["adopted"], "")
+
+
+def _issued(old: Plain, runs: list[Plain]) -> pd.DataFrame:
+    """The estimates of the runs that this plan made. Each run's series carries its verdict, which tells them."""
+
+    def identity(verdict: Plain) -> tuple[Any, ...]:
+        return verdict["parameter"]["base"], verdict["reason"], verdict["rmse"]
+
+    position = {identity(one["verdict"]): index for index, one in enumerate(old["series"])}
+    tables = [no_estimates()]
+    for run in runs:
+        for one in run["result"]["series"] if run["feature"] == "estimate" else ():
+            if identity(one["verdict"]) in position:
+                table = pd.DataFrame(
+                    {"step": one["steps"]} | {end: one[end] for end in ("predicted", "lower", "upper")}
+                )
+                tables.append(
+                    table.dropna().assign(
+                        series=np.int32(position[identity(one["verdict"])]),
+                        inputs=np.uint64(0),
+                        issued=np.datetime64(run["made"], "s"),
+                        data=run["fingerprint"],
+                        model_version="1",
+                    )
+                )
+    return pd.concat(tables, ignore_index=True).astype({"data": "category", "model_version": "category"})

@@ -1,0 +1,139 @@
+"""`wqdesk self-check`: every part of the installed program, tried on the sample, so that a missing library shows."""
+
+import json
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+from wqdesk.data.project_data import ProjectData
+from wqdesk.data.units import converter
+from wqdesk.errors import InputError
+from wqdesk.feature import Feature
+from wqdesk.features import classify, compare, estimate, grade, plan, warning
+from wqdesk.features.classify.results import ClassifySettings
+from wqdesk.features.compare.results import CompareSettings
+from wqdesk.features.estimate.analysis import EstimateSettings
+from wqdesk.features.grade.results import GradeSettings
+from wqdesk.features.plan.adopt import adopt
+from wqdesk.features.plan.results import PlanSettings, Stop
+from wqdesk.features.warning.analysis import WarningSettings
+from wqdesk.importing.files.source import open_source
+from wqdesk.importing.limits import read_standard
+from wqdesk.importing.pipeline import import_files, sample_path
+from wqdesk.importing.rivers.networks import network_of_table
+from wqdesk.importing.rivers.river_lines import along_river_lines
+from wqdesk.language import tr
+from wqdesk.models.settings import ModelSettings
+from wqdesk.project.opening import open_project
+from wqdesk.project.saving import save_project
+from wqdesk.project.state import Project
+from wqdesk.report.contents import report_sections
+from wqdesk.report.workbook import write_report
+from wqdesk.runtime.helper_process import HelperDied, HelperProcess
+from wqdesk.runtime.progress import no_progress
+from wqdesk.runtime.workers import pin_blas
+
+_BRIEF = ModelSettings(trials=2, generations=10)
+
+
+def _expect(condition: object, what: str) -> str:
+    if not condition:
+        raise InputError(tr("The self-check failed: {what}. Install wqdesk again.", what=what))
+    return tr("ok: {what}", what=what)
+
+
+def _ran(project: Project, feature: Feature, settings: object) -> Project:
+    assert feature.run
+    return project.with_result(feature, feature.run(project.data, settings, no_progress))
+
+
+def self_check(features: Sequence[Feature]) -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as name:
+        folder, imported = Path(name), import_files([sample_path()])
+        data = ProjectData(imported.files, network=imported.network)
+        yield _expect(len(data.measurements.stations) == 8, tr("the simulated sample imports"))
+        convert = converter("µg/L", "mg/L")
+        yield _expect(convert and convert(500.0) == 0.5, tr("units convert"))
+        yield _river_lines(folder)
+
+        settings = CompareSettings(("Mill Bridge",), ("Temperature",), tuning=_BRIEF)
+        project = _ran(Project(data), compare.FEATURE, settings)
+        (series,) = project.runs[-1].result.series
+        yield _expect(not series.failures, tr("{count} virtual-station models run", count=len(series.models)))
+        yield _worker_process(data, settings)
+        project = _ran(
+            project, plan.FEATURE, PlanSettings((Stop("Mill Bridge"),), compare=CompareSettings(tuning=_BRIEF))
+        )
+        adoption = adopt(data, project.runs[-1])
+        project = _ran(project.with_new_adoption(adoption), estimate.FEATURE, EstimateSettings(adoption, data.files))
+        yield _expect(project.runs[-1].result.series, tr("a plan is judged, adopted and estimated from"))
+        grading = GradeSettings(read_standard("gb3838"))
+        project = _ran(project, grade.FEATURE, grading)
+        project = _ran(project, classify.FEATURE, ClassifySettings(grading=grading, tuning=_BRIEF))
+        classified = project.runs[-1].result
+        yield _expect(not classified.failures, tr("{count} classifiers train", count=len(classified.models)))
+        project = _ran(project, warning.FEATURE, WarningSettings(classified, data.files))
+
+        save_project(project, folder / "check.wqdesk")
+        project, _ = open_project(folder / "check.wqdesk", features)
+        yield _expect(project.adoption and not project.unreadable, tr("a project saves and opens"))
+        write_report(report_sections(project, project.runs, features), data, folder / "check.xlsx")
+        yield _expect(open_source(folder / "check.xlsx").grids, tr("a report is written and reads back"))
+        os.environ["WQDESK_HOME"] = name  # so that the analyst's own preferences stay as they are
+        yield from _draw_pages(project, features)
+    yield tr("The self-check passed.")
+
+
+def _river_lines(folder: Path) -> str:
+    if find_spec("pyogrio") is None and not getattr(sys, "frozen", False):
+        return tr("skipped: river lines, which need the gis extra")
+    path = folder / "equator.geojson"
+    # One degree of the equator in Web Mercator, so that the databases of projections are needed too.
+    mercator = {"type": "name", "properties": {"name": "EPSG:3857"}}
+    path.write_text(json.dumps({"type": "LineString", "crs": mercator, "coordinates": [[0, 0], [111_319.49, 0]]}))
+    stations = network_of_table([("station", "latitude", "longitude"), ("A", "0", "0"), ("B", "0", "1")], "check")
+    return _expect(abs(along_river_lines(stations, path).km[0, 1] - 111.319) < 0.01, tr("river lines are measured"))
+
+
+def _worker_process(data: ProjectData, settings: CompareSettings) -> str:
+    """A short comparison ends without waiting for a worker, so one is started here and waited for."""
+    assert compare.FEATURE.run
+    try:
+        with HelperProcess(pin_blas) as helper:
+            found = helper.run(partial(compare.FEATURE.run, data, settings), no_progress)
+    except HelperDied:  # the usual advice about memory does not fit the sample
+        found = None
+    return _expect(found and not found.series[0].failures, tr("a worker process runs them too"))
+
+
+def _draw_pages(project: Project, features: Sequence[Feature]) -> Iterator[str]:
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    from wqdesk.gui.manual import FIRST_PAGE, Manual
+    from wqdesk.gui.shell.app import application
+    from wqdesk.gui.shell.window import Window
+
+    app, errors = application(), list[BaseException]()
+    usual_hook, sys.excepthook = sys.excepthook, lambda kind, error, trace: errors.append(error)
+    window = Window(features)
+    try:
+        window.session.start_over(project)
+        window.show()
+        for feature in filter(lambda feature: feature.sidebar, features):
+            window.go(feature.key)
+            while window.busy:
+                app.processEvents()
+                time.sleep(0.01)
+            what = " ".join([tr("the page “{title}” draws", title=tr(feature.title)), *map(repr, errors)])
+            yield _expect(not window.grab().isNull() and not errors, what)
+        manual = Manual(window)
+        manual.show_topic(FIRST_PAGE)
+        yield _expect(len(manual.text.toPlainText()) > 500, tr("the manual opens"))
+    finally:
+        window.close()
+        sys.excepthook = usual_hook
