@@ -21,6 +21,9 @@ from wqdesk.project.cache import Cache
 from wqdesk.runtime.progress import Progress, no_progress, part_of
 from wqdesk.runtime.workers import pin_blas
 
+_DECIDING_SHARE = 0.25
+"""An input decides calls if it has this share of the most important one's importance."""
+
 
 @dataclass(frozen=True, eq=False)
 class WarningSettings:
@@ -83,7 +86,10 @@ def screen(data: ProjectData, settings: WarningSettings, progress: Progress = no
     probabilities = trained.probability(fitted.scores(x)[0])
     probabilities[np.isnan(x).all(axis=1)] = np.nan
     unknown = np.isnan(x) | wrong
-    open_ended = Bounds(np.where(unknown, -np.inf, bounds.low), np.where(unknown, np.inf, bounds.high))
+    # An input that decides calls is tried at its very extremes, since pollution may be rarer than any quantile.
+    importance = settings.classification.importance
+    least, most = np.where(importance >= _DECIDING_SHARE * importance.max(), trained.ranges, [[-np.inf], [np.inf]])
+    open_ended = Bounds(np.where(unknown, least, bounds.low), np.where(unknown, most, bounds.high))
     lowest, highest = _probability_range(trained, fitted, open_ended, probabilities, part_of(progress, 1, 2))
     order = np.argsort(-probabilities, kind="stable")
     return Screening(
