@@ -69,3 +69,25 @@ def test_awkward_tables(wqdesk, tmp_path):
     assert "no column “class”" in wqdesk.refusal("classify", path(labelled()), "--label=class", "--positive=1")
     few = wqdesk.json("classify", path(labelled(3, 60)), *LABEL, *BRIEF)
     assert {sample["fold"] for sample in few["samples"]} == {0, 1, 2}
+
+
+def numeric_label():
+    table = labelled()
+    return table.assign(
+        polluted=(table["polluted"] == "yes").astype(int), grade=np.where(table["polluted"] == "yes", 4, 2)
+    )
+
+
+def test_a_column_that_looks_like_a_label_is_no_input(wqdesk, tmp_path):
+    path = saved(numeric_label(), tmp_path / "l.csv")
+    for labels in (["--standard=gb3838"], ["--label=polluted", "--positive=1"]):
+        assert wqdesk.json("classify", path, *labels, "--models=logistic")["inputs"] == [
+            "ammonia",
+            "phosphorus",
+            "turbidity",
+        ]
+
+
+def test_nor_is_it_ticked_as_one_in_the_window(app, tmp_path):
+    app.load(saved(numeric_label(), tmp_path / "l.csv"))
+    assert app.go("classify").inputs.ticked() == ("ammonia", "phosphorus", "turbidity")

@@ -1,0 +1,76 @@
+"""No output destroys another file, and none that fails gives a traceback."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from openpyxl import load_workbook
+
+from tests.rivers import river, saved, write_workbook
+
+needs_posix = pytest.mark.skipif(sys.platform != "linux", reason="uses /dev/full and a POSIX limit on file size")
+PLAN = ("--close=S3", "--models=linear")
+
+
+def workbook_of(table, path):
+    return write_workbook(path, {"Results": [list(table), *table.dropna().to_numpy().tolist()]})
+
+
+def test_a_report_replaces_only_a_report_that_wqdesk_wrote(wqdesk, tmp_path):
+    last_year, this_year = (workbook_of(river(periods=24), tmp_path / name) for name in ("y2019.xlsx", "y2020.xlsx"))
+    before = last_year.read_bytes()
+    assert "--overwrite" in wqdesk.refusal("read", "--report", last_year, this_year)
+    assert last_year.read_bytes() == before
+    assert "input files" in wqdesk.refusal("read", "--overwrite", "--report", this_year, this_year)
+    wqdesk("read", "--overwrite", "--report", last_year, this_year)
+    wqdesk("read", "--report", last_year, this_year)
+
+    annotated = load_workbook(last_year)
+    annotated.properties.lastModifiedBy = "the analyst"
+    annotated.save(last_year)
+    assert "--overwrite" in wqdesk.refusal("read", "--report", last_year, this_year)
+
+
+def test_a_save_replaces_only_the_project_that_was_opened(wqdesk, tmp_path):
+    source, project = saved(river(periods=60), tmp_path / "r.csv"), tmp_path / "p.wqdesk"
+    wqdesk("plan", source, *PLAN, "--save", project)
+    before = project.read_bytes()
+    assert "--overwrite" in wqdesk.refusal("plan", source, *PLAN, "--save", project)
+    assert "--overwrite" in wqdesk.refusal("read", source, "--report", project)
+    assert "both" in wqdesk.refusal("plan", source, *PLAN, "--save", tmp_path / "x", "--report", tmp_path / "x")
+    assert project.read_bytes() == before
+    wqdesk("plan", project, *PLAN, "--save", project)
+    wqdesk("plan", source, *PLAN, "--overwrite", "--save", project)
+
+
+def run(*arguments, **options):
+    command = [sys.executable, "-B", "-m", "wqdesk", *map(str, arguments)]
+    return subprocess.run(command, stderr=subprocess.PIPE, text=True, check=False, **options)
+
+
+@needs_posix
+def test_a_full_or_closed_standard_output_gets_one_message(tmp_path):
+    source = saved(river(), tmp_path / "r.csv")
+    with open("/dev/full", "w") as full:  # noqa: PTH123
+        ended = run("read", source, stdout=full)
+    assert (ended.returncode, ended.stderr.splitlines()[-1][-24:]) == (2, "No space left on device.")
+    ended = run("read", source, preexec_fn=lambda: os.close(1))
+    assert (ended.returncode, ended.stderr) == (
+        2,
+        "wqdesk: Standard output is closed, so the result cannot be printed.\n",
+    )
+
+
+@needs_posix
+def test_a_full_temporary_folder_gets_one_message(tmp_path):
+    import resource
+
+    ended = run(
+        *("compare", saved(river(), tmp_path / "r.csv"), "--models=linear", "--report", tmp_path / "r.xlsx"),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)),
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+    )
+    assert (ended.returncode, "Traceback" in ended.stderr) == (2, False)
+    assert "temporary folder" in ended.stderr.splitlines()[-1]
+    assert [path.name for path in tmp_path.iterdir()] == ["r.csv"]
