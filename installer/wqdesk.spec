@@ -43,6 +43,7 @@ def modules(package: str) -> list[str]:
 
 
 datas = [entry for name in ("wqdesk", "pyogrio") for entry in collect_data_files(name)]
+datas += collect_data_files("qtawesome", includes=["fonts/phosphor-*"])
 binaries = []
 if WINDOWS:
     datas, binaries = collect_delvewheel_libs_directory("pyogrio", datas=datas, binaries=binaries)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor, QPainter, QPalette
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFont, QMouseEvent
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
@@ -16,13 +16,15 @@ from PySide6.QtWidgets import (
     QListWidgetItem,
     QPushButton,
     QSpinBox,
-    QStyle,
     QStyledItemDelegate,
     QToolButton,
     QTreeWidgetItem,
     QVBoxLayout,
     QWidget,
 )
+
+from wqdesk.gui import icons
+from wqdesk.language import tr
 
 Widget = TypeVar("Widget", bound=QWidget)
 
@@ -33,7 +35,7 @@ def escaped(text: str) -> str:
 
 def tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is markup, so say that it is and escape it. That also makes it wrap."""
-    return f"<qt>{escaped(text)}</qt>" if text else ""
+    return f"<qt>{escaped(text)}</qt>".replace("\n", "<br>") if text else ""
 
 
 def described(widget: Widget, name: str, tip: str = "") -> Widget:
@@ -43,35 +45,54 @@ def described(widget: Widget, name: str, tip: str = "") -> Widget:
     return widget
 
 
-def label(text: str = "", *, scale: float = 1.0, bold: bool = False, muted: bool = False) -> QLabel:
+def styled(widget: Widget, look: str) -> Widget:
+    """Give a widget one of the looks in resources/window/style.qss."""
+    if widget.property("look") != look:
+        widget.setProperty("look", look)
+        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+            widget.style().unpolish(widget)
+            widget.style().polish(widget)
+    return widget
+
+
+def scaled_font(scale: float = 1.0, bold: bool = False) -> QFont:
+    font = QApplication.font()
+    font.setPointSizeF(font.pointSizeF() * scale)
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return font
+
+
+def label(text: str = "", *, scale: float = 1.0, bold: bool = False, muted: bool = False, wrap: bool = True) -> QLabel:
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
-    made.setWordWrap(True)
-    made.setMinimumWidth(1)  # or one long name would widen the window
     made.setText(text)
+    if wrap:
+        made.setWordWrap(True)
+        made.setMinimumWidth(1)  # or one long name would widen the window
     if scale != 1 or bold:
-        font = made.font()
-        font.setPointSizeF(font.pointSizeF() * scale)
-        font.setBold(bold)
-        made.setFont(font)
+        made.setFont(scaled_font(scale, bold))
     if muted:
-        made.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        styled(made, "muted")
     return made
 
 
-def button(text: str, act: Callable[[], object], tip: str = "", primary: bool = False) -> QPushButton:
+def button(text: str, act: Callable[[], object], tip: str = "", primary: bool = False, icon: str = "") -> QPushButton:
     made = described(QPushButton(text), text, tip)
     made.clicked.connect(lambda: act())
     made.setAutoDefault(False)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # the focus ring is for the keyboard
+    if icon:
+        made.setIcon(icons.icon(icon, "#FFFFFF" if primary else icons.GREY))
+        made.setIconSize(QSize(16, 16))
     if primary:
-        palette, font = QPalette(), made.font()
-        for group in (QPalette.ColorGroup.Active, QPalette.ColorGroup.Inactive):
-            palette.setColor(group, QPalette.ColorRole.Button, QColor("#085A94"))
-            palette.setColor(group, QPalette.ColorRole.ButtonText, QColor("white"))
-        font.setBold(True)
-        made.setPalette(palette)
-        made.setFont(font)
-        made.setMinimumHeight(32)
+        styled(made, "primary").setFont(scaled_font(bold=True))
+    return made
+
+
+def link(text: str, act: Callable[[], object], tip: str = "") -> QPushButton:
+    """A quiet button, for what is seldom needed."""
+    made = styled(button(text, act, tip), "link")
+    made.setCursor(Qt.CursorShape.PointingHandCursor)
     return made
 
 
@@ -110,6 +131,14 @@ def holding(layout: QLayout) -> QWidget:
     return made
 
 
+def empty_out(layout: QLayout) -> None:
+    """Delete a layout's widgets."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
 class Banner(QLabel):
     """An inline message, hidden while there is none."""
 
@@ -119,16 +148,11 @@ class Banner(QLabel):
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setWordWrap(True)
         self.setMinimumWidth(1)
-        self.setMargin(7)
-        self.setAutoFillBackground(True)
-        self.setAccessibleName("Message")
-        self.hide()
+        self.setAccessibleName(tr("Message"))
+        styled(self, "problem").hide()
 
     def say(self, text: str, problem: bool = True) -> None:
-        palette = QPalette()
-        palette.setColor(QPalette.ColorRole.Window, QColor("#F9D9D0" if problem else "#FBEFC8"))
-        palette.setColor(QPalette.ColorRole.WindowText, QColor("#1B1F24"))
-        self.setPalette(palette)
+        styled(self, "problem" if problem else "caution")
         self.setText(text if len(text) < 700 else f"{text[:700]}…")
         self.setVisible(bool(text))
 
@@ -142,6 +166,7 @@ class Choice(QComboBox):
         self.setMinimumContentsLength(8)
         self.setMaxVisibleItems(20)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setItemDelegate(QStyledItemDelegate(self))  # the usual one ignores the style sheet
         self._values: list[Any] = []
         self.offer(options or {})
 
@@ -161,30 +186,27 @@ class Choice(QComboBox):
         if value in self._values:
             self.setCurrentIndex(self._values.index(value))
 
+    def showPopup(self) -> None:
+        """The list is as wide as its longest entry, however narrow the box."""
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 700))
+        super().showPopup()
+
     def on_pick(self, act: Callable[[], object]) -> "Choice":
         self.activated.connect(lambda _: act())
         return self
 
 
 class TickBoxes(QStyledItemDelegate):
-    """Fusion's own outline of a tick box vanishes on a dark background."""
-
-    def paint(self, painter: QPainter, option: Any, index: QModelIndex | QPersistentModelIndex) -> None:
-        super().paint(painter, option, index)
-        self.initStyleOption(option, index)
-        box = QApplication.style().subElementRect(QStyle.SubElement.SE_ItemViewItemCheckIndicator, option, None)
-        if box.isValid():
-            painter.setPen(QColor("#8A9099"))
-            painter.drawRect(box.adjusted(0, 0, -1, -1))
+    """The style sheet draws the boxes."""
 
 
 class CheckList(QListWidget):
     def __init__(self, rows: int = 6) -> None:
         super().__init__()
-        self.setFixedHeight(rows * (self.fontMetrics().height() + 1) + 6)
+        self.row_height = self.fontMetrics().height() + 9
+        self.setFixedHeight(rows * self.row_height + 4)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setUniformItemSizes(True)
-        self.setItemDelegate(TickBoxes(self))
         self._values: list[Any] = []
 
     def offer(self, options: Mapping[Any, str], ticked: bool = False, tips: Mapping[Any, str] | None = None) -> None:
@@ -193,7 +215,9 @@ class CheckList(QListWidget):
         self._values = list(options)
         self.clear()
         for value, text in options.items():
-            QListWidgetItem(text, self).setToolTip(tooltip((tips or options)[value]))
+            item = QListWidgetItem(text, self)
+            item.setToolTip(tooltip((tips or options)[value]))
+            item.setSizeHint(QSize(0, self.row_height))
         self.tick([value for value in options if before.get(value, ticked)])
 
     @property
@@ -207,6 +231,12 @@ class CheckList(QListWidget):
         wanted = set(values)
         for row, value in enumerate(self._values):
             self.item(row).setCheckState(Qt.CheckState.Checked if value in wanted else Qt.CheckState.Unchecked)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """A click anywhere on a row ticks it, not only on its small box."""
+        if item := self.itemAt(event.position().toPoint()):
+            ticked = item.checkState() == Qt.CheckState.Checked
+            item.setCheckState(Qt.CheckState.Unchecked if ticked else Qt.CheckState.Checked)
 
 
 class Form(QWidget):

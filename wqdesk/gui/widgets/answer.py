@@ -1,0 +1,79 @@
+"""The top of a page: its answer in words, and in a few large figures."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QWidget
+
+from wqdesk.gui.widgets.basic import across, described, down, empty_out, label, scaled_font, styled
+from wqdesk.gui.widgets.cards import GAP
+from wqdesk.language import tr
+from wqdesk.presentation.views import Figure
+
+_SHORT_HEADLINE = 95
+_SHORT_FIGURE = 16
+_LONGEST_TEXT = 420
+"""All three count characters."""
+
+
+class Headline(QWidget):
+    """The first sentence in large type, and the rest below it. Buttons may go in `actions_row`, to its right."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.first = described(label(), tr("Conclusion"))
+        self.rest = label(muted=True)
+        for part in (self.first, self.rest):
+            part.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        words = down(self.first, self.rest)
+        words.setSpacing(2)
+        self.actions_row = across()
+        self.setLayout(across(words, self.actions_row, grow=words))
+        self.say([])
+
+    def say(self, sentences: Sequence[str]) -> None:
+        first, *rest = [sentence for sentence in sentences if sentence] or [""]
+        self.first.setFont(scaled_font(1.5 if len(first) <= _SHORT_HEADLINE else 1.2, bold=True))
+        for part, text in ((self.first, first), (self.rest, " ".join(rest))):
+            part.setText(text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…")
+            part.setHidden(not text)
+
+    def text(self) -> str:
+        return f"{self.first.text()} {self.rest.text()}".strip()
+
+
+class FigureCard(QFrame):
+    def __init__(self, figure: Figure) -> None:
+        super().__init__()
+        self.figure = figure
+        described(styled(self, "card"), f"{figure.title}: {figure.value}")
+        value = label(figure.value, scale=1.7 if len(figure.value) <= _SHORT_FIGURE else 1.25, bold=True)
+        if figure.needs_action:
+            styled(value, "alarm")
+        column = down(label(figure.title, muted=True), value)
+        if figure.note:
+            column.addWidget(label(figure.note, scale=0.92, muted=True))
+        column.addStretch(1)
+        column.setContentsMargins(12, 9, 12, 9)
+        column.setSpacing(2)
+        self.setLayout(column)
+
+
+class FigureCards(QWidget):
+    """A row of headline numbers, hidden while there are none."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.row = across()
+        self.row.setSpacing(GAP)
+        self.setLayout(self.row)
+        self.figures: Sequence[Figure] = ()
+        self.hide()
+
+    def show_figures(self, figures: Sequence[Figure]) -> None:
+        if list(figures) != list(self.figures):
+            empty_out(self.row)
+            for figure in figures:
+                self.row.addWidget(FigureCard(figure), 1)
+        self.figures = figures
+        self.setVisible(bool(figures))

@@ -1,0 +1,162 @@
+"""A page's choices: one row, in which long lists and rare settings drop down."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QListWidgetItem, QPushButton, QWidget
+
+from wqdesk.gui import icons
+from wqdesk.gui.widgets.basic import CheckList, Widget, across, described, down, holding, label, link, styled
+from wqdesk.gui.widgets.flow import FlowLayout
+from wqdesk.language import tr
+
+_WIDEST_CHOICE = 360
+_MOST_ROWS = 14
+_LONGEST_NAME = 30
+
+
+class ChoiceBar(QWidget):
+    """Captioned choices on the left, and buttons on the right."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._choices = FlowLayout(gap=10)
+        self._buttons = across()
+        row = across(self._choices, down(self._buttons, None), grow=self._choices)
+        row.setSpacing(12)
+        self.setLayout(row)
+
+    def add(self, caption: str, widget: Widget, tip: str = "") -> Widget:
+        """show_row hides the choice together with its caption."""
+        title = label(caption, muted=True, wrap=False)
+        title.setBuddy(described(widget, caption, tip))
+        if isinstance(widget, QComboBox):
+            widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+            widget.setMaximumWidth(_WIDEST_CHOICE)
+        self._choices.addWidget(holding(across(title, widget)))
+        return widget
+
+    def put(self, widget: Widget) -> Widget:
+        """A choice that needs no caption."""
+        self._choices.addWidget(widget)
+        return widget
+
+    def add_button(self, widget: Widget) -> Widget:
+        self._buttons.addWidget(widget)
+        return widget
+
+
+class DropDown(QPushButton):
+    """A button that opens any widget below itself. A click elsewhere, or Esc, closes it."""
+
+    def __init__(self, text: str, content: QWidget, tip: str = "") -> None:
+        super().__init__(text)
+        described(self, text, tip)
+        self.setProperty("opens", True)
+        self.setAutoDefault(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._arrow = icons.icon("caret-down-bold")
+        self.popup = styled(QFrame(self, Qt.WindowType.Popup), "popup")
+        self.popup.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)  # or a click on the button would reopen it
+        self.popup.setLayout(down(content, margin=10))
+        self.clicked.connect(self.open)
+
+    def open(self) -> None:
+        self.popup.adjustSize()
+        room = self.screen().availableGeometry()
+        below = self.mapToGlobal(QPoint(0, self.height() + 2))
+        x = max(min(below.x(), room.right() - self.popup.width()), room.left())
+        y = max(min(below.y(), room.bottom() - self.popup.height()), room.top())
+        self.popup.move(x, y)
+        self.popup.show()
+        self.popup.focusNextChild()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            self._arrow.paint(painter, QRect(QPoint(self.width() - 20, self.height() // 2 - 6), QSize(12, 12)))
+
+
+class TickList(DropDown):
+    """Any number of several values, with a search box. The button says what is ticked."""
+
+    changed = Signal()
+    """The analyst has changed the ticks. `offer` and `tick` do not send it."""
+
+    def __init__(self, none: str = "", summary: Callable[[int, int], str] | None = None) -> None:
+        """`none` is the button's text with nothing ticked. `summary` words it from the number ticked and offered."""
+        body = QWidget()
+        super().__init__("", body)
+        self._none, self._summary = none or tr("None"), summary
+        self._titles: Mapping[Any, str] = {}
+        self.search = described(QLineEdit(), tr("Search"))
+        self.search.setPlaceholderText(tr("Search"))
+        self.search.textChanged.connect(self._narrow)
+        self.list = described(CheckList(), tr("Choices"))
+        self.list.itemChanged.connect(self._ticks_changed)
+        self.select_all = link(tr("Select all"), lambda: self._tick_shown(Qt.CheckState.Checked))
+        self.select_none = link(tr("Select none"), lambda: self._tick_shown(Qt.CheckState.Unchecked))
+        body.setLayout(down(self.search, across(self.select_all, self.select_none, None), self.list))
+        self._show_summary()
+
+    def offer(self, options: Mapping[Any, str], ticked: bool = False, tips: Mapping[Any, str] | None = None) -> None:
+        """Values that were there before keep their ticks. New ones get `ticked`."""
+        self._titles = options
+        self.list.blockSignals(True)
+        self.list.offer(options, ticked, tips)
+        self.list.blockSignals(False)
+        self._narrow()
+        self._show_summary()
+
+    def ticked(self) -> tuple[Any, ...]:
+        return self.list.ticked()
+
+    def tick(self, values: Iterable[Any]) -> None:
+        self.list.blockSignals(True)
+        self.list.tick(values)
+        self.list.blockSignals(False)
+        self._show_summary()
+
+    def open(self) -> None:
+        self.search.clear()
+        rows = min(max(self.list.count(), 1), _MOST_ROWS)
+        self.list.setFixedHeight(rows * self.list.row_height + 4)
+        longest = max(map(self.fontMetrics().horizontalAdvance, self._titles.values()), default=0)
+        self.list.setMinimumWidth(min(longest + 60, 640))
+        super().open()
+        self.search.setFocus()
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.list.item(row) for row in range(self.list.count())]
+
+    def _narrow(self) -> None:
+        words = self.search.text().casefold().split()
+        for item in self._items():
+            item.setHidden(not all(word in item.text().casefold() for word in words))
+
+    def _tick_shown(self, state: Qt.CheckState) -> None:
+        """Only what the search has found."""
+        self.list.blockSignals(True)
+        for item in self._items():
+            if not item.isHidden():
+                item.setCheckState(state)
+        self.list.blockSignals(False)
+        self._ticks_changed()
+
+    def _ticks_changed(self) -> None:
+        self._show_summary()
+        self.changed.emit()
+
+    def _show_summary(self) -> None:
+        names = [self._titles[value] for value in self.ticked()]
+        if not names:
+            text = self._none
+        elif len(names) == 1 and len(names[0]) <= _LONGEST_NAME:
+            text = names[0]
+        elif self._summary:
+            text = self._summary(len(names), len(self._titles))
+        else:
+            text = tr("{count:,} of {total:,}", count=len(names), total=len(self._titles))
+        self.setText(text.replace("&", "&&"))
