@@ -15,13 +15,7 @@ from wqdesk.gui.shell.window import Window
 from wqdesk.importing.limits import read_standard
 from wqdesk.language import tr
 
-NOT_YET_TRANSLATED = [
-    "Filter Show only the rows that contain these words Copy the selected cells or the whole table for Excel Sort by "
-    "this",
-    "column Table Views Chart Choose chart to show numbers behind picture Message Scroll zoom Reset out save PNG SVG",
-    "There is nothing list here as a The button gives its values same unit not measured converted from taken chosen "
-    "analyst new",
-]
+NOT_YET_TRANSLATED = ["same unit not measured converted from taken as chosen left out by the analyst new"]
 
 
 def wait_until(condition):

@@ -60,7 +60,7 @@ def escaped(texts, users_own):
     """The texts with a word outside every bracket that is not one of the analyst's own."""
     allowed, found = SAME_IN_EVERY_LANGUAGE | words_in(" ".join(users_own)), set()
     for text in set(texts) - OF_THE_LIBRARIES:
-        outside, before = html.unescape(re.sub(r"</?qt>", "", text)), None
+        outside, before = html.unescape(re.sub(r"</?qt>|<br>", "", text)), None
         while outside != before:
             outside, before = re.sub(r"⟦[^⟦⟧]*⟧", "", outside), outside
         if words_in(re.sub(r"⟦.*", "", outside, flags=re.DOTALL)) - allowed:  # a long text may have been cut short

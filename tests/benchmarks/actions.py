@@ -14,7 +14,7 @@ from wqdesk.views.table import column
 from tests.benchmarks.timing import WQDESK, duration, megabytes, print_table, process
 from tests.driver import Driver, wait_until
 from tests.rivers import river, saved
-from wqdesk.gui.charts.plot import Plot
+from wqdesk.gui.charts.canvas import Canvas
 from wqdesk.gui.widgets import dialogs
 from wqdesk.presentation.charts import Chart, Trace
 from wqdesk.presentation.views import View
@@ -147,7 +147,7 @@ def window_journey(folder, period):
     assert len(app.session.project.runs) == 6
     peak, tabs = watch.peak, app.go("Data").tabs
     watch.time("plot a million points", lambda: tabs.offer({"Series": million_points}))
-    watch.time("zoom in on them", lambda: tabs.findChildren(Plot)[-1].plot.vb.scaleBy((0.5, 1)))
+    watch.time("zoom in on them", lambda: tabs.findChildren(Canvas)[-1].box.scaleBy((0.5, 1)))
     watch.beat.stop()
     app.close()
     return watch.found | {"peak memory, helpers included": f"{peak:.0f} MB"}

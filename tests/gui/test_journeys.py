@@ -3,14 +3,11 @@
 import subprocess
 import sys
 import weakref
-from dataclasses import replace
-from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
 from openpyxl import load_workbook
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QImage
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLabel, QListWidget, QTableView
 
@@ -21,7 +18,7 @@ from wqdesk.features.data import page as data_page
 from wqdesk.features.plan.results import Stop
 from wqdesk.features.registry import FEATURES
 from wqdesk.gui import preferences
-from wqdesk.gui.charts.plot import Plot
+from wqdesk.gui.charts.card import ChartCard
 from wqdesk.language import tr
 from wqdesk.models.virtual_station.registry import MODELS
 from wqdesk.project.state import Project
@@ -39,7 +36,7 @@ def test_the_sample_becomes_a_report_in_five_clicks_with_the_command_lines_numbe
     app.click("Compare")
     app.click("&Export report…")  # the fifth click is the file dialog's Save
     assert page.ranking.model.rowCount() == len(MODELS)
-    assert "Temperature at Farm Weir" in page.findChild(Plot).chart.title
+    assert "Temperature at Farm Weir" in page.findChild(ChartCard).chart.title
     found = wqdesk.json("compare", "--sample", "--station=Farm Weir", "--parameter=temperature")["results"][0]["models"]
     rows = list(load_workbook(tmp_path / "report.xlsx")[tr("Models")].iter_rows(min_row=4, values_only=True))
     assert {row[0]: row[2] for row in rows} == pytest.approx(
@@ -266,7 +263,7 @@ def test_markup_shows_as_typed_and_every_control_is_named(app, tmp_path):
     page.choices.models.tick(["linear"])
     app.click("Compare")
     assert "<b>x</b>" in page.headline.text()
-    assert "temperature at <b>x</b>" in page.findChild(Plot).plot.titleLabel.item.toPlainText()
+    assert "temperature at <b>x</b>" in page.findChild(ChartCard).title.text()
     assert {label.textFormat() for label in app.window.findChildren(QLabel) if "<b>" in label.text()} == {
         Qt.TextFormat.PlainText
     }
@@ -275,23 +272,6 @@ def test_markup_shows_as_typed_and_every_control_is_named(app, tmp_path):
         assert [widget for widget in ours if not widget.accessibleName()] == []
     assert app.window.minimumSizeHint().width() <= 1366
     assert app.window.minimumSizeHint().height() <= 700
-
-
-def test_a_chart_saves_and_reads_out(app, sample, tmp_path):
-    app.session.start_over(Project(replace(sample)))
-    page = app.go("data")
-    page.tabs.go("series")
-    app.settle()
-    plot = page.findChild(Plot)
-    for kind in ("png", "svg"):
-        plot.save(tmp_path / f"chart.{kind}")
-    assert QImage(tmp_path / "chart.png").width() == 2 * plot.canvas.width()
-    assert "Temperature at Farm Weir" in (tmp_path / "chart.svg").read_text("utf-8")
-    assert "<image" not in (tmp_path / "chart.svg").read_text("utf-8")
-    for group in ElementTree.parse(tmp_path / "chart.svg").iterfind(".//{*}g[@transform]/{*}path/.."):
-        assert group[0].get("vector-effect") != "non-scaling-stroke"
-    plot.canvas.scene().sigMouseMoved.emit(plot.plot.vb.mapViewToScene(QPointF(plot.drawn[0].x[9], plot.drawn[0].y[9])))
-    assert plot.readout.text().split() == [tr("Measured"), plot.view["date"].text(9), plot.view["measured"].text(9)]
 
 
 def test_neither_front_loads_what_it_does_not_need():

@@ -11,7 +11,7 @@ from wqdesk.data.project_data import ProjectData
 from wqdesk.errors import Cancelled
 from wqdesk.features.registry import FEATURES
 from wqdesk.project.state import Project
-from wqdesk.report import charts, tables, workbook
+from wqdesk.report import chart_series, tables, workbook
 from wqdesk.report.contents import report_sections
 
 AWKWARD = ["=1+1", "#N/A", "@x", "a\x01b/c\\[d]", "北門 <b>x</b>", "long " * 80 + "name"]
@@ -63,7 +63,7 @@ def test_users_text_stays_text(wqdesk, tmp_path):
 
 
 def test_a_long_table_goes_on_over_several_sheets(wqdesk, tmp_path, monkeypatch):
-    for module in (workbook, charts):
+    for module in (workbook, chart_series):
         monkeypatch.setattr(module, "MOST_ROWS", 250)
     wqdesk(
         "compare",

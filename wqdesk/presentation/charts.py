@@ -1,29 +1,52 @@
-"""A chart: traces that name the columns of their view by key."""
+"""Charts as plain data. A chart names the columns of its view by key, and a heat map shows its whole view."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from wqdesk.presentation.colours import INK
+from wqdesk.presentation.colours import INK, RED
 
-Style = Literal["line", "dashed", "points", "hollow", "crosses", "estimate", "bars", "band"]
-"""Bars lie on their side, one for each name of a text column."""
+Style = Literal["line", "dashed", "points", "hollow", "crosses", "estimate", "bars", "band", "boxes", "labels"]
+"""Bars and boxes stand upright, or lie on their side if y is a text column. "labels" draws nothing but its labels."""
 
 
 @dataclass(frozen=True)
 class Trace:
     name: str
-    """For the legend; empty to stay out of it."""
+    """For the key; empty to stay out of it."""
     x: str
     y: str
     style: Style
     colour: str = INK
     rows: slice = field(default_factory=lambda: slice(None))
     upper: str = ""
-    """The top of a band."""
+    """The top of a band, whose bottom is y; or of an interval or a box."""
     labels: str = ""
-    """A text column to write beside the points."""
+    """A text column to write beside the points or bars."""
+    lower: str = ""
+    """With `upper`: the interval of a bar or a point, or the quartiles of a box, whose median is its value."""
+    whiskers: tuple[str, str] | None = None
+    """The low and high ends of a box's whiskers."""
+    colours: str = ""
+    """A column whose fills colour each point, bar or box. Say what they mean in the chart's key."""
+    weight: float = 1.0
+    """Multiplies the width of a line, or the size of a point."""
+
+
+class KeyEntry(NamedTuple):
+    name: str
+    colour: str
+    style: Style = "bars"
+
+
+class Limit(NamedTuple):
+    """A dashed line across the chart."""
+
+    name: str
+    """For the key, with its value: "Limit: 10 mg/L"."""
+    value: float
+    colour: str = RED
 
 
 @dataclass(frozen=True)
@@ -34,7 +57,24 @@ class Chart:
     traces: tuple[Trace, ...]
     shade_from: np.datetime64 | None = None
     """The start of the test period."""
-    aspect: float | None = None
-    """Locks a unit of x to this many units of y, as on a map."""
+    is_map: bool = False
+    """x and y are kilometres east and north. They get one scale, and a scale bar in place of axes."""
     bare: bool = False
-    """No axes: a diagram."""
+    """A diagram: only an axis that has a title is drawn."""
+    limits: tuple[Limit, ...] = ()
+    log_x: bool = False
+    log_y: bool = False
+    key: tuple[KeyEntry, ...] = ()
+    """Entries besides those of the named traces and the limits."""
+    hover: tuple[str, ...] = ()
+    """Columns to read out under the pointer besides x and y, such as the station."""
+
+
+@dataclass(frozen=True, eq=False)
+class HeatMap:
+    """The view's first column names the rows. Each other column is a column of cells, coloured by its fills."""
+
+    title: str
+    key: tuple[KeyEntry, ...] = ()
+    marks: np.ndarray | None = None
+    """A short text for each cell, such as a number or an arrow, so that colour is never the only sign."""

@@ -9,7 +9,7 @@ import pandas as pd
 
 from wqdesk.data.named_suspects import Suspect
 from wqdesk.language import tr
-from wqdesk.presentation.charts import Chart, Trace
+from wqdesk.presentation.charts import Chart, HeatMap, Trace
 from wqdesk.presentation.columns import Column, column
 from wqdesk.presentation.numbers import Kind
 
@@ -24,8 +24,7 @@ class View:
     columns: Sequence[Column]
     note: str = ""
     charts: Sequence[Chart] = ()
-    compact: bool = False
-    """Stations by periods, which the window draws as a map of coloured cells."""
+    heat_map: HeatMap | None = None
     names_aside: bool = False
     """The first column names the rows, as the header names the columns."""
     chart_only: bool = False

@@ -9,7 +9,7 @@ from wqdesk.data.measurements import ABOVE, BELOW, DETECTED, Measurements
 from wqdesk.data.panel import Pairing
 from wqdesk.data.project_data import ProjectData
 from wqdesk.language import day_text, tr, tr_plural
-from wqdesk.presentation.charts import Chart, Style, Trace
+from wqdesk.presentation.charts import Chart, HeatMap, KeyEntry, Style, Trace
 from wqdesk.presentation.colours import INK, ORANGE, RED, shades
 from wqdesk.presentation.columns import column
 from wqdesk.presentation.imported import parameters_view, receipt_lines, receipt_view, result_columns
@@ -85,7 +85,8 @@ def coverage_view(measurements: Measurements, parameter: int | None = None, most
     columns = [column("station", tr("Station"), measurements.stations)]
     columns += [column(period, period, counts[:, at], "count", fills=fills[:, at]) for at, period in enumerate(periods)]
     note = tr("How many results each station has in each period. An empty cell is a gap.")
-    return View("coverage", tr("Coverage"), columns, note, compact=True, names_aside=True)
+    key = (KeyEntry(tr("No results"), ""), KeyEntry(tr("Few"), "#DCECF8"), KeyEntry(tr("The most"), "#5FA8DC"))
+    return View("coverage", tr("Coverage"), columns, note, heat_map=HeatMap(tr("Coverage"), key), names_aside=True)
 
 
 def _pairing_lines(pairing: Pairing) -> list[str]:

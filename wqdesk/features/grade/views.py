@@ -5,6 +5,7 @@ import numpy as np
 from wqdesk.features.grade import ccme
 from wqdesk.features.grade.results import NOT_MEASURED, UNCLEAR, Grading
 from wqdesk.language import listed, tr, tr_plural
+from wqdesk.presentation.charts import HeatMap, KeyEntry
 from wqdesk.presentation.colours import shades
 from wqdesk.presentation.columns import Column, column, names_where, texts_where
 from wqdesk.presentation.time_bins import time_bins
@@ -85,7 +86,9 @@ def grade_map(grading: Grading, most: int) -> View:
     columns = [column("station", tr("Station"), list(stations.cat.categories))]
     columns += [_grade_column(grading, period, period, worst[:, index]) for index, period in enumerate(periods)]
     note = tr("The worst grade of each station in each period. Blue meets the target; orange and red are polluted.")
-    return View("grade_map", tr("Grade map"), columns, note, compact=True, names_aside=True)
+    legend = _grade_column(grading, "", "", np.arange(len(grading.settings.standard.grades)))
+    key = tuple(map(KeyEntry, legend.values, legend.fills))  # type: ignore[arg-type]
+    return View("grade_map", tr("Grade map"), columns, note, heat_map=HeatMap(tr("Grade map"), key), names_aside=True)
 
 
 def matches_view(grading: Grading) -> View:

@@ -13,7 +13,8 @@ from wqdesk.gui.pages.base import Page, PageContext
 from wqdesk.gui.pages.setting_inputs import SettingInputs
 from wqdesk.gui.widgets import dialogs
 from wqdesk.gui.widgets.basic import Choice, across, down, label
-from wqdesk.gui.widgets.view_tabs import Tab, ViewPanel
+from wqdesk.gui.widgets.view_panel import ViewPanel
+from wqdesk.gui.widgets.view_tabs import Tab
 from wqdesk.importing.rivers.river_lines import along_river_lines
 from wqdesk.language import tr
 from wqdesk.presentation.network_notes import distance_view, network_notes, network_warnings

@@ -1,0 +1,144 @@
+from itertools import combinations
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QImage, QRegion
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QToolTip
+
+from tests.gui import pictures
+from wqdesk.gui import theme
+from wqdesk.gui.charts import document
+from wqdesk.gui.charts.card import ChartCard, pictures_of
+from wqdesk.gui.charts.labels import place_labels
+from wqdesk.gui.charts.scales import DateScale, LogScale, Scale
+from wqdesk.gui.charts.traces import MOST_POINTS, spread_sample, visible_extremes
+
+
+@pytest.fixture
+def card_of(show):
+    return lambda view, *size: show(ChartCard(pictures_of(view)[0], view), *size)
+
+
+def place_of(card, row):
+    return next(at for at, _, own in card.picture.stops() if own == row)
+
+
+def svg_texts(path):
+    return [text.text or "" for text in ElementTree.parse(path).iterfind(".//{*}text")]
+
+
+@pytest.mark.parametrize("view", pictures.every_view(), ids=lambda view: view.key)
+def test_a_saved_chart_has_its_title_and_key_and_ignores_the_pane(card_of, view, tmp_path):
+    wide, tall = card_of(view, 900, 260), card_of(view, 420, 700)
+    wide.save(tmp_path / "wide.png")
+    tall.copy()
+    saved = QImage(tmp_path / "wide.png")
+    assert saved == QApplication.clipboard().image()
+    assert saved.width() / saved.dotsPerMeterX() == pytest.approx(document.WIDTH_CM / 100, rel=1e-3)
+    wide.save(tmp_path / "chart.svg")
+    names = [entry.name for entry in wide.key.key.entries]
+    assert names
+    assert {wide.chart.title, *names} <= set(svg_texts(tmp_path / "chart.svg"))
+    assert "<image" not in (tmp_path / "chart.svg").read_text("utf-8")
+
+
+def test_a_chart_follows_the_theme_and_is_saved_on_white(card_of, qtbot):
+    card = card_of(pictures.time_view())
+    light = card.document().image()
+    theme.apply("dark")
+    qtbot.waitUntil(lambda: card.picture.colours.dark)
+    assert card.document().image() == light
+
+
+def test_characters_that_xml_forbids_do_not_spoil_an_svg(card_of, tmp_path):
+    card_of(pictures.time_view("<b>北門</b> & \uffff\ufffe\x01\x0b")).save(tmp_path / "chart.svg")
+    assert "<b>北門</b> &" in "".join(svg_texts(tmp_path / "chart.svg"))
+
+
+def test_hovering_names_the_station_date_and_value_and_a_click_gives_the_row(card_of, qtbot):
+    card = card_of(pictures.time_view())
+    QTest.mouseMove(card.picture.viewport(), place_of(card, 3))
+    assert "Station: Mill Bridge<br>Date: 2020-04-01<br>Measured: 8.0 mg/L" in QToolTip.text()
+    with qtbot.waitSignal(card.picked) as picked:
+        QTest.mouseClick(card.picture.viewport(), Qt.MouseButton.LeftButton, pos=place_of(card, 5))
+    assert picked.args == [5]
+
+
+def test_the_keyboard_reaches_points_and_cells(card_of, qtbot):
+    card = card_of(pictures.named_view(lying=True))
+    with qtbot.waitSignal(card.picked) as picked:
+        for key in (Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Return):
+            QTest.keyClick(card.picture, key)
+    assert picked.args == [1]
+    card = card_of(pictures.cells_view())
+    with qtbot.waitSignal(card.cell_picked) as picked:
+        for key in (Qt.Key.Key_Down, Qt.Key.Key_Right, Qt.Key.Key_Right, Qt.Key.Key_Right, Qt.Key.Key_Return):
+            QTest.keyClick(card.picture, key)
+    assert picked.args == [1, 3]
+
+
+def test_a_clicked_cell_gives_its_row_and_column(card_of, qtbot):
+    card = card_of(pictures.cells_view())
+    with qtbot.waitSignal(card.cell_picked) as picked:
+        QTest.mouseClick(card.picture, Qt.MouseButton.LeftButton, pos=card.picture.grid.cell(2, 1).center().toPoint())
+    assert picked.args == [2, 2]
+    assert card.picture.read_out(2, 1) == "Mill Bridge\nTotal phosphorus: improving"
+
+
+def test_a_logarithmic_axis_spaces_ratios_evenly_and_says_what_it_drops(card_of):
+    card = card_of(pictures.time_view())
+    QTest.mouseClick(card.log_link, Qt.MouseButton.LeftButton)
+    card.grab()
+    half, two, eight = (place_of(card, row).y() for row in (0, 1, 3))
+    assert half - two == pytest.approx(two - eight, abs=1.5)
+    assert card.key.key.entries[-1].name == "1 value of zero or less is not drawn"
+
+
+def test_limits_and_intervals_are_in_sight_and_bars_start_at_zero(card_of):
+    assert card_of(pictures.time_view()).picture.box.viewRange()[1][1] > 50
+    low, high = card_of(pictures.named_view(lying=True)).picture.box.viewRange()[0]
+    assert low == 0 and high > 9 * 1.3
+
+
+@pytest.mark.parametrize("size", [(900, 300), (400, 700)])
+def test_a_map_keeps_its_proportions_and_its_labels_apart(card_of, size):
+    canvas = card_of(pictures.map_view(), *size).picture
+    origin, east, north = (canvas.box.mapViewToScene(QPointF(*at)) for at in ((0, 0), (10, 0), (0, 10)))
+    assert east.x() - origin.x() == pytest.approx(origin.y() - north.y(), rel=0.01)
+    placed = place_labels(canvas.labels(), canvas.box.rect().toRect(), canvas.fontMetrics(), QRegion())
+    assert {label.text for _, label in placed} == set(pictures.NAMES)
+    assert not any(one.intersects(other) for (one, _), (other, _) in combinations(placed, 2))
+
+
+def test_a_clicked_station_is_named_by_its_row(card_of, qtbot):
+    card = card_of(pictures.map_view())
+    row = list(card.view["station"].values).index("Works Outfall")
+    with qtbot.waitSignal(card.picked) as picked:
+        QTest.mouseClick(card.picture.viewport(), Qt.MouseButton.LeftButton, pos=place_of(card, row))
+    assert picked.args == [row]
+
+
+def test_ticks_are_round():
+    def texts(scale, low, high):
+        return [text for _, text in scale.ticks(low, high, 200)]
+
+    assert texts(Scale(40), -0.01, 0.31) == ["0.0", "0.1", "0.2", "0.3"]
+    assert texts(Scale(40, "percent"), 0, 0.2) == ["0%", "5%", "10%", "15%", "20%"]
+    assert texts(Scale(40, "count"), 2018.5, 2020.2) == ["2019", "2020"]
+    assert texts(LogScale(40), -2.1, 1.1) == ["0.01", "0.1", "1", "10"]
+    ends = DateScale(40).positions(np.array(["1965-06-01", "1968-02-01"], "M8[s]"))
+    assert texts(DateScale(40), *ends) == ["1966", "1967", "1968"]
+
+
+@pytest.mark.parametrize("thinned", [visible_extremes, spread_sample])
+def test_thinning_a_long_record_keeps_its_spikes(thinned):
+    values = np.random.default_rng(0).normal(size=100_000)
+    values[[77, 54_321]] = 50, -50
+    rows = thinned(np.arange(len(values)), values, (0, 1e5))
+    assert len(rows) < MOST_POINTS + 100
+    assert {77, 54_321} <= set(rows)
+    if thinned is spread_sample:
+        assert (np.abs(values[rows]) < 1).mean() > 0.2

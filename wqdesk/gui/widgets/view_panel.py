@@ -1,0 +1,115 @@
+"""One view: its charts or its heat map, with its table a click away."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from wqdesk.gui.charts.card import ChartCard, pictures_of
+from wqdesk.gui.widgets.basic import Choice, across, described, down, link
+from wqdesk.gui.widgets.cards import GAP, Card, EmptyState
+from wqdesk.gui.widgets.table_panel import TablePanel
+from wqdesk.language import tr
+from wqdesk.presentation.views import View, empty_view
+
+_MOST_SIDE_BY_SIDE = 2
+
+
+class Pictures(QWidget):
+    """A view's heat map or its charts: two side by side, or one of many with a list to choose from."""
+
+    picked = Signal(int)
+    """The view's row whose point was clicked."""
+    cell_picked = Signal(int, int)
+    """The view's row and column whose cell of a heat map was clicked."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.view = empty_view()
+        self.cards: list[ChartCard] = []
+        self.which = described(Choice(), tr("Chart"), tr("Choose the chart to show.")).on_pick(self._draw)
+        self.which.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.which.setMinimumWidth(120)
+        self.which.setParent(self)
+        self._row = across()
+        self._row.setSpacing(GAP)
+        self.setLayout(self._row)
+
+    def show_view(self, view: View) -> None:
+        """Stays on the chart of the same title, if there is one."""
+        self.view = view
+        titles = [shown.title for shown in pictures_of(view)]
+        before = self.which.currentText()
+        self.which.offer(dict(enumerate(titles)))
+        self.which.choose(titles.index(before) if before in titles else 0)
+        self._draw()
+
+    def _draw(self) -> None:
+        pictures = pictures_of(self.view)
+        several = len(pictures) > _MOST_SIDE_BY_SIDE
+        if several:
+            pictures = [pictures[self.which.value]]
+        else:
+            self.which.setParent(self)
+        for card in self.cards[len(pictures) :]:
+            card.hide()
+            card.deleteLater()
+        del self.cards[len(pictures) :]
+        for card, shown in zip(self.cards, pictures, strict=False):
+            card.show_chart(shown, self.view)
+        for shown in pictures[len(self.cards) :]:
+            self._add_card(ChartCard(shown, self.view))
+        for card in self.cards:
+            card.set_note(self.view.note if len(self.cards) == 1 else "")
+        if several:
+            self.cards[0].set_title("")
+            self.cards[0].header.insertWidget(0, self.which)
+        self.which.setVisible(several)
+
+    def _add_card(self, card: ChartCard) -> None:
+        card.picked.connect(self.picked)
+        card.cell_picked.connect(self.cell_picked)
+        self._row.addWidget(card, 1)
+        self.cards.append(card)
+
+
+class ViewPanel(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.view = empty_view()
+        self.pictures, self.table, self.empty = Pictures(), TablePanel(), EmptyState(icon="info")
+        self.table_card = Card(body=self.table)
+        self.toggle = link(tr("Table"), lambda: None, tr("Show the numbers behind the picture."))
+        self.toggle.setCheckable(True)
+        self.toggle.toggled.connect(self._arrange)
+        self.pictures.picked.connect(self._point_picked)
+        layout = down()
+        layout.setSpacing(GAP)
+        for part in (self.pictures, self.table_card, self.empty):
+            layout.addWidget(part, 1)
+        self.setLayout(layout)
+        self.show_view(self.view)
+
+    def show_view(self, view: View) -> None:
+        if view.key != self.view.key:
+            self.toggle.setChecked(False)
+        self.view = view
+        self.empty.say("", view.note)
+        self.table.show_view(empty_view() if view.chart_only else view)
+        self.pictures.show_view(view)
+        self._arrange()
+
+    def _point_picked(self, row: int) -> None:
+        """A point leads to its row of the table, which for a measurement says the file and cell that it came from."""
+        if not self.view.chart_only:
+            self.toggle.setChecked(True)
+            self.table.select_row(row)
+
+    def _arrange(self) -> None:
+        view = self.view
+        pictured, both = bool(self.pictures.cards), view.result_ids is not None
+        tabled = bool(view.columns) and (not pictured or both or self.toggle.isChecked())
+        self.toggle.setVisible(pictured and not both and not view.chart_only and self.toggle.parent() is not None)
+        self.pictures.setVisible(pictured and (both or not tabled))
+        self.table_card.setVisible(tabled)
+        self.empty.setVisible(not view.columns and bool(view.note))
+        for card in self.pictures.cards if both else ():
+            card.set_note("")  # the table says it

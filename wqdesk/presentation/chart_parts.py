@@ -1,0 +1,61 @@
+"""What the window and the report both work out about a chart."""
+
+import numpy as np
+
+from wqdesk.language import tr, tr_plural
+from wqdesk.presentation.charts import Chart, KeyEntry, Trace
+from wqdesk.presentation.colours import NEUTRAL
+from wqdesk.presentation.views import View
+
+
+def lies_down(chart: Chart, view: View) -> bool:
+    """Whether names run down the side, and values across."""
+    return any(view[trace.y].kind == "text" for trace in chart.traces)
+
+
+def value_keys(trace: Trace, lying: bool) -> list[str]:
+    """The columns that a trace draws along the axis of values, its own value first."""
+    keys = [trace.x if lying else trace.y, trace.lower, trace.upper, *(trace.whiskers or ())]
+    return [key for key in keys if key]
+
+
+def plotted_values(chart: Chart, view: View) -> np.ndarray:
+    """Each trace's own values."""
+    lying = lies_down(chart, view)
+    parts = [view[value_keys(trace, lying)[0]].values[trace.rows] for trace in chart.traces]
+    return np.concatenate([np.zeros(0), *parts])
+
+
+def key_of(chart: Chart, view: View) -> list[KeyEntry]:
+    """Every chart has a key. Where no trace is named, the key names the column that is drawn."""
+    lying = lies_down(chart, view)
+    entries = [KeyEntry(trace.name, trace.colour, trace.style) for trace in chart.traces if trace.name]
+    entries += chart.key
+    if not entries:
+        for trace in chart.traces[:1]:
+            entries.append(KeyEntry(view[value_keys(trace, lying)[0]].title, trace.colour, trace.style))
+    entries += [KeyEntry(limit.name, limit.colour, "dashed") for limit in chart.limits]
+    if chart.shade_from is not None:
+        entries.append(KeyEntry(tr("Test period"), NEUTRAL, "band"))
+    logarithmic = chart.log_x if lying else chart.log_y
+    if logarithmic and (lost := int((plotted_values(chart, view) <= 0).sum())):
+        text = tr_plural(
+            "{count:,} value of zero or less is not drawn", "{count:,} values of zero or less are not drawn", lost
+        )
+        entries.append(KeyEntry(text, "", "labels"))
+    return list(dict.fromkeys(entries))
+
+
+def read_out(chart: Chart, view: View, trace: Trace, row: int) -> str:
+    """What is said of the point under the pointer, a line for each of its columns."""
+    lying = lies_down(chart, view)
+    keys = [*chart.hover]
+    if not chart.is_map and not chart.bare:
+        keys += [trace.y if lying else trace.x, *value_keys(trace, lying), trace.labels]
+    lines = [chart.title, trace.name]
+    for key in dict.fromkeys(filter(None, keys)):
+        column = view[key]
+        if text := column.text(row):
+            value = f"{text} {column.unit}".strip()
+            lines.append(tr("{name}: {value}", name=column.title, value=value))
+    return "\n".join(filter(None, lines))
