@@ -79,10 +79,17 @@ def test_a_parameter_that_every_station_stopped_years_ago_can_be_adopted(target_
 
 
 @pytest.mark.parametrize("months_later", [[100], range(1, 100)])
-def test_one_late_station_does_not_make_the_programme_look_stopped(months_later):
+@pytest.mark.parametrize("start", [84, None])
+def test_one_late_station_does_not_make_the_programme_look_stopped(months_later, start):
     values = concentrations()
     values[90:, 4] = np.nan
-    assert still_measured(with_later_rows(values, 0, months_later), 84)[:, 0].tolist() == [True] * 4 + [False]
+    assert still_measured(with_later_rows(values, 0, months_later), start)[:, 0].tolist() == [True] * 4 + [False]
+
+
+def test_a_programme_that_has_shrunk_for_good_is_judged_on_the_stations_that_remain():
+    values = concentrations(stations=20)
+    values[70:, 3:] = np.nan
+    assert np.flatnonzero(still_measured(panel_of(values))).tolist() == [0, 1, 2]
 
 
 @needs_real_data

@@ -108,7 +108,7 @@ def search_for_stations(data: ProjectData, settings: PlanSettings, progress: Pro
         find_name(name, panel.stations, "station"): parse_cost(text, name) for name, text in settings.costs.items()
     }
     # A station that has already stopped is no saving.
-    recent = first_test_row(np.ones(len(panel.steps))) if test_from is None else panel.row_of(test_from)
+    recent = None if test_from is None else panel.row_of(test_from)
     visited = np.flatnonzero(still_measured(panel, recent).any(axis=1)).tolist()
     free = [station for station in visited if station not in required]
 

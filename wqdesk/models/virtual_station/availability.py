@@ -26,14 +26,16 @@ def usable_inputs(panel: Panel, open_data: Panel, target: Series, start: int) ->
     return _reporting_in(open_data, first + np.flatnonzero(shared[first:]))
 
 
-def still_measured(panel: Panel, start: int) -> np.ndarray:
-    """Stations × parameters: the series that the monitoring programme goes on measuring from row `start` on.
+def still_measured(panel: Panel, start: int | None = None) -> np.ndarray:
+    """Stations × parameters: the series that are still measured from row `start` on, or in the last 30% of the periods.
 
-    Periods in which hardly any station reports are left out, so a mistyped year or one newer file stops no station.
+    Periods in which only one station reports are left out, so a mistyped year or one newer file stops no station.
     """
-    stations = (~np.isnan(panel.values[start:])).any(axis=2).sum(axis=1)
-    least = max(2, _LEAST_SHARE * stations.max(initial=0))
-    return _reporting_in(panel, start + np.flatnonzero(stations >= least))
+    stations = (~np.isnan(panel.values)).any(axis=2).sum(axis=1)
+    shared = stations >= 2
+    if start is None:
+        start = first_test_row(shared)
+    return _reporting_in(panel, start + np.flatnonzero(shared[start:]))
 
 
 def _reporting_in(panel: Panel, rows: np.ndarray) -> np.ndarray:
