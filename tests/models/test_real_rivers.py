@@ -30,7 +30,7 @@ def errors(river, model):
 
 @pytest.mark.parametrize("model", WORST_SCORES)
 def test_the_error_beside_least_squares_stays_as_low_as_published(model):
-    rivers = [river for river in RIVERS if river != "lam-tsuen" or not MODELS[model].needs_network]
+    rivers = [river for river in RIVERS if river != "lam-tsuen" or not MODELS[model].needs_river_network]
     ratios = np.concatenate([errors(river, model) / errors(river, "linear") for river in rivers])
     assert len(ratios) >= 94
     assert np.exp(np.log(ratios).mean()) <= WORST_SCORES[model]

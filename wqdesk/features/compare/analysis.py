@@ -71,7 +71,7 @@ def chosen_models(data: ProjectData, names: Sequence[str]) -> tuple[list[str], t
     if names:
         wanted = {find_name(name, list(MODELS), "model") for name in names}
         return [name for index, name in enumerate(MODELS) if index in wanted], ()
-    unavailable = tuple(name for name, model in MODELS.items() if model.needs_network and data.network is None)
+    unavailable = tuple(name for name, model in MODELS.items() if model.needs_river_network and data.network is None)
     return [name for name in MODELS if name not in unavailable], unavailable
 
 
@@ -233,8 +233,6 @@ def _run_model(
     progress: Progress,
 ) -> _ModelRun | Reason:
     """A model's results, or why it has none."""
-    if MODELS[name].needs_network and study.open_data.km is None:
-        return reasons.NEEDS_NETWORK
     try:
         station, validation_errors = study.fit(name, origins, settings.tuning, progress)
         estimates, _ = estimate_within_bounds(station, study.open_data)

@@ -4,7 +4,6 @@ from wqdesk.language import duration, fixed_reason, listed, reason, tr, tr_noop
 from wqdesk.models.virtual_station.availability import LEAST_TESTED
 
 NEVER_MEASURED = fixed_reason("compare.never-measured", tr_noop("It was never measured."))
-NEEDS_NETWORK = fixed_reason("compare.needs-network", tr_noop("It needs a river network."))
 
 
 @reason("compare.mostly-non-detects")

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from wqdesk.engine.statistics.scores import Scores
-from wqdesk.features.compare import reasons
 from wqdesk.features.compare.results import ModelResult, SeriesComparison
 from wqdesk.features.compare.words import model_title, name_of, skill_words
 from wqdesk.language import tr, tr_noop
+from wqdesk.models.virtual_station.reasons import NO_RIVER_NETWORK
 from wqdesk.models.virtual_station.registry import MODELS
 from wqdesk.presentation.charts import Chart, Trace
 from wqdesk.presentation.colours import BAD, GOOD
@@ -75,12 +75,10 @@ def _remarks(result: ModelResult) -> str:
 
 def models_view(series: SeriesComparison, unavailable: Sequence[str] = ()) -> View:
     """The models with results, then those without."""
-    failures = series.failures | dict.fromkeys(unavailable, reasons.NEEDS_NETWORK)
+    failures = series.failures | dict.fromkeys(unavailable, NO_RIVER_NETWORK)
     results, unit = series.models, series.parameter.unit
     statuses = [(tr("recommended"), GOOD) if result.model == series.recommended else ("", "") for result in results]
-    statuses += [
-        (tr("not run"), "") if why == reasons.NEEDS_NETWORK else (tr("failed"), BAD) for why in failures.values()
-    ]
+    statuses += [(tr("not run"), "") if why == NO_RIVER_NETWORK else (tr("failed"), BAD) for why in failures.values()]
     status, fills = np.array(statuses, object).reshape(-1, 2).T
     no_numbers, no_texts = [math.nan] * len(failures), [""] * len(failures)
 

@@ -34,8 +34,7 @@ class Model:
     about: str
     cost: int = 1
     """Its rough running time, for the progress bar."""
-    needs_network: bool = False
-    """Whether it needs the distances of a river network."""
+    needs_river_network: bool = False
     revision: int = 1
     """Raise it whenever a change to the model's code changes its fitted arrays or its predictions."""
     constants: Callable[[], object] | None = None
@@ -82,7 +81,7 @@ MODELS = {
         spatial.fit_inverse_distance,
         "#EE8866",
         tr_noop("The open stations' values, weighted by one over their squared distance."),
-        needs_network=True,
+        needs_river_network=True,
     ),
     "kriging": Model(
         tr_noop("Kriging"),
@@ -90,7 +89,7 @@ MODELS = {
         "#117733",
         tr_noop("Ordinary kriging of the open stations' values along the river network."),
         cost=2,
-        needs_network=True,
+        needs_river_network=True,
     ),
     "kriging-anomaly": Model(
         tr_noop("Kriging of anomalies"),
@@ -98,7 +97,7 @@ MODELS = {
         "#009E73",
         tr_noop("Kriging of each station's departure from its own seasonal mean."),
         cost=2,
-        needs_network=True,
+        needs_river_network=True,
     ),
     "blend": Model(
         tr_noop("Blend"),
