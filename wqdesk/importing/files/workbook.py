@@ -1,18 +1,18 @@
 """Reading a workbook in a child process, which can be stopped and held to a memory cap. A thread can be neither."""
 
-import multiprocessing
 import os
 import zipfile
-from multiprocessing.connection import Connection
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import psutil
 import python_calamine as calamine
 
 from wqdesk.errors import InputError
 from wqdesk.importing.files.grid import MAX_UNPACKED_BYTES, Grid, check_size, encode
+from wqdesk.runtime.helper_process import HelperDied, HelperProcess
 from wqdesk.runtime.progress import Progress
 
 _BASE_MEMORY = 300 * 2**20
@@ -27,34 +27,17 @@ _TOO_LARGE = (
 
 def read_workbook(path: Path, progress: Progress) -> list[Grid]:
     cap = _BASE_MEMORY + _MEMORY_PER_BYTE * _unpacked_size(path)
-    context = multiprocessing.get_context("spawn")
-    receiver, sender = context.Pipe(duplex=False)
-    child = context.Process(target=_send_sheets, args=(path, sender), daemon=True)
-    child.start()
-    sender.close()
     grids: list[Grid] = []
     try:
-        watched = psutil.Process(child.pid)
-        while True:
-            progress(0.0)
-            if not receiver.poll(0.01):
-                if watched.memory_info().rss > cap:
-                    raise InputError(_TOO_LARGE.format(path.name))
-            elif (message := receiver.recv()) is None:
-                return grids
-            elif isinstance(message, InputError):
-                raise message
-            elif isinstance(message, Grid):
-                grids.append(message)
-            else:
-                grids[-1].cells.extend(message)
-    except (EOFError, OSError, psutil.Error):  # the reader aborts when it cannot allocate a range
+        with HelperProcess(_silence_panics, most_bytes=cap) as helper:
+            for piece in helper.stream(partial(_pieces, path), progress):
+                if isinstance(piece, Grid):
+                    grids.append(piece)
+                else:
+                    grids[-1].cells.extend(piece)
+    except HelperDied:  # the reader aborts when it cannot allocate a range
         raise InputError(_TOO_LARGE.format(path.name)) from None
-    finally:
-        child.kill()
-        child.join()
-        child.close()
-        receiver.close()
+    return grids
 
 
 def _unpacked_size(path: Path) -> int:
@@ -73,25 +56,29 @@ def _unpacked_size(path: Path) -> int:
     return size
 
 
-def _send_sheets(path: Path, sender: Connection) -> None:
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # keeps the reader's panics off the analyst's terminal
+def _silence_panics() -> None:
+    """Keeps the reader's panics off the analyst's terminal."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+
+
+def _pieces(path: Path, progress: Progress) -> Iterator[Grid | list[Any]]:
+    """Runs in the helper process. Each sheet comes without its cells, which follow it."""
     try:
         # From a stream, the format is taken from the bytes: many an .xls is really an .xlsx.
         with path.open("rb") as stream:
             book = calamine.CalamineWorkbook.from_filelike(stream)
         for index, about in enumerate(book.sheets_metadata):
             if about.typ == calamine.SheetTypeEnum.WorkSheet:
-                _send_sheet(book, index, f"{path.name}, sheet “{about.name}”", sender)
-        sender.send(None)
-    except InputError as error:
-        sender.send(error)
+                yield from _sheet_pieces(book, index, f"{path.name}, sheet “{about.name}”")
+    except InputError:
+        raise
     except MemoryError:
-        sender.send(InputError(_TOO_LARGE.format(path.name)))
+        raise InputError(_TOO_LARGE.format(path.name)) from None
     except BaseException as error:  # a panic in the reader is not an Exception
         locked = isinstance(error, calamine.PasswordError) or _is_encrypted(path)
         message = "{} is protected by a password. Open it in Excel, remove the password and save it again."
         message = message if locked else _TOO_LARGE if "limit exceeded" in str(error) else _DAMAGED
-        sender.send(InputError(message.format(path.name)))
+        raise InputError(message.format(path.name)) from None
 
 
 def _is_encrypted(path: Path) -> bool:
@@ -99,7 +86,7 @@ def _is_encrypted(path: Path) -> bool:
     return "EncryptedPackage".encode("utf-16-le") in path.read_bytes()
 
 
-def _send_sheet(book: calamine.CalamineWorkbook, index: int, where: str, sender: Connection) -> None:
+def _sheet_pieces(book: calamine.CalamineWorkbook, index: int, where: str) -> Iterator[Grid | list[Any]]:
     sheet = book.get_sheet_by_index(index, load_merged_cells=True)
     if sheet.start is None or sheet.end is None:
         return
@@ -113,6 +100,6 @@ def _send_sheet(book: calamine.CalamineWorkbook, index: int, where: str, sender:
     except calamine.MergedCellsNotSupported:
         merged = []
     hidden = book.sheets_metadata[index].visible != calamine.SheetVisibleEnum.Visible
-    sender.send(Grid(sheet.name, codes, [], hidden, merged))
+    yield Grid(sheet.name, codes, [], hidden, merged)
     for start in range(0, len(cells), _CELLS_AT_ONCE):  # in pieces, so that the window's thread gets its turns
-        sender.send(cells[start : start + _CELLS_AT_ONCE])
+        yield cells[start : start + _CELLS_AT_ONCE]
