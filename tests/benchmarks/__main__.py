@@ -36,7 +36,7 @@ def main():
         elif options.table == "classifiers":
             from tests.benchmarks.classifiers import classifier_table
 
-            classifier_table()
+            classifier_table(Path(name))
         else:
             from tests.benchmarks import actions
 

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import RidgeCV
-from wqdesk.analysis.compare import compare
-from wqdesk.analysis.comparison import CompareSettings
 
 from tests.benchmarks.scripted import gaussian_process, on_asinh_scale
 from tests.benchmarks.timing import print_table
 from tests.models.real_rivers import RIVERS, river_data
 from wqdesk.engine.statistics.scores import rmse
+from wqdesk.features.compare.analysis import compare
+from wqdesk.features.compare.results import CompareSettings
 from wqdesk.runtime.progress import no_progress
 from wqdesk.runtime.workers import WorkerPool
 

@@ -1,22 +1,25 @@
-"""Every action on networks of several sizes, through the command line and through the window."""
+"""Every action on monitoring programmes of several sizes, through the command line and through the window."""
 
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 import psutil
 from PySide6.QtCore import Qt, QTimer
-from wqdesk.analysis.plan import Stop
-from wqdesk.views.table import column
 
 from tests.benchmarks.timing import WQDESK, duration, megabytes, print_table, process
 from tests.driver import Driver, wait_until
 from tests.rivers import river, saved
+from wqdesk.features.plan.results import Stop
 from wqdesk.gui.charts.canvas import Canvas
 from wqdesk.gui.widgets import dialogs
+from wqdesk.gui.widgets.view_tabs import Tab
 from wqdesk.presentation.charts import Chart, Trace
+from wqdesk.presentation.columns import column
 from wqdesk.presentation.views import View
 
 # Stations, periods, parameters and the step.
@@ -48,7 +51,7 @@ def commands(folder, period):
         "correlations": ("correlate", *data, "--parameter=nitrate"),
         "distances": ("distances", *network),
         "compare, all models": ("compare", *data, *network, "--station=S3", "--parameter=nitrate"),
-        "plan, adopt and save": ("plan", *data, "--close=S3", *quick, "--save", folder / "p.wqdesk"),
+        "plan, adopt and save": ("plan", *data, "--close=S3", *quick, "--overwrite", "--save", folder / "p.wqdesk"),
         "suggest 2": ("plan", *data, "--suggest=2", *quick),
         "open and estimate": ("estimate", folder / "p.wqdesk", folder / "new.csv"),
         "grade": ("grade", *data, "--standard=gb3838"),
@@ -96,57 +99,58 @@ class Stopwatch:
 
 def million_points():
     values = np.random.default_rng(0).standard_normal(1_000_000).cumsum()
-    columns = [column("Date", np.arange(len(values)).astype("M8[m]"), "date"), column("Measured", values, "number")]
-    return View("Series", columns, charts=[Chart("", "Date", "", (Trace("Measured", "Date", "Measured", "points"),))])
+    columns = [
+        column("date", "Date", np.arange(len(values)).astype("M8[m]"), "date"),
+        column("measured", "Measured", values, "number"),
+    ]
+    return View(
+        "series", "Series", columns, charts=[Chart("", "Date", "", (Trace("Measured", "date", "measured", "points"),))]
+    )
 
 
 def window_journey(folder, period):
     app = Driver()
     window, watch = app.window, Stopwatch(app)
-    pages = window.pages
     watch.time("import", lambda: app.drop(folder / "data.csv", folder / "network.csv"), lambda: app.click("Import"))
-    pages["Data"].period.choose(period)
-    pages["Data"].period.activated.emit(0)
+    data = app.go("data")
+    data.pairing.inputs["period"].choose(period)
+    data.pairing.inputs["period"].activated.emit(0)
     app.settle()
-    watch.time("plot a series", lambda: pages["Data"].tabs.go("Series"))
-    watch.time(
-        "list and sort the results",
-        lambda: pages["Data"].tabs.go("Results"),
-        lambda: pages["Data"].tabs.panel.table.sort_by(4),
-    )
-    watch.time("correlations", lambda: app.go("Network"))
-    watch.time("distances", lambda: pages["Network"].tabs.go("Distances"), lambda: pages["Network"].tabs.go("River"))
+    watch.time("plot a series", lambda: data.tabs.go("series"))
+    watch.time("list and sort the results", lambda: data.tabs.go("results"), lambda: data.tabs.panel.table.sort_by(4))
+    watch.time("correlations", lambda: app.go("network"))
+    watch.time("distances", lambda: window.page.tabs.go("distances"), lambda: window.page.tabs.go("river"))
     watch.time(
         "first visit to the four other pages",
-        *(lambda name=name: app.go(name) for name in ("Plan", "Estimate", "Pollution", "Compare")),
+        *(partial(app.go, key) for key in ("plan", "estimate", "grade", "compare")),
     )
 
     def first_rows():
         start = time.perf_counter()
         app.click("Compare", settle=False)
-        wait_until(lambda: pages["Compare"].ranking.model.rowCount())
+        wait_until(lambda: window.page.ranking.model.rowCount())
         watch.found["compare, first rows"] = duration(time.perf_counter() - start)
 
     watch.time("compare, all models", first_rows)
-    pages["Compare"].station.choose("")
+    window.page.station.choose("")
     app.click("Compare", settle=False)
     started = time.perf_counter()
-    wait_until(lambda: time.perf_counter() > started + 2)
+    wait_until(lambda: time.perf_counter() > started + 1)
     watch.time("cancel a comparison of all stations", lambda: app.click("Cancel"))
-    watch.time("switch page", lambda: app.go("Plan"))
-    pages["Plan"].choices.models.tick(["blend", "linear"])
+    watch.time("switch page", lambda: app.go("plan"))
+    window.page.choices.models.tick(["blend", "linear"])
     watch.time("suggest 2", lambda: app.click("Suggest stations"))
-    pages["Plan"].stops.tick([Stop("S3")])
+    window.page.stops.tick([Stop("S3")])
     watch.time("plan and adopt", lambda: app.click("Judge this plan"), lambda: app.click("Adopt this plan"))
     watch.time("import and estimate", lambda: app.load(folder / "new.csv"))
-    watch.time("export the report", lambda: app.click("Export report"))
-    watch.time("grade", lambda: app.go("Pollution"), lambda: app.click("Grade"))
-    watch.time("classify", lambda: pages["Pollution"].setCurrentIndex(1), lambda: app.click("Compare classifiers"))
-    watch.time("save", lambda: app.click("Save"))
-    watch.time("open", lambda: app.drop(app.session.path))
+    watch.time("export the report", lambda: app.click("&Export report…"))
+    watch.time("grade", lambda: app.go("grade"), lambda: app.click("Grade"))
+    watch.time("classify", lambda: app.go("classify"), lambda: app.click("Compare classifiers"))
+    watch.time("save", lambda: app.click("&Save"))
+    watch.time("open", lambda: app.drop(next(folder.glob("*.wqdesk"))))
     assert len(app.session.project.runs) == 6
-    peak, tabs = watch.peak, app.go("Data").tabs
-    watch.time("plot a million points", lambda: tabs.offer({"Series": million_points}))
+    peak, tabs = watch.peak, app.go("data").tabs
+    watch.time("plot a million points", lambda: tabs.offer([Tab("series", "Series", million_points)]))
     watch.time("zoom in on them", lambda: tabs.findChildren(Canvas)[-1].box.scaleBy((0.5, 1)))
     watch.beat.stop()
     app.close()
@@ -155,8 +159,10 @@ def window_journey(folder, period):
 
 def window_alone(folder, period):
     with (
-        patch.object(dialogs, "ask", lambda parent, text, answers: answers[-1]),
-        patch.object(dialogs, "choose_destination", lambda parent, title, name, kinds: folder / name),
+        patch.object(dialogs, "ask", lambda parent, text, answers: list(answers)[-1]),
+        patch.object(
+            dialogs, "choose_destination", lambda parent, destination: folder / Path(destination.suggested).name
+        ),
     ):
         return window_journey(folder, period)
 

@@ -4,27 +4,28 @@ from dataclasses import replace
 
 import lightgbm
 import numpy as np
-from wqdesk.analysis.classify import classify
-from wqdesk.analysis.labels import ClassifySettings
+import pandas as pd
 
 from tests.benchmarks.timing import print_table
-from tests.rivers import REAL_DATA, read
-from wqdesk.data.parameters import find_parameter
+from tests.rivers import REAL_DATA, read, saved
 from wqdesk.engine.statistics.confusion import Confusion
+from wqdesk.features.classify.analysis import classify
+from wqdesk.features.classify.results import ClassifySettings
 
 FIELD_READINGS = ("temperature", "pH", "oxygen", "conductivity", "turbidity")
 
 
-def shuffled(visits):
-    values, label = visits.values.copy(), find_parameter("polluted", visits.parameters)
-    values[:, label] = np.random.default_rng(0).permutation(values[:, label])
-    return replace(visits, values=values)
+def shuffled(path, folder):
+    table = pd.read_csv(path, dtype=str, keep_default_na=False)
+    table["polluted"] = np.random.default_rng(0).permutation(table["polluted"])
+    return read(saved(table, folder / "shuffled.csv"))
 
 
-def scores(visits, inputs=()):
+def scores(data, inputs=()):
     settings = ClassifySettings("polluted", ("1",), inputs=inputs)
-    found = classify(visits, settings)
-    literal = classify(visits, replace(settings, recipe="paper", models=("ga-bpnn", "bpnn")))
+    found = classify(data, settings)
+    literal = classify(data, replace(settings, recipe="paper", models=("ga-bpnn", "bpnn")))
+    visits = data.visits
     x = visits.values[found.held_out][:, [visits.parameters.index(known) for known in found.trained.inputs]]
     called = np.zeros(len(x), bool)
     for held_out in found.folds == np.unique(found.folds)[:, None]:
@@ -36,12 +37,12 @@ def scores(visits, inputs=()):
     return {name: confusion.balanced_accuracy for name, confusion in confusions.items()}
 
 
-def classifier_table():
-    mexico, taihu = (read(REAL_DATA / "labelled" / f"{name}.csv").visits for name in ("mexico", "taihu"))
+def classifier_table(folder):
+    mexico, taihu = (read(REAL_DATA / "labelled" / f"{name}.csv") for name in ("mexico", "taihu"))
     found = {
         "Mexico": scores(mexico),
         "Taihu": scores(taihu),
         "Taihu, field readings alone": scores(taihu, FIELD_READINGS),
-        "Taihu, labels shuffled": scores(shuffled(taihu)),
+        "Taihu, labels shuffled": scores(shuffled(REAL_DATA / "labelled" / "taihu.csv", folder)),
     }
     print_table(["Model", *found], ([name, *(f"{one[name]:.3f}" for one in found.values())] for name in found["Taihu"]))

@@ -13,11 +13,6 @@ from python_calamine import CalamineWorkbook
 from scipy.spatial.distance import cdist
 from scipy.special import expit
 from sklearn.linear_model import RidgeCV
-from wqdesk.analysis.compare import Closure, compare, open_study
-from wqdesk.analysis.comparison import CompareSettings
-from wqdesk.analysis.plan import PlanSettings
-from wqdesk.analysis.suggest import SuggestSettings, suggest
-from wqdesk.views.table import column
 
 from tests.benchmarks import scripted
 from tests.benchmarks.timing import WQDESK, Row, best_of, command_cpu_seconds, process
@@ -28,6 +23,11 @@ from wqdesk.engine.neural import elm_search as search
 from wqdesk.engine.neural import levenberg_marquardt as lm
 from wqdesk.engine.regression.kriging import Variogram, krige
 from wqdesk.engine.statistics.scores import rmse
+from wqdesk.features.compare.analysis import Closure, compare, open_study
+from wqdesk.features.compare.results import CompareSettings
+from wqdesk.features.plan.analysis import plan
+from wqdesk.features.plan.results import PlanSettings
+from wqdesk.presentation.columns import column
 from wqdesk.presentation.views import Section, View
 from wqdesk.report.workbook import write_report
 from wqdesk.runtime import workers
@@ -203,14 +203,14 @@ class Peers:
     def suggestion(self):
         data, settings = data_of(river(self.seed, 40, 240, 6), self.folder), CompareSettings(models=("blend",))
         theirs, _ = best_of(1, lambda: compare(data, settings))
-        ours, found = best_of(1, lambda: suggest(data, SuggestSettings(5, plan=PlanSettings(compare=settings))))
+        ours, found = best_of(1, lambda: plan(data, PlanSettings(suggest=5, compare=settings)))
         yield Row(
             "Closing 5 of 40 stations",
             "one comparison of all stations",
             ours,
             theirs,
             0.1,
-            f"{found.sets_tried} sets tried",
+            f"{found.search.sets_tried} sets tried",
         )
 
     def report(self):
@@ -224,9 +224,10 @@ class Peers:
         frame[["Measured", "Estimate", "Low", "High"]] = self.rng.lognormal(size=(count, 4))
         kinds = {"Station": "text", "Date": "date"}
         columns = [
-            column(name, frame[name], kinds.get(name, "number"), estimate=index > 2) for index, name in enumerate(frame)
+            column(name, name, frame[name], kinds.get(name, "number"), estimate=index > 2)
+            for index, name in enumerate(frame)
         ]
-        sections = [Section("Compare", "Predictions", [], [View("Predictions", columns)])]
+        sections = [Section("Compare", "Predictions", [], [View("predictions", "Predictions", columns)])]
         ours, _ = best_of(1, lambda: write_report(sections, ProjectData(), self.folder / "ours.xlsx"))
         theirs, _ = best_of(
             1,
@@ -274,8 +275,8 @@ class Peers:
     def launch(self):
         shown = "w.show(); a.processEvents(); w.grab(); import os; os._exit(0)"
         empty = "from PySide6.QtWidgets import *; a = QApplication([]); w = QMainWindow(); w.resize(1340, 800)"
-        start = "import wqdesk.main as m; m.parser().parse_args(['open'])"
-        start += "; from wqdesk.gui.app import *; a = application(); w = Window()"
+        start = "import wqdesk.main as m; m.parse_arguments(['open'], m.FEATURES)"
+        start += "; from wqdesk.gui.shell.app import *; a = application(); w = Window(m.FEATURES)"
         run = [
             lambda code=code: subprocess.run([sys.executable, "-c", f"{code}; {shown}"], check=True)
             for code in (start, empty)
