@@ -1,19 +1,20 @@
-"""What is measured, and what wqdesk knows about it: its other names and the values it can take."""
+"""What is measured: its name as written, its identity, and the values it can take."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from typing import Any
 
-from wqdesk.data.names import find_name, name_key, word_key
-from wqdesk.data.units import converter, is_concentration, parse_unit
+import numpy as np
+
+from wqdesk.data.identity import Identity, identify, known_kind
+from wqdesk.data.names import find_name, name_key
+from wqdesk.data.substances import UNKNOWN, ParameterRole, Range, Substance, Worse, bases, basis_factor
+from wqdesk.data.units import Conversion, converter, is_concentration, parse_unit, significant
 from wqdesk.errors import InputError
-from wqdesk.language import listed
-from wqdesk.runtime.bundled import word_lists
+from wqdesk.language import listed, tr
 
-Range = tuple[float, float]
+__all__ = ["ANYTHING", "Parameter", "Range", "conversion", "counterparts", "find_parameter", "known_kind"]
+
 ANYTHING: Range = (-math.inf, math.inf)
 
 
@@ -37,85 +38,135 @@ class Parameter:
         return self.name if not self.unit or self.suffix.endswith(f"({self.unit})") else f"{self.name} ({self.unit})"
 
     @property
+    def identity(self) -> Identity:
+        return identify(self.base, self.unit, self.fraction)
+
+    @property
     def kind(self) -> str | None:
-        """The key of this parameter in the list of known parameters."""
-        kind = known_kind(self.base)
-        return "oxygen-saturation" if kind == "oxygen" and parse_unit(self.unit).measure == "%" else kind
+        """Its substance's key in resources/parameters.toml, where that is certain."""
+        return self.identity.substance if self.identity.is_certain else None
+
+    @property
+    def facts(self) -> Substance:
+        return self.identity.facts if self.kind else UNKNOWN
+
+    @property
+    def role(self) -> ParameterRole:
+        """A field reading, a laboratory result, or context such as flow. What is not known is a laboratory result."""
+        role = self.identity.facts.role
+        if role == "context" or not self.identity.place:
+            return role
+        return "field" if self.identity.place == "field" else "laboratory"
+
+    @property
+    def worse(self) -> Worse:
+        """Which values are the worse water: higher, lower (oxygen), or neither (pH, flow, anything not known)."""
+        return self.facts.worse
 
     @property
     def has_fractions(self) -> bool:
-        """Agencies write “total” beside conductivity or pH, or nothing, and mean the same."""
-        return self._facts().get("fractions", True)
+        return self.facts.fractions
 
-    @property
-    def usual_unit(self) -> str | None:
-        return self._facts().get("usual-unit")
-
-    @property
-    def is_one_of_a_group(self) -> bool:
-        return self._facts().get("group", False)
-
-    def same_as(self, other: "Parameter") -> bool:
-        """Whether both measure one thing, in units that convert or with the unit unstated."""
+    def same_name(self, other: "Parameter") -> bool:
+        """Whether both have one name and fraction, in units that convert or with the unit unstated."""
         if (name_key(self.base), name_key(self.fraction)) != (name_key(other.base), name_key(other.fraction)):
             return False
-        return converter(self.unit, other.unit) is not None if self.unit and other.unit else self.kind == other.kind
+        if self.unit and other.unit:
+            return converter(self.unit, other.unit) is not None
+        return self.kind == other.kind or None in (self.kind, other.kind)
+
+    def same_as(self, other: "Parameter") -> bool:
+        """Whether both measure one thing, under any names, in units that convert or with the unit unstated."""
+        if self.same_name(other):
+            return True
+        own, its = self.identity, other.identity
+        if not (own.is_exact and its.is_exact) or {own.place, its.place} == {"field", "laboratory"}:
+            return False
+        if (own.substance, own.fraction, own.basis) != (its.substance, its.fraction, its.basis):
+            return False
+        return not own.unit or not its.unit or converter(own.unit, its.unit, any_basis=True) is not None
 
     def possible(self) -> Range:
-        stated = self._range("possible")
-        if stated and not self.unit and self._facts().get("unit"):
+        if self.facts.possible is None:
+            return (0.0, math.inf) if self.kind or is_concentration(self.unit) else ANYTHING
+        stated = self._in_own_unit(self.facts.possible)
+        if stated and not self.identity.unit and self.facts.unit:
             return stated[0], math.inf  # a temperature with no unit may be in °F
-        if stated or "possible" in self._facts():
-            return stated or ANYTHING
-        return (0.0, math.inf) if self.kind or is_concentration(self.unit) else ANYTHING
+        return stated or ANYTHING
 
     def likely(self) -> Range:
-        return self._range("likely") or ANYTHING
+        return self._in_own_unit(self.facts.likely) or ANYTHING
+
+    def least_change(self) -> float:
+        """The difference that matters for a reading such as pH, in its own unit. 0 where none is known."""
+        span = None if self.facts.tolerance is None else self._in_own_unit((0.0, self.facts.tolerance))
+        return span[1] - span[0] if span else 0.0
 
     def usual_tolerance(self) -> str:
         """The error that a plan accepts by default, as the analyst would type it."""
-        facts = self._facts()
-        convert = converter(facts.get("unit", ""), self.unit or facts.get("unit", ""))
-        if "tolerance" not in facts or convert is None:
-            return "20%"
-        return f"{convert(float(facts['tolerance'])) - convert(0.0):.3g}"
+        return f"{self.least_change():.3g}" if self.least_change() else "20%"
 
-    def _facts(self) -> dict[str, Any]:
-        return word_lists("parameters")["known"].get(self.kind, {})
-
-    def _range(self, key: str) -> Range | None:
-        facts = self._facts()
-        convert = converter(facts.get("unit", self.unit), self.unit or facts.get("unit", ""))
-        if key not in facts or convert is None:
+    def _in_own_unit(self, values: Range | None) -> Range | None:
+        if values is None or self.facts.unit is None:
+            return values
+        convert = converter(self.facts.unit, self.identity.unit or self.facts.unit)
+        if convert is None:
             return None
-        low, high = convert(facts[key]) if "unit" in facts else facts[key]
+        low, high = convert(values)
         return float(low), float(high)
 
 
-@cache
-def _kinds() -> dict[str, str]:
-    known = word_lists("parameters")["known"]
-    return {word_key(name): kind for kind, facts in known.items() for name in facts["names"]}
+def conversion(source: Parameter, target: Parameter) -> Conversion | None:
+    """What turns one's values into the other's unit and basis. A unit or basis that is not stated changes nothing."""
+    have, want = source.identity, target.identity
+    factor = basis_factor(have.basis, want.basis) if have.basis and want.basis else 1.0
+    unit = have.unit
+    if have.unit and want.unit and _is_molar(have.unit) != _is_molar(want.unit):
+        # A mole counts atoms of the element, whatever it is expressed as.
+        by_mass = want if _is_molar(have.unit) else have
+        if by_mass.basis not in bases() or bases()[by_mass.basis].element == "charge":
+            return None
+        grams = bases()[by_mass.basis].grams
+        if by_mass is want:
+            unit, factor = parse_unit(have.unit).measure.replace("mol", "g"), grams
+        else:
+            unit, factor = parse_unit(have.unit).measure.replace("g/", "mol/"), 1 / grams
+    elif _is_molar(have.unit):
+        factor = 1.0
+    convert = converter(unit, want.unit, any_basis=True) if unit and want.unit else np.asarray
+    if convert is None or factor is None:
+        return None
+    return convert if factor == 1 else lambda values: significant(convert(values) * factor, 12)
 
 
-@lru_cache(maxsize=10_000)
-def known_kind(name: str) -> str | None:
-    # A bracket often repeats the name as a symbol: “Chemical oxygen demand (COD)”.
-    for spelling in (name, re.sub(r"[(（].*?[)）]", "", name)):
-        key = word_key(spelling)
-        for filler in ("", *word_lists("parameters")["fillers"]):
-            if kind := _kinds().get(key.removesuffix(filler)):
-                return kind
-    return None
+def _is_molar(unit: str) -> bool:
+    return "mol/" in parse_unit(unit).measure
+
+
+def counterparts(wanted: Parameter, parameters: Sequence[Parameter]) -> list[int]:
+    """The positions of those that measure the same thing: its namesakes, or else the only one under another name."""
+    namesakes = [index for index, parameter in enumerate(parameters) if parameter.same_name(wanted)]
+    others = [index for index, parameter in enumerate(parameters) if parameter.same_as(wanted)]
+    return namesakes or (others if len(others) == 1 else [])
 
 
 def find_parameter(name: str, parameters: Sequence[Parameter]) -> int:
-    """Find a parameter by its name, with or without its unit."""
+    """Find a parameter by its name, with or without its unit, or else by any other name for the same thing."""
     for spelling in ("name", "title"):
         keys = [name_key(getattr(parameter, spelling)) for parameter in parameters]
         if name_key(name) in keys:
             return keys.index(name_key(name))
-    alike = [parameter.name for parameter in parameters if name_key(parameter.base) == name_key(name)]
+    alike = [index for index, parameter in enumerate(parameters) if name_key(parameter.base) == name_key(name)]
+    if not alike:
+        alike = [index for index, parameter in enumerate(parameters) if _is_meant(Parameter(name), parameter)]
     if len(alike) > 1:
-        raise InputError(f"“{name}” is the name of more than one parameter. Choose from: {listed(alike)}.")
-    return find_name(name, [parameter.name for parameter in parameters], "parameter")
+        names = listed(parameters[index].name for index in alike)
+        raise InputError(
+            tr("“{name}” is the name of more than one parameter. Choose from: {names}.", name=name, names=names)
+        )
+    return alike[0] if alike else find_name(name, [parameter.name for parameter in parameters], "parameter")
+
+
+def _is_meant(typed: Parameter, parameter: Parameter) -> bool:
+    """A number typed beside the name is in the parameter's unit, so a typed unit must be that very unit."""
+    return typed.same_as(parameter) and (not typed.identity.unit or conversion(typed, parameter) is np.asarray)

@@ -10,9 +10,12 @@ import numpy as np
 
 from wqdesk.runtime.bundled import word_lists
 
-_SPECIES = "caco3|sio2|no3|no2|nh4|nh3|po4|so4|o2|si|n|p|c|s"
-_BASIS = re.compile(rf"(?:as|de|-|_)?({_SPECIES})$")
-_AT_TEMPERATURE = re.compile(r"(?:@|at)25.*$")
+Conversion = Callable[[Any], Any]
+
+_LABEL = re.compile(r"[,_-]?(?:as|de|como|als|en)?[_-]?(.+)")
+_AT_TEMPERATURE = re.compile(r",?(?:@|at|bij|bei)25.*$")
+_MAY_BE_LABELLED = {"g", "mg", "ug", "ng", "mmol", "umol", "L", "m**3"}
+_PER = re.compile(r"\s(?:per|por|par|pro)\s|每")
 
 
 class Unit(NamedTuple):
@@ -28,7 +31,7 @@ class Unit(NamedTuple):
 def parse_unit(text: str) -> Unit:
     words = word_lists("units")
     spelled = unicodedata.normalize("NFKC", text).casefold().replace("μ", "u")
-    spelled = _AT_TEMPERATURE.sub("", re.sub(r"[\s()\[\]^*·]", "", re.sub(r"\sper\s", "/", spelled)))
+    spelled = _AT_TEMPERATURE.sub("", re.sub(r"[\s(){}\[\]^*·]", "", _PER.sub("/", spelled)))
     if not spelled or spelled in words["none"]:
         return Unit("")
     if spelled in words["apart"]:
@@ -36,26 +39,52 @@ def parse_unit(text: str) -> Unit:
     if spelled in words["whole"]:
         return Unit(words["whole"][spelled], converts=True)
     # mg/L, mg_L and mg L-1
-    ratio = re.fullmatch(r"(.+?)[/_](.+)", spelled) or re.fullmatch(r"(.+?)\.?(100ml|l|cm|m3|s)[-−]1", spelled)
+    ratio = re.fullmatch(r"(.+?)[/_](.+)", spelled) or re.fullmatch(r"(.+?)\.?(100ml|l|cm|m3|s|h|d)[-−]1", spelled)
     if ratio:
         over, over_basis = _without_basis(ratio[1], words["over"])
         under, under_basis = _without_basis(ratio[2], words["under"])
         if over and under:
-            basis = over_basis or under_basis
-            return Unit(f"{over}/{under}", "" if basis == "o2" else basis, converts=True)
+            return Unit(f"{over}/{under}", over_basis or under_basis, converts=True)
     return Unit(spelled, known=False)
 
 
 def _without_basis(part: str, spellings: dict[str, str]) -> tuple[str, str]:
-    for end in range(len(part), 0, -1):
-        basis = _BASIS.fullmatch(part, end)
-        if part[:end] in spellings and (basis or end == len(part)):
-            return spellings[part[:end]], basis[1] if basis else ""
+    """One side of a ratio, such as “mgn-no3”, as its unit and its basis."""
+    if part in spellings:
+        return spellings[part], ""
+    for end in range(min(len(part), 30) - 1, 0, -1):
+        if spellings.get(part[:end]) in _MAY_BE_LABELLED:
+            label = _LABEL.fullmatch(part, end)
+            for text in (part[end:], label[1] if label else ""):
+                basis = _basis_in(text)
+                if basis is not None:
+                    return spellings[part[:end]], basis
     return "", ""
 
 
+def _basis_in(label: str) -> str | None:
+    """The basis that a label gives; empty for one that only repeats the substance; None if it is no label."""
+    words = word_lists("units")
+    label = re.sub(r"(?:[-+−]\d?|\d?[+])$", "", label)  # an ion's charge
+    if label in words["bases"]:
+        return words["bases"][label]
+    # N-NO3 and NO3-N both count the nitrogen.
+    element = re.fullmatch(r"(n|p|s)-?(?:nh[34]|no[23x]|[ps]o4)|(?:nh[34]|no[23x]|[ps]o4)-?(n|p|s)", label)
+    if element:
+        return element[1] or element[2]
+    return "" if label in words["labels"] else None
+
+
+@cache
+def quantity_of(unit: str) -> str:
+    """What a unit measures, such as concentration or flow. Empty where that is not known."""
+    parsed = parse_unit(unit)
+    patterns = word_lists("units")["quantities"].items() if parsed.known else ()
+    return next((quantity for quantity, pattern in patterns if re.fullmatch(pattern, parsed.measure)), "")
+
+
 def is_concentration(unit: str) -> bool:
-    return parse_unit(unit).measure.endswith(("g/L", "mol/L", "g/m**3", "count/L", "count/dL", "count/mL"))
+    return quantity_of(unit) in {"concentration", "count"}
 
 
 @cache
@@ -66,7 +95,7 @@ def _registry() -> Any:
 
 
 @cache
-def converter(source: str, target: str, any_basis: bool = False) -> Callable[[Any], Any] | None:
+def converter(source: str, target: str, any_basis: bool = False) -> Conversion | None:
     """The function that turns values in one unit into the other, or None where there is none."""
     first, second = parse_unit(source), parse_unit(target)
     if first.basis != second.basis and not any_basis:
