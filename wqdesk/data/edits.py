@@ -19,6 +19,8 @@ class Edit:
     parameter: tuple[Parameter, Parameter] | None = None
     needs_files: int = 0
     """The edit lapses when the project has fewer files than this."""
+    keep: tuple[int, ...] = ()
+    """Suspect results that the analyst has checked. They are no longer named as suspect."""
 
 
 def renamed_station(name: str, edits: Sequence[Edit]) -> str:
@@ -30,7 +32,7 @@ def renamed_station(name: str, edits: Sequence[Edit]) -> str:
 
 def renamed_parameter(parameter: Parameter, edits: Sequence[Edit]) -> Parameter:
     for edit in edits:
-        if edit.parameter and edit.parameter[0].same_as(parameter):
+        if edit.parameter and edit.parameter[0].same_name(parameter):
             new = edit.parameter[1]
             parameter = Parameter(new.base, parameter.unit or new.unit, new.fraction)
     return parameter
