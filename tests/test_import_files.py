@@ -31,7 +31,7 @@ def left_out_rows(data, words):
     [
         ("hong-kong-2020.csv", [], {}, 82, 33_678),
         ("southern-bug.csv", [], {}, 22, 25_596),
-        ("sprague-2001-2014.csv", ["--encoding"], {"encoding": "mac_roman"}, 9, 32_784),
+        ("sprague-2001-2014.csv", ["--encoding"], {"encoding": "mac_roman"}, 9, 31_080),
         ("wqp-legacy.csv", [], {}, 77, 229),
         ("wqp-wqx3.csv", [], {}, 1, 5),
         ("california-lab-2022.xlsx", [], {}, 15, 3129 - 202),

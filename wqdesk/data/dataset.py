@@ -7,13 +7,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from wqdesk.data.edits import Edit, renamed_parameter, renamed_station
+from wqdesk.data.edits import Edit, renamed_station
 from wqdesk.data.measurements import CENSOR_SIGNS, Measurements
-from wqdesk.data.names import counted, name_key, natural_key
-from wqdesk.data.parameters import Parameter
+from wqdesk.data.merging import MergedParameters, merge_parameters
+from wqdesk.data.names import name_key, natural_key
 from wqdesk.data.receipt import Outcome, Receipt, entries, extended, join_receipts
-from wqdesk.data.units import alike_in_size, converter, parse_unit
-from wqdesk.language import listed
+from wqdesk.data.suspects import CONFIRMED
+from wqdesk.language import Reason, fixed_reason, listed, reason, tr, tr_noop
+
+ALREADY_IMPORTED = fixed_reason("merge.already-imported", tr_noop("already imported: counted once"))
+EARLIER_FILE_DIFFERS = fixed_reason(
+    "merge.earlier-file-differs", tr_noop("differs from a result in an earlier file, which is kept")
+)
+OTHER_UNIT_AGREES = fixed_reason("merge.other-unit-agrees", tr_noop("also given in another unit: counted once"))
+OTHER_UNIT_DIFFERS = fixed_reason(
+    "merge.other-unit-differs", tr_noop("differs from the same result in another unit, which is kept")
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +34,8 @@ class ImportedFile:
     answers: str = ""
     """What the analyst told the importer, for repeating the import."""
     simulated: bool = False
+    by_name_only: bool = False
+    """Its parameters join earlier ones only by name, as they did when a version 1 project fitted its models."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,20 +43,26 @@ class Dataset:
     measurements: Measurements
     receipt: Receipt
     conflicts: pd.DataFrame
-    """Results that disagree with one from an earlier file, which is `held`. They are not analysed."""
+    """Results that disagree with the `held` one, from an earlier file or in another unit. They are not analysed."""
 
 
 def combine(files: Sequence[ImportedFile], edits: Sequence[Edit] = ()) -> Dataset:
-    notes: list[str] = []
-    found: list[pd.DataFrame] = []
-    whole = stack([file.measurements for file in files])
-    whole = _one_name_per_station(whole, edits, notes)
+    notes: list[Reason] = []
+    raw = _one_name_per_station(stack([file.measurements for file in files]), edits, notes)
     file_of_parameter = [index for index, file in enumerate(files) for _ in file.measurements.parameters]
-    whole = _one_unit_per_parameter(whole, file_of_parameter, edits, notes, found)
-    file_of_place = np.repeat(np.arange(len(files)), [len(file.measurements.places) for file in files])
+    by_name_only = [files[index].by_name_only for index in file_of_parameter]
+    merged = merge_parameters(raw, file_of_parameter, by_name_only, edits)
+    found = [_entries_for(raw, raw.results.iloc[rows], Outcome.CONVERTED, why) for rows, why in merged.converted]
+
     excluded = [result for edit in edits for result in edit.exclude]
+    whole, twins = _once_per_unit(raw, merged, excluded, found)
+    file_of_place = np.repeat(np.arange(len(files)), [len(file.measurements.places) for file in files])
     whole, conflicts = _once_each(whole, file_of_place, excluded, found)
-    return Dataset(whole, extended(join_receipts([file.receipt for file in files]), found, notes), conflicts)
+    conflicts = pd.concat([conflicts, twins[twins["held"].isin(whole.results.index)]])
+    if kept := [result for edit in edits for result in edit.keep]:
+        whole = replace(whole, results=whole.results.assign(**{CONFIRMED: whole.results.index.isin(kept)}))
+    receipt = extended(join_receipts([file.receipt for file in files]), found, [*notes, *merged.notes])
+    return Dataset(whole, receipt, conflicts)
 
 
 def stack(parts: Sequence[Measurements]) -> Measurements:
@@ -70,7 +87,7 @@ def stack(parts: Sequence[Measurements]) -> Measurements:
     )
 
 
-def _one_name_per_station(whole: Measurements, edits: Sequence[Edit], notes: list[str]) -> Measurements:
+def _one_name_per_station(whole: Measurements, edits: Sequence[Edit], notes: list[Reason]) -> Measurements:
     column = whole.samples["station"]
     codes = column.cat.codes.to_numpy()
     names = [renamed_station(name, edits) for name in column.cat.categories]
@@ -78,88 +95,27 @@ def _one_name_per_station(whole: Measurements, edits: Sequence[Edit], notes: lis
     for code, count in pd.Series(codes).value_counts(sort=False).items():
         spellings.setdefault(name_key(names[code]), Counter())[names[code]] += count
     chosen = {key: counts.most_common(1)[0][0] for key, counts in spellings.items()}
-    notes += [
-        f"{listed([f'“{name}”' for name in counts])} differ only in case or spaces: one station, “{chosen[key]}”."
-        for key, counts in spellings.items()
-        if len(counts) > 1
-    ]
+    notes += [one_station(names=list(counts), kept=chosen[key]) for key, counts in spellings.items() if len(counts) > 1]
     stations = sorted(chosen.values(), key=natural_key)
     position = {name_key(name): index for index, name in enumerate(stations)}
     recode = np.array([position.get(name_key(name), -1) for name in names], np.int32)
     return replace(whole, samples=whole.samples.assign(station=pd.Categorical.from_codes(recode[codes], stations)))
 
 
-def _one_unit_per_parameter(
-    whole: Measurements, file: list[int], edits: Sequence[Edit], notes: list[str], found: list[pd.DataFrame]
-) -> Measurements:
-    raw = [renamed_parameter(parameter, edits) for parameter in whole.parameters]
-    merged: list[Parameter] = []
-    by_name: dict[str, list[int]] = {}
-    recode = np.full(len(raw), -1, np.int32)
-    # The unit kept is the commonest of the earliest file; a parameter with no unit comes last, and joins the others.
-    counts = np.bincount(whole.results["parameter"], minlength=len(raw))
-    for index in sorted(range(len(raw)), key=lambda index: (not raw[index].unit, file[index], -counts[index])):
-        namesakes = by_name.setdefault(name_key(raw[index].base), [])
-        alike = [known for known in namesakes if merged[known].same_as(raw[index])]
-        if (
-            alike
-            and not raw[index].unit
-            and merged[alike[0]].unit
-            and (len(alike) > 1 or _is_something_else(whole, index, recode, alike[0]))
-        ):
-            notes.append(f"{raw[index].base} with no unit is kept apart from {merged[alike[0]].title}.")
-            alike = [known for known in alike if not merged[known].unit]
-        if not alike:
-            namesakes.append(len(merged))
-            merged.append(raw[index])
-        recode[index] = alike[0] if alike else len(merged) - 1
-    order = pd.unique(recode)  # back into the order of the files
-    parameters = _told_apart([merged[index] for index in order])
-    recode = np.argsort(order).astype(np.int32)[recode]
-
-    codes, values = whole.results["parameter"].to_numpy(), whole.results["value"].to_numpy()
-    converted = []
-    for index, parameter in enumerate(raw):
-        target = parameters[recode[index]]
-        if parse_unit(parameter.unit) == parse_unit(target.unit):
-            continue
-        rows = np.flatnonzero(codes == index)
-        convert = converter(parameter.unit or target.unit, target.unit)
-        assert convert is not None
-        converted.append((rows, convert(values[rows])))
-        reason = f"from {parameter.unit} to {target.unit}" if parameter.unit else f"no unit: taken as {target.unit}"
-        found.append(_entries_for(whole, whole.results.iloc[rows], Outcome.CONVERTED, reason))
-        notes.append(f"{target.name}: {counted(len(rows), 'result')} converted, {reason}.")
-    # What does not change stays shared with the imported file.
-    results = whole.results if (recode == range(len(raw))).all() else whole.results.assign(parameter=recode[codes])
-    if converted:
-        values = values.copy()
-        for rows, in_unit in converted:
-            values[rows] = in_unit
-        results = results.assign(value=values)
-    return replace(whole, results=results, parameters=parameters)
-
-
-def _is_something_else(whole: Measurements, index: int, recode: np.ndarray, merged: int) -> bool:
-    """A result with no unit beside its namesake in one sample, or of another size: oxygen in % beside mg/L."""
-    codes, samples = whole.results["parameter"].to_numpy(), whole.results["sample"].to_numpy()
-    own, other, values = codes == index, recode[codes] == merged, whole.results["value"].to_numpy()
-    return bool(np.isin(samples[own], samples[other]).any()) or not alike_in_size(values[own], values[other])
-
-
-def _told_apart(parameters: list[Parameter]) -> tuple[Parameter, ...]:
-    """Add the fraction or the unit to a name only where two would otherwise collide."""
-    namesakes: dict[str, list[Parameter]] = {}
-    for parameter in parameters:
-        namesakes.setdefault(name_key(parameter.base), []).append(parameter)
-    named = []
-    for parameter in parameters:
-        others = [other for other in namesakes[name_key(parameter.base)] if other is not parameter]
-        same_fraction = [name_key(other.fraction) == name_key(parameter.fraction) for other in others]
-        suffix = f", {parameter.fraction}" if parameter.fraction and not all(same_fraction) else ""
-        suffix += f" ({parameter.unit})" if parameter.unit and any(same_fraction) else ""
-        named.append(replace(parameter, suffix=suffix))
-    return tuple(named)
+def _once_per_unit(
+    raw: Measurements, merged: MergedParameters, excluded: list[int], found: list[pd.DataFrame]
+) -> tuple[Measurements, pd.DataFrame]:
+    """Drop a result that its sample also gives in another unit, and set it aside if the two disagree."""
+    results, twins = merged.measurements.results, merged.twins
+    copies = twins.index[twins["agrees"]]
+    # Excluding the held result lets one that disagrees with it take its place.
+    differing = twins[~twins["agrees"] & ~twins["held"].isin(excluded)]
+    conflicts = results.loc[differing.index].assign(held=differing["held"])
+    if twins.empty:
+        return merged.measurements, conflicts
+    found.append(_entries_for(raw, raw.results.loc[copies], Outcome.MERGED, OTHER_UNIT_AGREES))
+    found.append(_entries_for(raw, raw.results.loc[conflicts.index], Outcome.CONFLICT, OTHER_UNIT_DIFFERS))
+    return replace(merged.measurements, results=results.drop(copies.union(conflicts.index))), conflicts
 
 
 def _once_each(
@@ -176,14 +132,13 @@ def _once_each(
         frame = frame[frame.duplicated("key", keep=False)]
         first = frame.groupby(["key", "value", "censor"], dropna=False)["place"].transform("min")
         again = frame[frame["place"] > first]
-        found.append(_entries_for(whole, again, Outcome.MERGED, "already imported: counted once"))
+        found.append(_entries_for(whole, again, Outcome.MERGED, ALREADY_IMPORTED))
         # Excluding the held result lets the later one take its place.
         frame = frame[(frame["place"] == first) & frame["kept"]]
         frame = frame.assign(file=file_of_place[frame["place"]], held=frame.index)
         held = frame.groupby("key")[["file", "held"]].transform("first")
         conflicts = frame.assign(held=held["held"]).loc[frame["file"] > held["file"], conflicts.columns]
-        reason = "differs from a result in an earlier file, which is kept"
-        found.append(_entries_for(whole, conflicts, Outcome.CONFLICT, reason))
+        found.append(_entries_for(whole, conflicts, Outcome.CONFLICT, EARLIER_FILE_DIFFERS))
         keep &= ~results.index.isin(again.index.union(conflicts.index))
     return replace(whole, results=results if keep.all() else results[keep]), conflicts
 
@@ -192,11 +147,17 @@ def result_texts(results: pd.DataFrame) -> list[str]:
     """Results as an analyst writes them: 7.5, <0.01, or ND where there is no limit."""
     signs = CENSOR_SIGNS[results["censor"].to_numpy()]
     return [
-        f"{sign}{value:.12g}" if value == value else "ND" if sign == "<" else "too high to measure"
+        f"{sign}{value:.12g}" if value == value else "ND" if sign == "<" else tr("too high to measure")
         for sign, value in zip(signs, results["value"].tolist(), strict=True)
     ]
 
 
-def _entries_for(whole: Measurements, results: pd.DataFrame, outcome: Outcome, reason: str) -> pd.DataFrame:
+def _entries_for(whole: Measurements, results: pd.DataFrame, outcome: Outcome, why: Reason) -> pd.DataFrame:
     places = whole.samples["place"].to_numpy()[results["sample"].to_numpy()]
-    return entries(places, results["row"], results["column"].to_numpy(), result_texts(results), outcome, reason)
+    return entries(places, results["row"], results["column"].to_numpy(), result_texts(results), outcome, why)
+
+
+@reason("merge.one-station")
+def one_station(names: list[str], kept: str) -> str:
+    quoted = listed(tr("“{name}”", name=name) for name in names)
+    return tr("{names} differ only in case or spaces: one station, “{kept}”.", names=quoted, kept=kept)

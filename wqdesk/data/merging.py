@@ -1,0 +1,252 @@
+"""Making one parameter, in one unit, of each thing that the files measure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, product
+
+import numpy as np
+import pandas as pd
+
+from wqdesk.data.edits import Edit, renamed_parameter
+from wqdesk.data.measurements import Measurements
+from wqdesk.data.names import name_key
+from wqdesk.data.overlap import Overlaps, mostly_agree
+from wqdesk.data.parameters import Parameter
+from wqdesk.data.substances import basis_title
+from wqdesk.data.units import alike_in_size, converter, parse_unit
+from wqdesk.language import Reason, reason, tr, tr_plural
+
+
+@dataclass(frozen=True, eq=False)
+class MergedParameters:
+    measurements: Measurements
+    notes: list[Reason]
+    converted: list[tuple[np.ndarray, Reason]]
+    """Positions of results whose unit changed, and how."""
+    twins: pd.DataFrame
+    """Results that their sample also gives in another unit: the one `held` instead, and whether it `agrees`."""
+
+
+def merge_parameters(
+    whole: Measurements, file: Sequence[int], by_name_only: Sequence[bool], edits: Sequence[Edit]
+) -> MergedParameters:
+    """`file` and `by_name_only` are given for each parameter of the stacked files."""
+    overlaps = Overlaps(whole)
+    notes: list[Reason] = []
+    # Names are made one before the renames, so that a rename takes every spelling with it.
+    named = [renamed_parameter(one, edits) for one in _one_name_per_identity(overlaps, by_name_only, notes)]
+    groups = _namesakes(overlaps, named, file, by_name_only, notes)
+    parameters = _told_apart([named[group[0]] for group in groups])
+    recode = np.zeros(len(named), np.int32)
+    for position, group in enumerate(groups):
+        recode[group] = position
+
+    codes, values = whole.results["parameter"].to_numpy(), whole.results["value"].to_numpy()
+    converted: list[tuple[np.ndarray, Reason]] = []
+    for index, parameter in enumerate(named):
+        target = parameters[recode[index]]
+        if parse_unit(parameter.unit) == parse_unit(target.unit):
+            continue
+        convert = converter(parameter.unit or target.unit, target.unit)
+        assert convert is not None
+        rows = np.flatnonzero(codes == index)
+        values = values if converted else values.copy()
+        values[rows] = convert(values[rows])
+        converted.append((rows, unit_changed(old=parameter.unit, new=target.unit)))
+        notes.append(results_converted(name=target.name, count=len(rows), old=parameter.unit, new=target.unit))
+    # What does not change stays shared with the imported file.
+    results = whole.results if (recode == range(len(named))).all() else whole.results.assign(parameter=recode[codes])
+    if converted:
+        results = results.assign(value=values)
+    pairs = [
+        (first, second)
+        for group in groups
+        for first, second in combinations(group, 2)
+        if file[first] == file[second] and not by_name_only[first] and _units_differ(overlaps, first, second)
+    ]
+    merged = replace(whole, results=results, parameters=parameters)
+    return MergedParameters(merged, notes, converted, _twins(overlaps, pairs))
+
+
+def _one_name_per_identity(overlaps: Overlaps, by_name_only: Sequence[bool], notes: list[Reason]) -> list[Parameter]:
+    """Each parameter under the earliest name for the same thing."""
+    raw = overlaps.whole.parameters
+    identities: dict[tuple[str, ...], dict[tuple[str, ...], list[int]]] = {}
+    for index, parameter in enumerate(raw):
+        found = parameter.identity
+        if found.is_exact:
+            spelling = (name_key(parameter.base), name_key(parameter.fraction), parse_unit(parameter.unit).basis)
+            spellings = identities.setdefault((found.substance, found.fraction, found.basis), {})
+            spellings.setdefault(spelling, []).append(index)
+    named = list(raw)
+    for spellings in identities.values():
+        for first, later in _joinable(overlaps, list(spellings.values())):
+            if any(by_name_only[index] for index in later):
+                continue
+            for index in (*first, *later):
+                named[index] = _under_name(raw[index], raw[first[0]])
+            if name_key(raw[later[0]].base) != name_key(raw[first[0]].base):
+                notes.append(same_thing(name=raw[later[0]].title, kept=raw[first[0]].title))
+    return named
+
+
+def _joinable(overlaps: Overlaps, spellings: list[list[int]]) -> list[tuple[list[int], list[int]]]:
+    """Each later spelling of one identity that can take an earlier one's name, after that earlier one."""
+    relations = {
+        (a, b): _relation(overlaps, spellings[a], spellings[b]) for a, b in combinations(range(len(spellings)), 2)
+    }
+    # Where the files tell two of them apart, a third name could be either, unless its values show which.
+    accepted = {"copies"} if "apart" in relations.values() else {"copies", "alike"}
+    taken: dict[int, int] = {}
+    for (earlier, later), relation in relations.items():
+        joined = [other for other, leader in taken.items() if leader == earlier]
+        clashes = any(relations[min(other, later), max(other, later)] == "apart" for other in joined)
+        if relation in accepted and earlier not in taken and not clashes:
+            taken.setdefault(later, earlier)
+    return [(spellings[earlier], spellings[later]) for later, earlier in taken.items()]
+
+
+def _relation(overlaps: Overlaps, first: list[int], second: list[int]) -> str:
+    """copies (their values agree), alike (nothing tells them apart), apart, or unlike (in units or place)."""
+    relation = "alike"
+    for one, other in product(first, second):
+        a, b = overlaps.parameter(one), overlaps.parameter(other)
+        if not a.same_as(b):
+            return "unlike"
+        pairs = overlaps.pairs(one, other)
+        side_by_side = name_key(a.base) != name_key(b.base) and overlaps.share_a_sheet(one, other)
+        if mostly_agree(pairs) and (not side_by_side or _units_differ(overlaps, one, other)):
+            relation = "copies"
+        elif side_by_side or len(pairs):
+            return "apart"
+    return relation
+
+
+def _under_name(parameter: Parameter, leader: Parameter) -> Parameter:
+    """Both have one basis, but one may give it in its name and the other in its unit. The leader's way is used."""
+    unit, basis = parameter.identity.unit, parse_unit(leader.identity.unit).basis
+    if unit and parse_unit(unit).basis != basis:
+        measure = parse_unit(unit).measure.replace("**3", "³").replace("u", "µ")
+        unit = f"{measure} as {basis_title(basis)}" if basis else measure
+    return Parameter(leader.base, unit, leader.fraction)
+
+
+def _namesakes(
+    overlaps: Overlaps, named: list[Parameter], file: Sequence[int], by_name_only: Sequence[bool], notes: list[Reason]
+) -> list[list[int]]:
+    """The groups that become one parameter each, in the order of the files. A group's first gives its unit."""
+    groups: list[list[int]] = []
+    by_name: dict[str, list[list[int]]] = {}
+    # The unit kept is the commonest of the earliest file; a parameter with no unit comes last, and joins the others.
+    counts = np.bincount(overlaps.whole.results["parameter"], minlength=len(named))
+    for index in sorted(range(len(named)), key=lambda index: (not named[index].unit, file[index], -counts[index])):
+        parameter = named[index]
+        namesakes = by_name.setdefault(name_key(parameter.base), [])
+        alike = [group for group in namesakes if named[group[0]].same_name(parameter)]
+        if alike and not parameter.unit and named[alike[0][0]].unit:
+            if len(alike) > 1 or _is_something_else(overlaps, index, alike[0]):
+                notes.append(no_unit_apart(name=parameter.base, other=named[alike[0][0]].title))
+                alike = [group for group in alike if not named[group[0]].unit]
+        elif len(alike) > 1:
+            alike.sort(key=lambda group: parse_unit(named[group[0]].unit) != parse_unit(parameter.unit))
+        elif alike and not by_name_only[index] and _is_another_column(overlaps, index, alike[0], file):
+            notes.append(columns_apart(name=parameter.title, other=named[alike[0][0]].title))
+            alike = []
+        if alike:
+            alike[0].append(index)
+        else:
+            groups.append([index])
+            namesakes.append(groups[-1])
+    return sorted(groups, key=min)
+
+
+def _is_something_else(overlaps: Overlaps, index: int, group: list[int]) -> bool:
+    """A result with no unit beside its namesake in one sample, or of another size: oxygen in % beside mg/L."""
+    own, other = overlaps.results(index), pd.concat([overlaps.results(member) for member in group])
+    beside = own["sample"].isin(other["sample"]).any()
+    return bool(beside) or not alike_in_size(own["value"].to_numpy(), other["value"].to_numpy())
+
+
+def _is_another_column(overlaps: Overlaps, index: int, group: list[int], file: Sequence[int]) -> bool:
+    """Two columns with one name, in different units, whose values are not conversions of each other."""
+    for member in group:
+        renamed = not overlaps.parameter(member).same_name(overlaps.parameter(index))
+        if file[member] == file[index] and not renamed and _units_differ(overlaps, member, index):
+            pairs = overlaps.pairs(member, index, same_sample=True)
+            if pairs["one_row"].any() and not pairs["agrees"].mean() >= 0.5:
+                return True
+    return False
+
+
+def _units_differ(overlaps: Overlaps, first: int, second: int) -> bool:
+    measures = {parse_unit(overlaps.parameter(index).identity.unit).measure for index in (first, second)}
+    return len(measures - {""}) == 2
+
+
+def _twins(overlaps: Overlaps, parameters: list[tuple[int, int]]) -> pd.DataFrame:
+    """Of two that agree, the one with more digits is held. On separate rows, two that differ are replicates."""
+    twins = pd.DataFrame({"held": np.zeros(0, np.int64), "agrees": np.zeros(0, bool)})
+    for first, second in parameters:
+        pairs = overlaps.pairs(first, second, same_sample=True)
+        pairs = pairs[pairs["agrees"] | pairs["one_row"]]
+        pairs = pairs[~pairs.index.isin(twins.index) & ~pairs["held"].isin(twins.index)]
+        swap = pairs["agrees"] & pairs["finer"]
+        held = np.where(swap, pairs.index, pairs["held"])
+        dropped = np.where(swap, pairs["held"], pairs.index)
+        twins = pd.concat([twins, pd.DataFrame({"held": held, "agrees": pairs["agrees"].to_numpy()}, dropped)])
+    return twins
+
+
+def _told_apart(parameters: list[Parameter]) -> tuple[Parameter, ...]:
+    """Add the fraction or the unit to a name only where two would otherwise collide."""
+    namesakes: dict[str, list[Parameter]] = {}
+    for parameter in parameters:
+        namesakes.setdefault(name_key(parameter.base), []).append(parameter)
+    named = []
+    for parameter in parameters:
+        others = [other for other in namesakes[name_key(parameter.base)] if other is not parameter]
+        same_fraction = [name_key(other.fraction) == name_key(parameter.fraction) for other in others]
+        suffix = f", {parameter.fraction}" if parameter.fraction and not all(same_fraction) else ""
+        suffix += f" ({parameter.unit})" if parameter.unit and any(same_fraction) else ""
+        named.append(replace(parameter, suffix=suffix))
+    return tuple(named)
+
+
+@reason("merge.unit-changed")
+def unit_changed(old: str, new: str) -> str:
+    return tr("from {old} to {new}", old=old, new=new) if old else tr("no unit: taken as {unit}", unit=new)
+
+
+@reason("merge.results-converted")
+def results_converted(name: str, count: int, old: str, new: str) -> str:
+    if not old:
+        return tr_plural(
+            "{name}: {count:,} result with no unit is taken as {new}.",
+            "{name}: {count:,} results with no unit are taken as {new}.",
+            count,
+            name=name,
+            new=new,
+        )
+    return tr_plural(
+        "{name}: {count:,} result converted, from {old} to {new}.",
+        "{name}: {count:,} results converted, from {old} to {new}.",
+        count,
+        name=name,
+        old=old,
+        new=new,
+    )
+
+
+@reason("merge.same-thing")
+def same_thing(name: str, kept: str) -> str:
+    return tr("{name} is another name for {kept}: one parameter.", name=name, kept=kept)
+
+
+@reason("merge.no-unit-apart")
+def no_unit_apart(name: str, other: str) -> str:
+    return tr("{name} with no unit is kept apart from {other}.", name=name, other=other)
+
+
+@reason("merge.columns-apart")
+def columns_apart(name: str, other: str) -> str:
+    return tr("{name} is kept apart from {other}: side by side, their values differ.", name=name, other=other)
