@@ -1,102 +1,215 @@
-"""Which of the data's parameters stands for each item of a standard, and in what unit."""
+"""Which of the data's parameters stand for each item of a standard, and which might."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from wqdesk.data.identity import Identity, identify
 from wqdesk.data.names import find_name, word_key
-from wqdesk.data.parameters import Parameter, find_parameter
+from wqdesk.data.parameters import Parameter, conversion, find_parameter
 from wqdesk.data.standards import Item, Standard
-from wqdesk.data.units import converter, parse_unit, significant
+from wqdesk.data.substances import basis_title
+from wqdesk.data.units import Conversion, converter, parse_unit
 from wqdesk.errors import InputError
+from wqdesk.language import Reason, fixed_reason, listed, reason, tr, tr_noop
 
-# Grams of the element in a gram of the ion, from standard atomic weights.
-_ELEMENT_SHARE = {
-    ("nh4", "n"): 14.007 / 18.039,
-    ("nh3", "n"): 14.007 / 17.031,
-    ("no3", "n"): 14.007 / 62.004,
-    ("no2", "n"): 14.007 / 46.005,
-    ("po4", "p"): 30.974 / 94.971,
-}
+Corrections = Mapping[str, Sequence[str]]
+"""The analyst's own choice of parameters, by item. With none, the item is left out."""
+
+NOT_MEASURED = fixed_reason("match.not-measured", tr_noop("not measured"))
+LEFT_OUT = fixed_reason("match.left-out", tr_noop("left out by the analyst"))
+SAME_UNIT = fixed_reason("match.same-unit", tr_noop("same unit"))
+
+
+@dataclass(frozen=True)
+class NearMatch:
+    """A parameter that is offered for an item, and is not used until the analyst chooses it."""
+
+    parameter: Parameter
+    why: Reason
+    likely: bool
+    """It is the item's own substance, with something left in doubt. Otherwise it is a related one."""
 
 
 @dataclass(frozen=True)
 class Match:
     item: Item
     parameter: Parameter | None
-    note: str
+    note: Reason
     others: tuple[Parameter, ...] = ()
-    """The same thing under other names, for the samples that lack the first."""
+    """The same thing under other names. Where a sample has several, the worst counts."""
+    near: tuple[NearMatch, ...] = ()
+    chosen: bool = False
+    """Whether the analyst made this match."""
+
+    @property
+    def used(self) -> tuple[Parameter, ...]:
+        return (self.parameter, *self.others) if self.parameter else ()
 
 
-def to_item_unit(parameter: Parameter, item: Item) -> Callable[[np.ndarray], np.ndarray] | None:
-    if not parameter.unit or not item.unit:
+def to_item_unit(parameter: Parameter, item: Item) -> Conversion | None:
+    """Values in a unit that cannot be read are taken as they are. They are used only if the analyst says so."""
+    if _unit_unread(parameter, item):
         return np.asarray
-    convert = converter(parameter.unit, item.unit, any_basis=True)
-    have, want = parse_unit(parameter.unit).basis, parse_unit(item.unit).basis
-    if convert is None or not have or not want or have == want:
-        return convert
-    share = _ELEMENT_SHARE.get((have, want)) or 1 / _ELEMENT_SHARE.get((want, have), np.nan)
-    return None if np.isnan(share) else lambda values: significant(convert(values) * share, 12)
+    return conversion(parameter, Parameter(item.name, item.unit))
 
 
-def match_items(standard: Standard, parameters: Sequence[Parameter], chosen: dict[str, str]) -> tuple[Match, ...]:
-    """`chosen` holds the analyst's corrections: a parameter's name, or nothing, by item."""
+def unit_assumed(parameter: Parameter, item: Item) -> bool:
+    lacking = not parameter.identity.unit and bool(parse_unit(item.unit).measure)
+    return lacking or _unit_unread(parameter, item)
+
+
+def match_items(standard: Standard, parameters: Sequence[Parameter], chosen: Corrections) -> tuple[Match, ...]:
     names = [item.name for item in standard.items]
-    corrections = {find_name(item, names, "item"): name for item, name in chosen.items()}
-    matches = []
-    for index, item in enumerate(standard.items):
-        if index not in corrections:
-            matches.append(_guess(item, parameters, own_file=not standard.key))
-        elif not corrections[index]:
-            matches.append(Match(item, None, "left out by the analyst"))
-        else:
-            parameter = parameters[find_parameter(corrections[index], parameters)]
-            if to_item_unit(parameter, item) is None:
-                raise InputError(f"{parameter.title} cannot stand for {item.name}: it does not convert to {item.unit}.")
-            matches.append(Match(item, parameter, f"chosen by the analyst; {_unit_note(parameter, item)}"))
-    return tuple(matches)
+    corrections = {find_name(item, names, "item"): choice for item, choice in chosen.items()}
+    return tuple(
+        _as_chosen(item, parameters, corrections[index])
+        if index in corrections
+        else _by_identity(item, parameters, own_file=not standard.key)
+        for index, item in enumerate(standard.items)
+    )
 
 
-def _guess(item: Item, parameters: Sequence[Parameter], own_file: bool) -> Match:
-    kind = Parameter(item.name, item.unit).kind
-
-    def named(parameter: Parameter) -> bool:
-        return word_key(item.name) in {word_key(parameter.base), word_key(parameter.name)}
-
-    # Some kinds group different substances, such as nitrate and nitrate plus nitrite; the built-in items do not.
-    kin = [p for p in parameters if kind and p.kind == kind and not (own_file and p.is_one_of_a_group)]
-    ions = [p for p in parameters if kind == "ammonia" and p.kind == "ammonium"]
-    candidates = list(dict.fromkeys([*filter(named, parameters), *kin, *ions]))
-    candidates.sort(key=lambda parameter: parameter.fraction not in {"", "total"})
-    note, fitting = "not measured", []
-    for parameter in candidates:
+def _as_chosen(item: Item, parameters: Sequence[Parameter], names: Sequence[str]) -> Match:
+    used = [parameters[find_parameter(name, parameters)] for name in names]
+    for parameter in used:
         if to_item_unit(parameter, item) is None:
-            note = f"{parameter.title} does not convert to {item.unit}"
-        elif parameter in ions and not parse_unit(parameter.unit).basis and not named(parameter):
-            note = f"{parameter.name} may be as N or as the ion: match it yourself if it is as N"
-        elif not parameter.unit and parse_unit(item.unit).measure and not _unit_is_safe(parameter, item, own_file):
-            note = f"{parameter.name} has no unit: match it yourself if it is in {item.unit}"
+            raise InputError(
+                tr(
+                    "{parameter} cannot stand for {item}: it does not convert to {unit}.",
+                    parameter=parameter.title,
+                    item=item.name,
+                    unit=item.unit,
+                )
+            )
+    if not used:
+        return Match(item, None, LEFT_OUT, chosen=True)
+    return Match(item, used[0], _how_used(used[0], item), tuple(used[1:]), chosen=True)
+
+
+def _by_identity(item: Item, parameters: Sequence[Parameter], own_file: bool) -> Match:
+    wanted = identify(item.name, item.unit)
+    used: list[Parameter] = []
+    near: list[NearMatch] = []
+    note = NOT_MEASURED
+    for parameter in parameters:
+        found = identify(parameter.base, parameter.unit, parameter.fraction, misspelt=True)
+        named = word_key(item.name) in {word_key(parameter.base), word_key(parameter.name)}
+        same = named or (bool(wanted.substance) and found.substance == wanted.substance)
+        if not same and wanted.substance not in (*found.facts.part_of, *found.facts.akin_to):
+            continue
+        if to_item_unit(parameter, item) is None:
+            note = no_conversion(parameter=parameter.title, unit=item.unit) if same else note
+        elif not same:
+            near.append(NearMatch(parameter, related(parameter=parameter.name), likely=False))
+        elif doubt := _name_doubt(parameter, found, wanted, named) or _unit_doubt(parameter, item, wanted, own_file):
+            near.append(NearMatch(parameter, doubt, likely=True))
         else:
-            fitting.append(parameter)
-    if not fitting:
-        return Match(item, None, note)
-    first, whole = fitting[0], {"", "total"}
-    others = [one for one in fitting[1:] if one.fraction == first.fraction or {one.fraction, first.fraction} == whole]
-    notes = [f"else {one.name}, {_unit_note(one, item)}" for one in others]
-    return Match(item, first, "; ".join([_unit_note(first, item), *notes]), tuple(others))
+            used.append(parameter)
+    used.sort(key=lambda parameter: parameter.identity.fraction not in {wanted.fraction, "", "total"})
+    near.sort(key=lambda offer: not offer.likely)
+    if not used:
+        return Match(item, None, near[0].why if near and near[0].likely else note, near=tuple(near))
+    # Beside the item itself, a relative such as phosphate beside total phosphorus is plainly something else.
+    return Match(item, used[0], _how_used(used[0], item), tuple(used[1:]), tuple(o for o in near if o.likely))
 
 
-def _unit_is_safe(parameter: Parameter, item: Item, own_file: bool) -> bool:
-    usual = parse_unit(parameter.usual_unit or "").measure
-    return usual == parse_unit(item.unit).measure or (own_file and not usual)
+def _name_doubt(parameter: Parameter, found: Identity, wanted: Identity, named: bool) -> Reason | None:
+    if not named and found.extra != wanted.extra:
+        return other_words(parameter=parameter.name)
+    if not _fraction_serves(found, wanted) and word_key(parameter.fraction) not in wanted.extra:
+        return other_fraction(parameter=parameter.name)
+    if not named and bool(found.basis) != bool(wanted.basis) and "mol/" not in parse_unit(found.unit).measure:
+        return unstated_basis(parameter=parameter.name, bases=[basis_title(key) for key in wanted.facts.bases])
+    return None
 
 
-def _unit_note(parameter: Parameter, item: Item) -> str:
-    have, want = parse_unit(parameter.unit), parse_unit(item.unit)
-    if not parameter.unit and want.measure:
-        return f"no unit: taken as {item.unit}"
-    if want.measure and (have.measure != want.measure or (have.basis and want.basis and have.basis != want.basis)):
-        return f"converted from {parameter.unit}"
-    return "same unit"
+def _fraction_serves(found: Identity, wanted: Identity) -> bool:
+    """A limit that names no fraction covers the total and the dissolved. A result that names none is a total."""
+    if found.fraction == wanted.fraction:
+        return True
+    if "suspended" in (found.fraction, wanted.fraction):
+        return False
+    return wanted.facts.solute or not wanted.fraction or (wanted.fraction, found.fraction) == ("total", "")
+
+
+def _unit_doubt(parameter: Parameter, item: Item, wanted: Identity, own_file: bool) -> Reason | None:
+    if not unit_assumed(parameter, item):
+        return None
+    usual = parse_unit(wanted.facts.usual_unit).measure
+    if not parameter.identity.unit and (usual == parse_unit(item.unit).measure or (own_file and not usual)):
+        return None
+    return unstated_unit(parameter=parameter.title, unit=item.unit)
+
+
+def _unit_unread(parameter: Parameter, item: Item) -> bool:
+    unit = parameter.identity.unit
+    return bool(item.unit) and not parse_unit(unit).known and converter(unit, item.unit) is None
+
+
+def _how_used(parameter: Parameter, item: Item) -> Reason:
+    found, wanted = parameter.identity, identify(item.name, item.unit)
+    if unit_assumed(parameter, item):
+        return taken_as(unit=item.unit)
+    if found.basis and wanted.basis and found.basis != wanted.basis:
+        return converted_basis(unit=found.unit, basis=basis_title(found.basis), wanted=basis_title(wanted.basis))
+    if wanted.basis and not found.basis:
+        return basis_taken_as(basis=basis_title(wanted.basis))
+    if parse_unit(item.unit).measure not in {"", parse_unit(found.unit).measure}:
+        return converted(unit=found.unit)
+    return SAME_UNIT
+
+
+@reason("match.converted")
+def converted(unit: str) -> str:
+    return tr("converted from {unit}", unit=unit)
+
+
+@reason("match.converted-basis")
+def converted_basis(unit: str, basis: str, wanted: str) -> str:
+    return tr("converted from {unit}, and from {basis} to {wanted}", unit=unit, basis=basis, wanted=wanted)
+
+
+@reason("match.taken-as")
+def taken_as(unit: str) -> str:
+    return tr("no unit: taken as {unit}", unit=unit)
+
+
+@reason("match.basis-taken-as")
+def basis_taken_as(basis: str) -> str:
+    return tr("taken to be expressed as {basis}", basis=basis)
+
+
+@reason("match.no-conversion")
+def no_conversion(parameter: str, unit: str) -> str:
+    return tr("{parameter} does not convert to {unit}", parameter=parameter, unit=unit)
+
+
+@reason("match.related")
+def related(parameter: str) -> str:
+    return tr("{parameter} is related, but is not the same thing", parameter=parameter)
+
+
+@reason("match.other-words")
+def other_words(parameter: str) -> str:
+    return tr("{parameter} has a similar name, but may mean something else", parameter=parameter)
+
+
+@reason("match.other-fraction")
+def other_fraction(parameter: str) -> str:
+    return tr("{parameter} may be another fraction than the limit's", parameter=parameter)
+
+
+@reason("match.unstated-basis")
+def unstated_basis(parameter: str, bases: list[str]) -> str:
+    return tr(
+        "{parameter} and its limit do not both say what they are expressed as, out of {bases}",
+        parameter=parameter,
+        bases=listed(bases),
+    )
+
+
+@reason("match.unstated-unit")
+def unstated_unit(parameter: str, unit: str) -> str:
+    return tr("{parameter} has no unit that can be read, so it may not be in {unit}", parameter=parameter, unit=unit)
