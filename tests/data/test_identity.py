@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from tests.data.tables import parameter
 from wqdesk.data.identity import identify, known_kind
 from wqdesk.data.parameters import Parameter, conversion, find_parameter
+from wqdesk.data.substance_titles import TITLES
 from wqdesk.data.substances import bases, substances
 from wqdesk.data.units import converter, parse_unit
 from wqdesk.errors import InputError
@@ -188,6 +189,7 @@ def test_a_parameter_is_found_by_another_name_only_if_that_is_certain():
 def test_the_word_lists_agree_with_each_other():
     words = word_lists("parameter-words")
     parts = {part for meaning in words["words"] for part in meaning.split()}
+    assert TITLES.keys() == substances().keys()
     for key, facts in substances().items():
         assert {part.rstrip("?") for form in facts.forms or [key] for part in form.split()} <= parts
         assert {*facts.part_of, *facts.akin_to} <= substances().keys()

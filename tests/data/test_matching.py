@@ -8,8 +8,10 @@ from wqdesk.errors import InputError
 from wqdesk.importing.limits import read_standard
 
 
-def matched(*headers, standard="gb3838-lake", chosen=None):
-    matches = match_items(read_standard(str(standard)), [parameter(header) for header in headers], chosen or {})
+def matched(*headers, standard="gb3838-lake", chosen=None, answers=None):
+    matches = match_items(
+        read_standard(str(standard)), [parameter(header) for header in headers], chosen or {}, answers
+    )
     return {match.item.name: match for match in matches if match.used or match.near}
 
 
@@ -62,8 +64,19 @@ def test_a_near_match_is_offered_and_used_only_when_chosen(header, item, likely)
     match = matched(header)[item]
     assert (match.used, [(near.parameter, near.likely) for near in match.near]) == ((), [(parameter(header), likely)])
     assert parameter(header).name in str(match.near[0].why)
-    assert matched(header, chosen={item: [parameter(header).name]})[item].used == (parameter(header),)
-    assert item not in matched(header, chosen={item: []})
+    assert matched(header, chosen={item: parameter(header).name})[item].used == (parameter(header),)
+    assert matched(header, answers={item: {parameter(header).name: True}})[item].used == (parameter(header),)
+    assert item not in matched(header, answers={item: {parameter(header).name: False}})
+    assert item not in matched(header, chosen={item: ""})
+
+
+def test_an_answer_leaves_the_other_matches_as_they_are():
+    headers = "Copper|mg/L", "Cu", "Kupfer"
+    match = matched(*headers, answers={"Copper": {"Cu": True}})["Copper"]
+    assert ([one.name for one in match.used], [one.parameter.name for one in match.near]) == (
+        ["Copper", "Cu"],
+        ["Kupfer"],
+    )
 
 
 def test_a_relative_is_not_offered_beside_the_item_itself():
@@ -73,7 +86,7 @@ def test_a_relative_is_not_offered_beside_the_item_itself():
 def test_a_unit_of_something_else_is_neither_offered_nor_accepted():
     assert matched("Lead|mg/kg", "DO|%") == {}
     with pytest.raises(InputError, match="does not convert"):
-        matched("Lead|mg/kg", chosen={"Lead": ["Lead"]})
+        matched("Lead|mg/kg", chosen={"Lead": "Lead"})
 
 
 def test_own_limits_match_through_identity(tmp_path):

@@ -4,6 +4,7 @@ import pytest
 
 from tests.data.tables import file_of, parameter
 from wqdesk.data.dataset import combine
+from wqdesk.data.editing import parameter_rename
 from wqdesk.data.edits import Edit
 from wqdesk.data.receipt import Outcome
 from wqdesk.language.reasons import verbatim
@@ -82,3 +83,11 @@ def test_a_slip_in_one_of_two_unit_columns_is_a_conflict():
 
 def test_two_unit_columns_that_differ_throughout_are_two_things():
     assert len(values(combine([file_of({"Copper|mg/L": [0.02, 0.03], "Copper|µg/L": [4, 6]})]))) == 2
+
+
+def test_a_near_match_is_offered_and_joins_when_the_analyst_merges_it():
+    files = [file_of({"Nitrate|mg/L": [2]}), file_of({"Nitraat|µg N/L": [3000]}, LATER)]
+    dataset = combine(files)
+    assert "Nitraat (µg N/L) may be the same as Nitrate (mg/L)" in str(dataset.receipt.notes[0])
+    merge = parameter_rename(dataset.measurements, dataset.measurements.parameters[1], "Nitrate (mg/L)", "", "")
+    assert values(combine(files, [merge])) == {"Nitrate (mg/L)": [2, 3]}

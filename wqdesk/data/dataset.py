@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -47,7 +48,7 @@ class Dataset:
 
 
 def combine(files: Sequence[ImportedFile], edits: Sequence[Edit] = ()) -> Dataset:
-    notes: list[Reason] = []
+    notes: list[Any] = []
     raw = _one_name_per_station(stack([file.measurements for file in files]), edits, notes)
     file_of_parameter = [index for index, file in enumerate(files) for _ in file.measurements.parameters]
     by_name_only = [files[index].by_name_only for index in file_of_parameter]
@@ -61,7 +62,8 @@ def combine(files: Sequence[ImportedFile], edits: Sequence[Edit] = ()) -> Datase
     conflicts = pd.concat([conflicts, twins[twins["held"].isin(whole.results.index)]])
     if kept := [result for edit in edits for result in edit.keep]:
         whole = replace(whole, results=whole.results.assign(**{CONFIRMED: whole.results.index.isin(kept)}))
-    receipt = extended(join_receipts([file.receipt for file in files]), found, [*notes, *merged.notes])
+    notes += merged.notes
+    receipt = extended(join_receipts([file.receipt for file in files]), found, notes)
     return Dataset(whole, receipt, conflicts)
 
 

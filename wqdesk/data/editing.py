@@ -27,16 +27,26 @@ def exclusions(measurements: Measurements, result_ids: np.ndarray | list[int]) -
         raise InputError(
             tr("That is every result, or over {most:,} of them. Select fewer rows.", most=MOST_EXCLUDED_AT_ONCE)
         )
+    return [Edit(edits.excluded(**about), exclude=(key,)) for key, about in _described(measurements, results)]
+
+
+def confirmations(measurements: Measurements, result_ids: np.ndarray | list[int]) -> list[Edit]:
+    """One edit for each suspect result that the analyst keeps."""
+    results = measurements.results.loc[measurements.results.index.intersection(np.unique(result_ids))]
+    return [Edit(edits.kept(**about), keep=(key,)) for key, about in _described(measurements, results)]
+
+
+def _described(measurements: Measurements, results: pd.DataFrame) -> list[tuple[int, dict[str, str]]]:
     samples, found = measurements.samples.iloc[results["sample"]], []
     for result, sample, text in zip(results.itertuples(), samples.itertuples(), result_texts(results), strict=True):
         parameter, place = measurements.parameters[result.parameter], measurements.places[sample.place]
-        description = edits.excluded(
-            result=f"{parameter.name} {text} {parameter.unit}".strip(),
-            station=sample.station,
-            date=f"{sample.time:%Y-%m-%d %H:%M}" if sample.timed else f"{sample.time:%Y-%m-%d}",
-            cell=", ".join(filter(None, [*place, address(result.row, result.column)])),
-        )
-        found.append(Edit(description, exclude=(int(result.Index),)))
+        about = {
+            "result": f"{parameter.name} {text} {parameter.unit}".strip(),
+            "station": sample.station,
+            "date": f"{sample.time:%Y-%m-%d %H:%M}" if sample.timed else f"{sample.time:%Y-%m-%d}",
+            "cell": ", ".join(filter(None, [*place, address(result.row, result.column)])),
+        }
+        found.append((int(result.Index), about))
     return found
 
 
@@ -63,7 +73,11 @@ def without_last_file(data: ProjectData) -> ProjectData:
     """Results are numbered through the files, so only the last can go."""
     files = data.files[:-1]
     held = _result_count(data, len(files))
-    kept = [edit for edit in data.edits if edit.needs_files <= len(files) and max(edit.exclude, default=-1) < held]
+    kept = [
+        edit
+        for edit in data.edits
+        if edit.needs_files <= len(files) and max((*edit.exclude, *edit.keep), default=-1) < held
+    ]
     return replace(data, files=files, edits=(*kept, Edit(edits.file_removed(file=data.files[-1].name))))
 
 
@@ -78,9 +92,10 @@ def parameter_rename(measurements: Measurements, old: Parameter, typed: str, nam
     """`typed` is an existing parameter to merge into, or else a new `name` and `unit`."""
     others = [known for known in measurements.parameters if name_key(known.title) == name_key(typed) and known != old]
     new = others[0] if others else Parameter(name, unit, old.fraction)
-    if old.unit and new.unit and converter(old.unit, new.unit) is None:
+    two_bases = len({old.identity.basis, new.identity.basis} - {""}) == 2
+    if old.unit and new.unit and converter(old.unit, new.unit, any_basis=not two_bases) is None:
         raise InputError(tr("{old} cannot become {new}: the units do not convert.", old=old.title, new=new.title))
-    if not others and old.unit and unit and converter(old.unit, unit) is not np.asarray:
+    if not others and old.unit and unit and converter(old.unit, unit, any_basis=True) is not np.asarray:
         raise InputError(
             tr(
                 "Renaming does not change a unit. Keep {old}, or merge into a parameter in {new}.",

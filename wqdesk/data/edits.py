@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from wqdesk.data.names import name_key
 from wqdesk.data.parameters import Parameter
+from wqdesk.data.substances import with_basis
+from wqdesk.data.units import parse_unit
 from wqdesk.language import Reason, reason, tr, tr_plural
 
 
@@ -33,8 +35,10 @@ def renamed_station(name: str, edits: Sequence[Edit]) -> str:
 def renamed_parameter(parameter: Parameter, edits: Sequence[Edit]) -> Parameter:
     for edit in edits:
         if edit.parameter and edit.parameter[0].same_name(parameter):
-            new = edit.parameter[1]
-            parameter = Parameter(new.base, parameter.unit or new.unit, new.fraction)
+            old, new = edit.parameter
+            # Merging “mg/L” with “mg/L as N” says that both have one basis.
+            unit = with_basis(parameter.unit, parse_unit(new.unit).basis) if old.unit and new.unit else parameter.unit
+            parameter = Parameter(new.base, unit or new.unit, new.fraction)
     return parameter
 
 
@@ -42,6 +46,17 @@ def renamed_parameter(parameter: Parameter, edits: Sequence[Edit]) -> Parameter:
 def excluded(result: str, station: str, date: str, cell: str) -> str:
     return tr(
         "Excluded {result} at {station} on {date} ({cell}).", result=result, station=station, date=date, cell=cell
+    )
+
+
+@reason("edit.kept")
+def kept(result: str, station: str, date: str, cell: str) -> str:
+    return tr(
+        "Checked and kept {result} at {station} on {date} ({cell}).",
+        result=result,
+        station=station,
+        date=date,
+        cell=cell,
     )
 
 

@@ -86,7 +86,7 @@ class Limit:
 
     @classmethod
     def parse(cls, text: str, parameter: Parameter) -> "Limit":
-        """“10”, “max 10”, “min 5” or “6 to 9”. A bare number is a minimum for oxygen, and otherwise a maximum."""
+        """“10”, “max 10”, “min 5” or “6 to 9”. A bare number is a maximum, unless lower is worse, as for oxygen."""
         plain = _without_unit(text, parameter)
         both = re.fullmatch(rf"(-?{_NUMBER})(?:to|-|–|:)(-?{_NUMBER})", plain)
         if both and float(both[1]) < float(both[2]):
@@ -100,7 +100,7 @@ class Limit:
                     text=text,
                 )
             )
-        is_minimum = match[1] == "min" or (not match[1] and (parameter.kind or "").startswith("oxygen"))
+        is_minimum = match[1] == "min" or (not match[1] and parameter.worse == "lower")
         return cls(minimum=float(match[2])) if is_minimum else cls(maximum=float(match[2]))
 
     def side(self, values: np.ndarray | Bounds) -> np.ndarray:

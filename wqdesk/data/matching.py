@@ -1,7 +1,7 @@
 """Which of the data's parameters stand for each item of a standard, and which might."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,10 +12,10 @@ from wqdesk.data.standards import Item, Standard
 from wqdesk.data.substances import basis_title
 from wqdesk.data.units import Conversion, converter, parse_unit
 from wqdesk.errors import InputError
-from wqdesk.language import Reason, fixed_reason, listed, reason, tr, tr_noop
+from wqdesk.language import Reason, fixed_reason, reason, tr, tr_noop
 
-Corrections = Mapping[str, Sequence[str]]
-"""The analyst's own choice of parameters, by item. With none, the item is left out."""
+Answers = Mapping[str, Mapping[str, bool]]
+"""By item and parameter: whether the analyst accepts a near match."""
 
 NOT_MEASURED = fixed_reason("match.not-measured", tr_noop("not measured"))
 LEFT_OUT = fixed_reason("match.left-out", tr_noop("left out by the analyst"))
@@ -40,8 +40,9 @@ class Match:
     others: tuple[Parameter, ...] = ()
     """The same thing under other names. Where a sample has several, the worst counts."""
     near: tuple[NearMatch, ...] = ()
+    """Those that still await an answer."""
     chosen: bool = False
-    """Whether the analyst made this match."""
+    """Whether the analyst had a say in this match."""
 
     @property
     def used(self) -> tuple[Parameter, ...]:
@@ -60,32 +61,56 @@ def unit_assumed(parameter: Parameter, item: Item) -> bool:
     return lacking or _unit_unread(parameter, item)
 
 
-def match_items(standard: Standard, parameters: Sequence[Parameter], chosen: Corrections) -> tuple[Match, ...]:
+def match_items(
+    standard: Standard, parameters: Sequence[Parameter], chosen: Mapping[str, str], answers: Answers | None = None
+) -> tuple[Match, ...]:
+    """`chosen` holds the analyst's corrections: a parameter's name, or nothing, by item."""
     names = [item.name for item in standard.items]
-    corrections = {find_name(item, names, "item"): choice for item, choice in chosen.items()}
-    return tuple(
-        _as_chosen(item, parameters, corrections[index])
-        if index in corrections
-        else _by_identity(item, parameters, own_file=not standard.key)
-        for index, item in enumerate(standard.items)
-    )
+    corrections = {find_name(item, names, "item"): name for item, name in chosen.items()}
+    answered = {find_name(item, names, "item"): own for item, own in (answers or {}).items()}
+    matches = []
+    for index, item in enumerate(standard.items):
+        match = _by_identity(item, parameters, own_file=not standard.key)
+        for name, accepted in answered.get(index, {}).items():
+            match = _answered(match, parameters[find_parameter(name, parameters)], accepted)
+        if corrections.get(index):
+            match = _corrected(match, parameters[find_parameter(corrections[index], parameters)])
+        elif index in corrections:
+            match = Match(item, None, LEFT_OUT, chosen=True)
+        matches.append(match)
+    return tuple(matches)
 
 
-def _as_chosen(item: Item, parameters: Sequence[Parameter], names: Sequence[str]) -> Match:
-    used = [parameters[find_parameter(name, parameters)] for name in names]
-    for parameter in used:
-        if to_item_unit(parameter, item) is None:
-            raise InputError(
-                tr(
-                    "{parameter} cannot stand for {item}: it does not convert to {unit}.",
-                    parameter=parameter.title,
-                    item=item.name,
-                    unit=item.unit,
-                )
+def _answered(match: Match, parameter: Parameter, accepted: bool) -> Match:
+    near = tuple(offer for offer in match.near if offer.parameter != parameter)
+    if near == match.near:
+        return match
+    used = (*match.used, parameter) if accepted else match.used
+    return replace(_using(match.item, used, near, NOT_MEASURED), chosen=True)
+
+
+def _corrected(match: Match, parameter: Parameter) -> Match:
+    """A near match joins what is matched already. Any other choice takes its place."""
+    if parameter in [offer.parameter for offer in match.near]:
+        return _answered(match, parameter, accepted=True)
+    if to_item_unit(parameter, match.item) is None:
+        raise InputError(
+            tr(
+                "{parameter} cannot stand for {item}: it does not convert to {unit}.",
+                parameter=parameter.title,
+                item=match.item.name,
+                unit=match.item.unit,
             )
+        )
+    return Match(match.item, parameter, _how_used(parameter, match.item), chosen=True)
+
+
+def _using(item: Item, used: Sequence[Parameter], near: Sequence[NearMatch], otherwise: Reason) -> Match:
+    likely = tuple(offer for offer in near if offer.likely)
     if not used:
-        return Match(item, None, LEFT_OUT, chosen=True)
-    return Match(item, used[0], _how_used(used[0], item), tuple(used[1:]), chosen=True)
+        return Match(item, None, likely[0].why if likely else otherwise, near=tuple(near))
+    # Beside the item itself, a relative such as phosphate beside total phosphorus is plainly something else.
+    return Match(item, used[0], _how_used(used[0], item), tuple(used[1:]), likely)
 
 
 def _by_identity(item: Item, parameters: Sequence[Parameter], own_file: bool) -> Match:
@@ -109,10 +134,7 @@ def _by_identity(item: Item, parameters: Sequence[Parameter], own_file: bool) ->
             used.append(parameter)
     used.sort(key=lambda parameter: parameter.identity.fraction not in {wanted.fraction, "", "total"})
     near.sort(key=lambda offer: not offer.likely)
-    if not used:
-        return Match(item, None, near[0].why if near and near[0].likely else note, near=tuple(near))
-    # Beside the item itself, a relative such as phosphate beside total phosphorus is plainly something else.
-    return Match(item, used[0], _how_used(used[0], item), tuple(used[1:]), tuple(o for o in near if o.likely))
+    return _using(item, used, near, note)
 
 
 def _name_doubt(parameter: Parameter, found: Identity, wanted: Identity, named: bool) -> Reason | None:
@@ -121,7 +143,8 @@ def _name_doubt(parameter: Parameter, found: Identity, wanted: Identity, named: 
     if not _fraction_serves(found, wanted) and word_key(parameter.fraction) not in wanted.extra:
         return other_fraction(parameter=parameter.name)
     if not named and bool(found.basis) != bool(wanted.basis) and "mol/" not in parse_unit(found.unit).measure:
-        return unstated_basis(parameter=parameter.name, bases=[basis_title(key) for key in wanted.facts.bases])
+        describe = unstated_basis if wanted.basis else limit_lacks_basis
+        return describe(parameter=parameter.name, basis=basis_title(wanted.basis or found.basis))
     return None
 
 
@@ -202,12 +225,13 @@ def other_fraction(parameter: str) -> str:
 
 
 @reason("match.unstated-basis")
-def unstated_basis(parameter: str, bases: list[str]) -> str:
-    return tr(
-        "{parameter} and its limit do not both say what they are expressed as, out of {bases}",
-        parameter=parameter,
-        bases=listed(bases),
-    )
+def unstated_basis(parameter: str, basis: str) -> str:
+    return tr("{parameter} does not say whether it is expressed as {basis}", parameter=parameter, basis=basis)
+
+
+@reason("match.limit-lacks-basis")
+def limit_lacks_basis(parameter: str, basis: str) -> str:
+    return tr("{parameter} is expressed as {basis}, and the limit may not be", parameter=parameter, basis=basis)
 
 
 @reason("match.unstated-unit")

@@ -12,7 +12,7 @@ from wqdesk.data.measurements import Measurements
 from wqdesk.data.names import name_key
 from wqdesk.data.overlap import Overlaps, mostly_agree
 from wqdesk.data.parameters import Parameter
-from wqdesk.data.substances import basis_title
+from wqdesk.data.substances import with_basis
 from wqdesk.data.units import alike_in_size, converter, parse_unit
 from wqdesk.language import Reason, reason, tr, tr_plural
 
@@ -37,6 +37,7 @@ def merge_parameters(
     named = [renamed_parameter(one, edits) for one in _one_name_per_identity(overlaps, by_name_only, notes)]
     groups = _namesakes(overlaps, named, file, by_name_only, notes)
     parameters = _told_apart([named[group[0]] for group in groups])
+    notes += _offers(parameters, [{file[index] for index in group} for group in groups])
     recode = np.zeros(len(named), np.int32)
     for position, group in enumerate(groups):
         recode[group] = position
@@ -58,14 +59,8 @@ def merge_parameters(
     results = whole.results if (recode == range(len(named))).all() else whole.results.assign(parameter=recode[codes])
     if converted:
         results = results.assign(value=values)
-    pairs = [
-        (first, second)
-        for group in groups
-        for first, second in combinations(group, 2)
-        if file[first] == file[second] and not by_name_only[first] and _units_differ(overlaps, first, second)
-    ]
     merged = replace(whole, results=results, parameters=parameters)
-    return MergedParameters(merged, notes, converted, _twins(overlaps, pairs))
+    return MergedParameters(merged, notes, converted, _twins(overlaps, groups, by_name_only))
 
 
 def _one_name_per_identity(overlaps: Overlaps, by_name_only: Sequence[bool], notes: list[Reason]) -> list[Parameter]:
@@ -109,25 +104,30 @@ def _joinable(overlaps: Overlaps, spellings: list[list[int]]) -> list[tuple[list
 def _relation(overlaps: Overlaps, first: list[int], second: list[int]) -> str:
     """copies (their values agree), alike (nothing tells them apart), apart, or unlike (in units or place)."""
     relation = "alike"
-    for one, other in product(first, second):
-        a, b = overlaps.parameter(one), overlaps.parameter(other)
-        if not a.same_as(b):
+    for ones, others in product(_by_unit(overlaps, first), _by_unit(overlaps, second)):
+        one, other = overlaps.parameter(ones[0]), overlaps.parameter(others[0])
+        if not one.same_as(other):
             return "unlike"
-        pairs = overlaps.pairs(one, other)
-        side_by_side = name_key(a.base) != name_key(b.base) and overlaps.share_a_sheet(one, other)
-        if mostly_agree(pairs) and (not side_by_side or _units_differ(overlaps, one, other)):
+        pairs = overlaps.pairs(ones, others)
+        share_a_sheet = np.isin(overlaps.sheets[ones], overlaps.sheets[others]).any()
+        side_by_side = share_a_sheet and name_key(one.base) != name_key(other.base)
+        if mostly_agree(pairs) and (not side_by_side or _units_differ(overlaps, ones[0], others[0])):
             relation = "copies"
         elif side_by_side or len(pairs):
             return "apart"
     return relation
 
 
+def _by_unit(overlaps: Overlaps, indices: list[int]) -> list[list[int]]:
+    units: dict[str, list[int]] = {}
+    for index in indices:
+        units.setdefault(overlaps.parameter(index).unit, []).append(index)
+    return list(units.values())
+
+
 def _under_name(parameter: Parameter, leader: Parameter) -> Parameter:
     """Both have one basis, but one may give it in its name and the other in its unit. The leader's way is used."""
-    unit, basis = parameter.identity.unit, parse_unit(leader.identity.unit).basis
-    if unit and parse_unit(unit).basis != basis:
-        measure = parse_unit(unit).measure.replace("**3", "³").replace("u", "µ")
-        unit = f"{measure} as {basis_title(basis)}" if basis else measure
+    unit = with_basis(parameter.identity.unit, parse_unit(leader.identity.unit).basis)
     return Parameter(leader.base, unit, leader.fraction)
 
 
@@ -149,7 +149,7 @@ def _namesakes(
                 alike = [group for group in alike if not named[group[0]].unit]
         elif len(alike) > 1:
             alike.sort(key=lambda group: parse_unit(named[group[0]].unit) != parse_unit(parameter.unit))
-        elif alike and not by_name_only[index] and _is_another_column(overlaps, index, alike[0], file):
+        elif alike and not by_name_only[index] and _is_another_column(overlaps, index, alike[0]):
             notes.append(columns_apart(name=parameter.title, other=named[alike[0][0]].title))
             alike = []
         if alike:
@@ -162,18 +162,18 @@ def _namesakes(
 
 def _is_something_else(overlaps: Overlaps, index: int, group: list[int]) -> bool:
     """A result with no unit beside its namesake in one sample, or of another size: oxygen in % beside mg/L."""
-    own, other = overlaps.results(index), pd.concat([overlaps.results(member) for member in group])
+    own, other = overlaps.results([index]), overlaps.results(group)
     beside = own["sample"].isin(other["sample"]).any()
     return bool(beside) or not alike_in_size(own["value"].to_numpy(), other["value"].to_numpy())
 
 
-def _is_another_column(overlaps: Overlaps, index: int, group: list[int], file: Sequence[int]) -> bool:
+def _is_another_column(overlaps: Overlaps, index: int, group: list[int]) -> bool:
     """Two columns with one name, in different units, whose values are not conversions of each other."""
-    for member in group:
-        renamed = not overlaps.parameter(member).same_name(overlaps.parameter(index))
-        if file[member] == file[index] and not renamed and _units_differ(overlaps, member, index):
-            pairs = overlaps.pairs(member, index, same_sample=True)
-            if pairs["one_row"].any() and not pairs["agrees"].mean() >= 0.5:
+    for member in np.array(group)[overlaps.sheets[group] == overlaps.sheets[index]]:
+        # Where the names differed, the analyst has merged them or their values have been compared already.
+        if overlaps.parameter(member).same_name(overlaps.parameter(index)) and _units_differ(overlaps, member, index):
+            pairs = overlaps.pairs([member], [index], same_sample=True)
+            if pairs["one_row"].any() and pairs["agrees"].mean() < 0.5:
                 return True
     return False
 
@@ -183,18 +183,45 @@ def _units_differ(overlaps: Overlaps, first: int, second: int) -> bool:
     return len(measures - {""}) == 2
 
 
-def _twins(overlaps: Overlaps, parameters: list[tuple[int, int]]) -> pd.DataFrame:
+def _twins(overlaps: Overlaps, groups: list[list[int]], by_name_only: Sequence[bool]) -> pd.DataFrame:
+    found = [pd.DataFrame({"held": np.zeros(0, np.int64), "agrees": np.zeros(0, bool)})]
+    for group in groups:
+        sheets: dict[int, list[int]] = {}
+        for index in group:
+            if not by_name_only[index]:
+                sheets.setdefault(overlaps.sheets[index], []).append(index)
+        for members in sheets.values():
+            found += _twins_in_sheet(overlaps, members)
+    return pd.concat(found)
+
+
+def _twins_in_sheet(overlaps: Overlaps, members: list[int]) -> list[pd.DataFrame]:
     """Of two that agree, the one with more digits is held. On separate rows, two that differ are replicates."""
-    twins = pd.DataFrame({"held": np.zeros(0, np.int64), "agrees": np.zeros(0, bool)})
-    for first, second in parameters:
-        pairs = overlaps.pairs(first, second, same_sample=True)
+    found: list[pd.DataFrame] = []
+    for first, second in combinations(members, 2):
+        if not _units_differ(overlaps, first, second):
+            continue
+        pairs = overlaps.pairs([first], [second], same_sample=True)
         pairs = pairs[pairs["agrees"] | pairs["one_row"]]
-        pairs = pairs[~pairs.index.isin(twins.index) & ~pairs["held"].isin(twins.index)]
+        for earlier in found:
+            pairs = pairs[~pairs.index.isin(earlier.index) & ~pairs["held"].isin(earlier.index)]
         swap = pairs["agrees"] & pairs["finer"]
         held = np.where(swap, pairs.index, pairs["held"])
         dropped = np.where(swap, pairs["held"], pairs.index)
-        twins = pd.concat([twins, pd.DataFrame({"held": held, "agrees": pairs["agrees"].to_numpy()}, dropped)])
-    return twins
+        found.append(pd.DataFrame({"held": held, "agrees": pairs["agrees"].to_numpy()}, dropped))
+    return found
+
+
+def _offers(parameters: Sequence[Parameter], files: list[set[int]]) -> list[Reason]:
+    """Parameters that look alike, and that no file has both of, may be one thing under two names."""
+    if len(set().union(*files)) < 2:
+        return []
+    known = [index for index, parameter in enumerate(parameters) if parameter.identity.substance]
+    return [
+        may_be_the_same(name=parameters[later].title, other=parameters[earlier].title)
+        for earlier, later in combinations(known, 2)
+        if not files[earlier] & files[later] and parameters[later].resembles(parameters[earlier])
+    ]
 
 
 def _told_apart(parameters: list[Parameter]) -> tuple[Parameter, ...]:
@@ -240,6 +267,11 @@ def results_converted(name: str, count: int, old: str, new: str) -> str:
 @reason("merge.same-thing")
 def same_thing(name: str, kept: str) -> str:
     return tr("{name} is another name for {kept}: one parameter.", name=name, kept=kept)
+
+
+@reason("merge.may-be-the-same")
+def may_be_the_same(name: str, other: str) -> str:
+    return tr("{name} may be the same as {other}. If it is, merge them on the Data page.", name=name, other=other)
 
 
 @reason("merge.no-unit-apart")

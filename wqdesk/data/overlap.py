@@ -1,5 +1,6 @@
 """Whether two parameters are one quantity written twice, judged by the visits that have both."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -19,16 +20,19 @@ class Overlaps:
     def __init__(self, whole: Measurements) -> None:
         self.whole = whole
 
-    def results(self, index: int) -> pd.DataFrame:
-        return self.whole.results.iloc[self._rows.get(index, [])]
+    def results(self, indices: Sequence[int]) -> pd.DataFrame:
+        rows = [self._rows[index] for index in indices if index in self._rows]
+        return self.whole.results.iloc[np.concatenate(rows) if rows else []]
 
-    def share_a_sheet(self, first: int, second: int) -> bool:
-        places = self.whole.samples["place"].to_numpy()
-        own, other = (places[self.results(index)["sample"].to_numpy()] for index in (first, second))
-        return bool(np.isin(np.unique(own), other).any())
+    @cached_property
+    def sheets(self) -> np.ndarray:
+        """The sheet that each parameter came from."""
+        sheets = np.full(len(self.whole.parameters), -1)
+        sheets[self.whole.results["parameter"].to_numpy()] = self.whole.of_results("place")
+        return sheets
 
-    def pairs(self, first: int, second: int, same_sample: bool = False) -> pd.DataFrame:
-        """A row per visit that has both, indexed by the second's result.
+    def pairs(self, first: Sequence[int], second: Sequence[int], same_sample: bool = False) -> pd.DataFrame:
+        """A row per visit that has both, indexed by the second's result. Each side is one parameter on any sheets.
 
         `held` is the first's result, `agrees` says that they differ only by rounding, `finer` that the second has
         more digits, and `one_row` that they stand side by side in the file.
@@ -39,7 +43,7 @@ class Overlaps:
             keys = [self._visits[key] for key in keys]
         _, at_own, at_other = np.intersect1d(keys[0], keys[1], return_indices=True)
         own, other = own.iloc[at_own], other.iloc[at_other]
-        convert = conversion(self.parameter(second), self.parameter(first)) or np.asarray
+        convert = conversion(self.parameter(second[0]), self.parameter(first[0])) or np.asarray
         written, own_values = other["value"].to_numpy(), own["value"].to_numpy()
         values = convert(written) if len(other) else written
         own_step = _rounding_step(own_values)

@@ -86,6 +86,14 @@ class Parameter:
             return False
         return not own.unit or not its.unit or converter(own.unit, its.unit, any_basis=True) is not None
 
+    def resembles(self, other: "Parameter") -> bool:
+        """Whether they may be one thing, which only the analyst can say."""
+        own, its = (identify(one.base, one.unit, one.fraction, misspelt=True) for one in (self, other))
+        two_fractions = len({own.fraction, its.fraction} - {""}) == 2
+        if not own.substance or own.substance != its.substance or two_fractions:
+            return False
+        return conversion(self, other) is not None
+
     def possible(self) -> Range:
         if self.facts.possible is None:
             return (0.0, math.inf) if self.kind or is_concentration(self.unit) else ANYTHING
@@ -147,7 +155,15 @@ def counterparts(wanted: Parameter, parameters: Sequence[Parameter]) -> list[int
     """The positions of those that measure the same thing: its namesakes, or else the only one under another name."""
     namesakes = [index for index, parameter in enumerate(parameters) if parameter.same_name(wanted)]
     others = [index for index, parameter in enumerate(parameters) if parameter.same_as(wanted)]
+    others = others or [index for index, parameter in enumerate(parameters) if _on_another_basis(parameter, wanted)]
     return namesakes or (others if len(others) == 1 else [])
+
+
+def _on_another_basis(first: Parameter, second: Parameter) -> bool:
+    own, its = first.identity, second.identity
+    stated = own.is_exact and its.is_exact and bool(own.basis and its.basis)
+    alike = (own.substance, own.fraction) == (its.substance, its.fraction) and own.basis != its.basis
+    return stated and alike and conversion(first, second) is not None
 
 
 def find_parameter(name: str, parameters: Sequence[Parameter]) -> int:

@@ -70,12 +70,19 @@ class ProjectData:
         """Why each suspect result is suspect, by result."""
         return suspect_reasons(self.measurements)
 
+    @cached_property
+    def kept(self) -> frozenset[int]:
+        """The results that the analyst has checked. A run made before that must not name them either."""
+        return frozenset(result for edit in self.edits for result in edit.keep)
+
     def fingerprint(self, depends_on: Collection[str]) -> str:
         """Changes with the results, and with the period and the network if they are in `depends_on`."""
         digest = hashlib.sha256()
         for file in self.files:
             digest.update(f"{file.sha256} {file.answers} {len(file.measurements.results)}\n".encode())
         for edit in self.edits:
+            if edit.keep:  # it changes no number
+                continue
             names = [f"{one.base} {one.unit} {one.fraction}" for one in edit.parameter or ()]
             digest.update(f"{edit.exclude} {edit.station} {names}\n".encode())
         digest.update(str(self.pairing.depth).encode())

@@ -25,6 +25,10 @@ class Setup:
     """The worst grade that is not polluted; empty for the standard's usual one."""
     matches: dict[str, str] = field(default_factory=dict)
     """The parameter that stands for an item of the standard, where the analyst has said."""
+    near_matches: dict[str, dict[str, bool]] = field(default_factory=dict)
+    """By item and parameter: whether the analyst accepts a near match."""
+    inputs: dict[str, str] = field(default_factory=dict)
+    """By a classifier's input: the parameter of new files that stands for it, where the analyst has said."""
     choices: dict[str, Any] = field(default_factory=dict)
     """What a page remembers with the project, as plain values under its feature's key."""
 
@@ -52,10 +56,14 @@ class Setup:
             required=tuple(dict.fromkeys([*self.required, *map(station, required)])),
         )
 
+    def with_answer(self, item: str, parameter: str, accepted: bool) -> "Setup":
+        answers = self.near_matches.get(item, {}) | {parameter: accepted}
+        return replace(self, near_matches=self.near_matches | {item: answers})
+
     def following(self, rename: Edit) -> "Setup":
         """What was typed for an old name also stands under the new one. The old stays, in case the rename is undone."""
 
-        def copied(typed: dict[str, str], old: str, new: str) -> dict[str, str]:
+        def copied(typed: dict[str, Any], old: str, new: str) -> dict[str, Any]:
             return {new: typed[old]} | typed if old in typed else typed
 
         if rename.station:
@@ -64,5 +72,10 @@ class Setup:
             return replace(self, costs=copied(self.costs, old, new), required=required)
         if rename.parameter and rename.parameter[0].unit == rename.parameter[1].unit:
             old, new = (parameter.name for parameter in rename.parameter)
-            return replace(self, tolerances=copied(self.tolerances, old, new), limits=copied(self.limits, old, new))
+            return replace(
+                self,
+                tolerances=copied(self.tolerances, old, new),
+                limits=copied(self.limits, old, new),
+                near_matches={item: copied(own, old, new) for item, own in self.near_matches.items()},
+            )
         return self

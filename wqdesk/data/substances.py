@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct, convert
 
+from wqdesk.data.units import parse_unit
 from wqdesk.runtime.bundled import word_lists
 
 ParameterRole = Literal["field", "laboratory", "context"]
@@ -78,3 +79,11 @@ def basis_factor(have: str, want: str) -> float | None:
 
 def basis_title(key: str) -> str:
     return key.upper().replace("CA", "Ca").replace("SI", "Si")
+
+
+def with_basis(unit: str, basis: str) -> str:
+    """The unit respelled to state that basis, or none. The values in it do not change."""
+    if not unit or parse_unit(unit).basis == basis:
+        return unit
+    measure = parse_unit(unit).measure.replace("**3", "³").replace("u", "µ")
+    return f"{measure} as {basis_title(basis)}" if basis else measure

@@ -59,6 +59,7 @@ def write_file(file: ImportedFile) -> Plain:
         "sha256": file.sha256,
         "answers": file.answers,
         "simulated": file.simulated,
+        "by_name_only": file.by_name_only,
         "places": measurements.places,
         "parameters": [_write_parameter(parameter) for parameter in measurements.parameters],
         "samples": measurements.samples[_SAMPLE_COLUMNS],
@@ -78,7 +79,8 @@ def read_file(plain: Plain) -> ImportedFile:
     entries = plain["receipt"].assign(reason=pd.Categorical.from_codes(plain["receipt"]["reason"], reasons))
     receipt = Receipt(entries[_RECEIPT_COLUMNS], places, tuple(map(read_reason, plain["notes"])))  # type: ignore[arg-type]
     measurements = Measurements(samples, plain["labels"], results, parameters, places)
-    return ImportedFile(plain["name"], plain["sha256"], measurements, receipt, plain["answers"], plain["simulated"])
+    about = plain["answers"], plain["simulated"], plain["by_name_only"]
+    return ImportedFile(plain["name"], plain["sha256"], measurements, receipt, *about)
 
 
 def write_network(network: RiverNetwork) -> Plain:
@@ -119,6 +121,7 @@ def write_edit(edit: Edit) -> Plain:
         "station": edit.station,
         "parameter": edit.parameter and [_write_parameter(one) for one in edit.parameter],
         "needs_files": edit.needs_files,
+        "keep": edit.keep,
     }
 
 
@@ -130,6 +133,7 @@ def read_edit(plain: Plain) -> Edit:
         station and (str(station[0]), str(station[1])),
         parameter and (_read_parameter(parameter[0]), _read_parameter(parameter[1])),
         int(plain["needs_files"]),
+        tuple(map(int, plain.get("keep", ()))),
     )
 
 
@@ -176,6 +180,8 @@ def write_setup(setup: Setup) -> Plain:
         "standard": _write_standard(setup.standard),
         "target": setup.target,
         "matches": setup.matches,
+        "near_matches": setup.near_matches,
+        "inputs": setup.inputs,
         "choices": setup.choices,
     }
 
@@ -194,6 +200,8 @@ def read_setup(plain: Plain) -> Setup:
         standard=_read_standard(plain.get("standard", Setup.standard)),
         target=plain.get("target", ""),
         matches=by_name("matches"),
+        near_matches=from_plain(plain.get("near_matches", {}), dict[str, dict[str, bool]]),
+        inputs=by_name("inputs"),
         choices=dict(plain.get("choices", {})),
     )
 

@@ -62,6 +62,7 @@ def _file(old: Plain) -> Plain:
         {name: old[name] for name in ("name", "sha256", "answers", "simulated")}
         | old["measurements"]
         | {
+            "by_name_only": True,
             "receipt": entries.assign(reason=reasons.codes),
             "reasons": list(map(as_reason, reasons.categories)),
             "notes": list(map(as_reason, old["receipt"]["notes"])),

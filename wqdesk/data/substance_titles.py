@@ -1,0 +1,103 @@
+"""What the substances of resources/parameters.toml are called for the analyst."""
+
+from wqdesk.data.identity import Identity
+from wqdesk.language import tr, tr_noop
+
+TITLES = {
+    "temperature": tr_noop("water temperature"),
+    "ph": tr_noop("pH"),
+    "oxygen": tr_noop("dissolved oxygen"),
+    "oxygen-saturation": tr_noop("oxygen saturation"),
+    "conductivity": tr_noop("conductivity"),
+    "turbidity": tr_noop("turbidity"),
+    "salinity": tr_noop("salinity"),
+    "transparency": tr_noop("transparency"),
+    "redox": tr_noop("redox potential"),
+    "flow": tr_noop("flow"),
+    "level": tr_noop("water level"),
+    "rainfall": tr_noop("rainfall"),
+    "velocity": tr_noop("velocity"),
+    "air-temperature": tr_noop("air temperature"),
+    "air-pressure": tr_noop("air pressure"),
+    "bod": tr_noop("BOD5"),
+    "cod": tr_noop("COD"),
+    "permanganate": tr_noop("permanganate index"),
+    "ammonia": tr_noop("ammonia and ammonium"),
+    "free-ammonia": tr_noop("un-ionised ammonia"),
+    "nitrate": tr_noop("nitrate"),
+    "nitrite": tr_noop("nitrite"),
+    "nitrate-nitrite": tr_noop("nitrate plus nitrite"),
+    "inorganic-nitrogen": tr_noop("inorganic nitrogen"),
+    "organic-nitrogen": tr_noop("organic nitrogen"),
+    "kjeldahl-nitrogen": tr_noop("Kjeldahl nitrogen"),
+    "nitrogen": tr_noop("nitrogen"),
+    "phosphorus": tr_noop("phosphorus"),
+    "phosphate": tr_noop("phosphate"),
+    "organic-carbon": tr_noop("organic carbon"),
+    "silica": tr_noop("silica"),
+    "chlorophyll": tr_noop("chlorophyll"),
+    "phaeopigment": tr_noop("phaeopigment"),
+    "suspended-solids": tr_noop("suspended solids"),
+    "dissolved-solids": tr_noop("dissolved solids"),
+    "total-solids": tr_noop("total solids"),
+    "solids": tr_noop("solids"),
+    "volatile-solids": tr_noop("volatile solids"),
+    "suspended-sediment": tr_noop("suspended sediment"),
+    "hardness": tr_noop("hardness"),
+    "alkalinity": tr_noop("alkalinity"),
+    "faecal-coliforms": tr_noop("faecal coliforms"),
+    "coliforms": tr_noop("coliforms"),
+    "e-coli": tr_noop("E. coli"),
+    "enterococci": tr_noop("enterococci"),
+    "chloride": tr_noop("chloride"),
+    "sulphate": tr_noop("sulphate"),
+    "sulfide": tr_noop("sulfide"),
+    "hydrogen-sulfide": tr_noop("hydrogen sulfide"),
+    "fluoride": tr_noop("fluoride"),
+    "bromide": tr_noop("bromide"),
+    "cyanide": tr_noop("cyanide"),
+    "bicarbonate": tr_noop("bicarbonate"),
+    "calcium": tr_noop("calcium"),
+    "magnesium": tr_noop("magnesium"),
+    "sodium": tr_noop("sodium"),
+    "potassium": tr_noop("potassium"),
+    "aluminium": tr_noop("aluminium"),
+    "antimony": tr_noop("antimony"),
+    "arsenic": tr_noop("arsenic"),
+    "barium": tr_noop("barium"),
+    "beryllium": tr_noop("beryllium"),
+    "boron": tr_noop("boron"),
+    "cadmium": tr_noop("cadmium"),
+    "chromium": tr_noop("chromium"),
+    "chromium-vi": tr_noop("chromium VI"),
+    "cobalt": tr_noop("cobalt"),
+    "copper": tr_noop("copper"),
+    "iron": tr_noop("iron"),
+    "lead": tr_noop("lead"),
+    "manganese": tr_noop("manganese"),
+    "mercury": tr_noop("mercury"),
+    "molybdenum": tr_noop("molybdenum"),
+    "nickel": tr_noop("nickel"),
+    "selenium": tr_noop("selenium"),
+    "silver": tr_noop("silver"),
+    "thallium": tr_noop("thallium"),
+    "uranium": tr_noop("uranium"),
+    "vanadium": tr_noop("vanadium"),
+    "zinc": tr_noop("zinc"),
+    "phenol": tr_noop("phenols"),
+    "petroleum": tr_noop("petroleum hydrocarbons"),
+    "oil-and-grease": tr_noop("oil and grease"),
+    "surfactant": tr_noop("anionic surfactant"),
+}
+_FRACTIONS = {"total": tr_noop("total"), "dissolved": tr_noop("dissolved"), "suspended": tr_noop("suspended")}
+
+
+def substance_title(identity: Identity) -> str:
+    if not identity.substance:
+        return ""
+    title = tr(TITLES[identity.substance])
+    return title if identity.is_certain else tr("something like {substance}", substance=title)
+
+
+def fraction_title(identity: Identity) -> str:
+    return tr(_FRACTIONS[identity.fraction]) if identity.fraction else ""
