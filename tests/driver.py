@@ -15,7 +15,7 @@ from wqdesk.gui.shell.window import Window
 from wqdesk.importing.limits import read_standard
 from wqdesk.language import tr
 
-NOT_YET_TRANSLATED = ["same unit not measured converted from taken as chosen left out by the analyst new"]
+NOT_YET_TRANSLATED = ["new"]
 
 
 def wait_until(condition):

@@ -20,6 +20,7 @@ FEATURE = Feature(
     json=here("command:grading_json"),
     run_title=here("views:run_title"),
     version=2,
+    upgrade=here("upgrade:upgrade"),
     commands=(
         Command("grade", tr_noop("grade samples by a standard"), here("command:add_options"), here("command:run")),
     ),

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from wqdesk.data import matching
 from wqdesk.data.matching import Match, match_items, to_item_unit
 from wqdesk.data.named_suspects import Suspect, suspects_in
 from wqdesk.data.parameters import Parameter
@@ -26,22 +27,27 @@ def settings_of(setup: Setup, parameters: tuple[Parameter, ...]) -> GradeSetting
     """A correction that names a parameter which the data no longer has is passed over."""
     standard = setup.standard if isinstance(setup.standard, Standard) else read_standard(setup.standard)
     names = {"", *(parameter.name for parameter in parameters)}
-    return GradeSettings(standard, setup.target, {item: name for item, name in setup.matches.items() if name in names})
+    matches = {item: name for item, name in setup.matches.items() if name in names}
+    answers = {
+        item: {name: accepted for name, accepted in own.items() if name in names}
+        for item, own in setup.near_matches.items()
+    }
+    return GradeSettings(standard, setup.target, matches, near_matches=answers)
 
 
 def grade(data: ProjectData, settings: GradeSettings, progress: Progress = no_progress) -> Grading:
     visits, standard, target = data.visits, settings.standard, settings.item_target
-    matches = match_items(standard, visits.parameters, settings.matches)
+    matches = match_items(standard, visits.parameters, settings.matches, settings.near_matches)
     if not any(match.parameter for match in matches):
         raise InputError(_nothing_matches(standard, matches))
     is_rpi = standard.key == "rpi"
     classes = np.full((len(visits.samples), len(matches)), NOT_MEASURED, np.int8)
     excursions = np.zeros(classes.shape)
     for index, match in enumerate(matches):
-        for parameter in filter(None, (match.parameter, *match.others)):
-            lacking = classes[:, index] == NOT_MEASURED
-            found = _judge_item(visits, parameter, match.item, target, rounded=is_rpi)
-            classes[lacking, index], excursions[lacking, index] = (part[lacking] for part in found)
+        for parameter in match.used:
+            found, excursion = _judge_item(visits, parameter, match.item, target, rounded=is_rpi)
+            worse = _severity(found) > _severity(classes[:, index])
+            classes[worse, index], excursions[worse, index] = found[worse], excursion[worse]
         if standard.key in REPORTED_APART and match.item.name == "Dissolved oxygen":
             classes[_saturated(visits) & (classes[:, index] == 1), index] = 0
 
@@ -53,24 +59,43 @@ def grade(data: ProjectData, settings: GradeSettings, progress: Progress = no_pr
         complete = (classes >= 0).all(axis=1)
         points[complete] = RPI_POINTS[classes[complete]].mean(axis=1)
         grades = np.where(complete, np.searchsorted(list(RPI_BANDS.values()), points), NOT_MEASURED).astype(np.int8)
+    doubted = np.column_stack([_doubted(visits, *one, target) for one in zip(matches, classes.T, strict=True)])
+    doubted[:, apart] = False
+    grades[doubted.any(axis=1) & (grades <= settings.target_index)] = NOT_MEASURED
     first, last = settings.years or (0, 9999)
     chosen = visits.samples[visits.samples["time"].dt.year.between(first, last)]
     indices = tuple(
         ccme.station_index(station, classes[rows.index], excursions[rows.index], target)
         for station, rows in chosen.groupby("station", observed=True)
     )
-    grading = Grading(settings, matches, visits.samples, classes, grades, points, indices, apart)
+    grading = Grading(settings, matches, visits.samples, classes, grades, points, indices, apart, doubted=doubted)
     return replace(grading, suspects=_deciding_suspects(data, grading))
 
 
 def _nothing_matches(standard: Standard, matches: tuple[Match, ...]) -> str:
-    why = [str(match.note) for match in matches if match.note != "not measured"]
+    why = [str(match.note) for match in matches if match.note != matching.NOT_MEASURED]
     return tr(
         "None of the parameters matches an item of {standard}: {details}. Match them yourself (--match "
         "ITEM=PARAMETER).",
         standard=standard.shown_title,
         details=listed(why, 3) if why else listed([item.name for item in standard.items]),
     )
+
+
+def _severity(classes: np.ndarray) -> np.ndarray:
+    """Any class comes before an unclear result, and that before none."""
+    return np.where(classes == NOT_MEASURED, UNCLEAR - 1, classes)
+
+
+def _doubted(visits: Visits, match: Match, classes: np.ndarray, target: int) -> np.ndarray:
+    """The visits where an unanswered near match would fail the item, or where a likely one is all that they have."""
+    doubted = np.zeros(len(classes), bool)
+    for offer in match.near:
+        found, _ = _judge_item(visits, offer.parameter, match.item, target, rounded=False)
+        doubted |= found > target
+        if offer.likely:
+            doubted |= (found != NOT_MEASURED) & (classes < 0)
+    return doubted
 
 
 def _saturated(visits: Visits) -> np.ndarray:
@@ -110,10 +135,8 @@ def _deciding_suspects(data: ProjectData, grading: Grading) -> tuple[Suspect, ..
     stations, days = grading.samples["station"].to_numpy(), grading.samples["time"].dt.date.to_numpy()
     series, deciding = set(), set()
     for index, match in enumerate(grading.matches):
-        if match.parameter:
-            rows, parameter = decides[:, index], measurements.parameters.index(match.parameter)
+        for used in match.used:
+            rows, parameter = decides[:, index], measurements.parameters.index(used)
             series |= {(measurements.stations.index(station), parameter) for station in set(stations[rows])}
-            deciding |= {
-                (station, day, match.parameter.name) for station, day in zip(stations[rows], days[rows], strict=True)
-            }
+            deciding |= {(station, day, used.name) for station, day in zip(stations[rows], days[rows], strict=True)}
     return tuple(one for one in suspects_in(data, series) if (one.station, one.day, one.parameter) in deciding)

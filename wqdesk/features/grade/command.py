@@ -2,17 +2,25 @@
 
 from argparse import Namespace
 from dataclasses import asdict, replace
+from itertools import starmap
+from pathlib import Path
 
 import numpy as np
 
 from wqdesk.cli import options
 from wqdesk.cli.request import Request
+from wqdesk.cli.terminal import tell
+from wqdesk.data.names import find_name
+from wqdesk.data.parameters import Parameter, find_parameter
+from wqdesk.data.setup import Setup
 from wqdesk.features.grade import ccme
+from wqdesk.features.grade.analysis import settings_of
 from wqdesk.features.grade.results import NOT_MEASURED, UNCLEAR, GradeSettings, Grading
-from wqdesk.features.grade.views import item_names
+from wqdesk.features.grade.views import item_names, standard_names
 from wqdesk.importing.limits import read_standard
 from wqdesk.language import tr
 from wqdesk.presentation.as_json import Json, flagged_names, records, visit_fields
+from wqdesk.project.state import Project
 
 
 def add_standard_options(parser: options.Parser, required: bool) -> None:
@@ -25,12 +33,37 @@ def add_standard_options(parser: options.Parser, required: bool) -> None:
         action="append",
         default=[],
         metavar="ITEM=PARAMETER",
-        help=tr("correct a match"),
+        help=tr("correct a match, or accept a near one"),
+    )
+    add(
+        "--no-match",
+        type=options.assignment,
+        action="append",
+        default=[],
+        metavar="ITEM=PARAMETER",
+        help=tr("turn down a near match"),
     )
 
 
-def grade_settings(given: Namespace) -> GradeSettings:
-    return GradeSettings(read_standard(given.standard, given.encoding), given.target, dict(given.match))
+def setup_with_options(given: Namespace, setup: Setup, parameters: tuple[Parameter, ...]) -> Setup:
+    """The project's corrections hold for its own standard only."""
+    standard = read_standard(given.standard, given.encoding)
+    if (standard.key or standard) != setup.standard:
+        setup = replace(setup, standard=standard.key or standard, matches={}, near_matches={})
+    items = [item.name for item in standard.items]
+
+    def as_spelled(item: str, name: str) -> tuple[str, str]:
+        return items[find_name(item, items, "item")], name and parameters[find_parameter(name, parameters)].name
+
+    setup = replace(setup, target=given.target, matches=setup.matches | dict(starmap(as_spelled, given.match)))
+    for item, name in starmap(as_spelled, given.no_match):
+        setup = setup.with_answer(item, name, accepted=False)
+    return setup
+
+
+def grade_settings(given: Namespace, project: Project) -> GradeSettings:
+    parameters = project.data.measurements.parameters
+    return settings_of(setup_with_options(given, project.setup, parameters), parameters)
 
 
 def add_options(parser: options.Parser) -> None:
@@ -38,14 +71,21 @@ def add_options(parser: options.Parser) -> None:
     add_standard_options(parser, required=True)
     parser.add_argument("--ccme", action="store_true", help=tr("add each station's CCME index"))
     parser.add_argument("--ccme-years", type=options.between(int, 1800, 2199), nargs=2, metavar=("FIRST", "LAST"))
+    parser.add_argument("--save", type=Path, metavar="PROJECT", help=tr("save the data, the matches and the grades"))
 
 
 def run(request: Request) -> None:
     given = request.options
-    settings = replace(grade_settings(given), years=given.ccme_years and tuple(given.ccme_years))
-    project = request.run(request.load_and_tell(), settings)
+    project = request.load_and_tell()
+    parameters = project.data.measurements.parameters
+    project = replace(project, setup=setup_with_options(given, project.setup, parameters))
+    settings = replace(settings_of(project.setup, parameters), years=given.ccme_years and tuple(given.ccme_years))
+    project = request.run(project, settings)
+    request.save(project)
     found = project.runs[-1]
     request.report(project)
+    if found.result.withheld.any():
+        tell(tr("Accept a near match with --match ITEM=PARAMETER, or turn it down with --no-match ITEM=PARAMETER."))
     views = ("grades", "ccme") if given.ccme else ("grades",)
     request.show(found.section(), lambda: grading_json(found.result, given.ccme), views)
 
@@ -61,11 +101,19 @@ def grading_json(found: Grading, with_ccme: bool = True) -> Json:
         decided_by=flagged_names(found.deciding, names),
         items=(found.graded_classes >= 0).sum(axis=1),
         separate=records(**apart) if apart else [{}] * len(found.samples),
+        awaits=flagged_names(found.withheld, standard_names(found)),
         unclear=flagged_names(found.classes == UNCLEAR, names),
         not_measured=flagged_names(found.classes == NOT_MEASURED, names),
     )
     matches = [
-        {"item": match.item.name, "parameter": match.parameter and match.parameter.name, "note": str(match.note)}
+        {
+            "item": match.item.name,
+            "parameter": match.parameter and match.parameter.name,
+            "note": str(match.note),
+            "near": [
+                {"parameter": one.parameter.name, "likely": one.likely, "why": str(one.why)} for one in match.near
+            ],
+        }
         for match in found.matches
     ]
     data: Json = {"standard": found.settings.standard.shown_title, "matches": matches, "samples": samples}

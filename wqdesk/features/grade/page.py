@@ -5,9 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
-from wqdesk.data.matching import Match, match_items
+from wqdesk.data.matching import NOT_MEASURED, Match, match_items
 from wqdesk.data.standards import BUILT_IN, Standard
 from wqdesk.features.grade.analysis import grade, settings_of
+from wqdesk.features.grade.offers import OffersBar
 from wqdesk.features.grade.results import GradeSettings, Grading
 from wqdesk.features.grade.views import grading_section
 from wqdesk.gui.pages.base import PageContext
@@ -47,6 +48,39 @@ class GradePage(ResultPage):
         self.years = [
             more.add(title, spin(1800, 2199, 1800), tip, beside=True) for title in (tr("First year"), tr("Last year"))
         ]
+        self._matches: tuple[Match, ...] = ()
+        self.offers = OffersBar(self._answer)
+        self.right.insertWidget(self.right.indexOf(self.suspects), self.offers)
+
+    def enable_buttons(self) -> None:
+        super().enable_buttons()
+        self.offers.setEnabled(not self.session.runner.busy)
+
+    def present(self, result: Grading | None) -> None:
+        super().present(result)
+        self._offer()
+
+    def _offer(self) -> None:
+        """Every likely match, and a related one only where it leaves a sample without a grade."""
+        awaited = set()
+        if self.run_on_show:
+            grading = self.run_on_show.result
+            awaited = {
+                match.item for match, held in zip(grading.matches, grading.withheld.T, strict=True) if held.any()
+            }
+        self.offers.offer(
+            [
+                (match.item.name, near)
+                for match in self._matches
+                for near in match.near
+                if near.likely or match.item in awaited
+            ]
+        )
+
+    def _answer(self, item: str, parameter: str, accepted: bool) -> None:
+        self.session.change_setup(tr("the match"), self.session.project.setup.with_answer(item, parameter, accepted))
+        if self.run_on_show:
+            self.run()
 
     def fill_choices(self) -> None:
         for box, moment in zip(
@@ -64,18 +98,19 @@ class GradePage(ResultPage):
 
         def work(progress: Progress) -> tuple[GradeSettings, tuple[Match, ...]]:
             settings = settings_of(setup, parameters)
-            return settings, match_items(settings.standard, parameters, settings.matches)
+            return settings, match_items(settings.standard, parameters, settings.matches, settings.near_matches)
 
         self.banner.say("")
         self._loader.start(work, lambda found: self._show_matches(*found), self.fail)
 
     def _show_matches(self, settings: GradeSettings, matches: tuple[Match, ...]) -> None:
-        standard = settings.standard
+        standard, self._matches = settings.standard, matches
+        self._offer()
         self.target.offer(dict(zip(standard.grades[:-1], standard.grade_titles, strict=False)))
         self.target.choose(standard.grades[settings.target_index])
         options = {"": "–"} | {known.name: known.title for known in self.session.data.measurements.parameters}
         self.matches.setRowCount(len(matches))
-        for row, match in enumerate(sorted(matches, key=lambda match: match.note == "not measured")):
+        for row, match in enumerate(sorted(matches, key=lambda match: match.note == NOT_MEASURED)):
             item = QTableWidgetItem(match.item.name)
             item.setToolTip(tooltip(f"{with_unit(match.item.name, match.item.unit)}: {match.note}"))
             choice = described(Choice(options), match.item.name, str(match.note))
@@ -93,7 +128,9 @@ class GradePage(ResultPage):
     def _use_standard(self, standard: str | Standard) -> None:
         setup = self.session.project.setup
         if standard != setup.standard:
-            self.session.change_setup(tr("the standard"), replace(setup, standard=standard, target="", matches={}))
+            self.session.change_setup(
+                tr("the standard"), replace(setup, standard=standard, target="", matches={}, near_matches={})
+            )
 
     def _use_target(self) -> None:
         self.session.change_setup(tr("the target"), replace(self.session.project.setup, target=self.target.value))

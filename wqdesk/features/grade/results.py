@@ -22,6 +22,8 @@ class GradeSettings:
     matches: dict[str, str] = field(default_factory=dict)
     years: tuple[int, int] | None = None
     """The period of the CCME index; None for the whole record."""
+    near_matches: dict[str, dict[str, bool]] = field(default_factory=dict)
+    """By item and parameter: whether the analyst accepts a near match."""
 
     @property
     def target_index(self) -> int:
@@ -63,6 +65,15 @@ class Grading:
     """The items that are reported separately, and do not decide the grade."""
     suspects: tuple[Suspect, ...] = ()
     """Those that decide a polluted sample's grade."""
+    doubted: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), bool))
+    """Samples × items: an unused near match may fail there, so the sample is not called clean."""
+
+    @property
+    def withheld(self) -> np.ndarray:
+        """Samples × items: those whose near match leaves the sample without a grade."""
+        if self.doubted.shape != self.classes.shape:
+            return np.zeros(self.classes.shape, bool)
+        return self.doubted & (self.grades < 0)[:, None]
 
     @property
     def polluted(self) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from wqdesk.data import matching
 from wqdesk.features.grade import ccme
 from wqdesk.features.grade.results import NOT_MEASURED, UNCLEAR, Grading
 from wqdesk.language import listed, tr, tr_plural
@@ -15,6 +16,10 @@ from wqdesk.presentation.views import Section, View
 def item_names(grading: Grading) -> list[str]:
     """In the analyst's own words, where an item is matched."""
     return [match.parameter.name if match.parameter else match.item.name for match in grading.matches]
+
+
+def standard_names(grading: Grading) -> list[str]:
+    return [match.item.name for match in grading.matches]
 
 
 def _grade_column(grading: Grading, key: str, title: str, grades: np.ndarray, otherwise: str = "") -> Column:
@@ -69,6 +74,11 @@ def grades_view(grading: Grading) -> View:
         columns.append(
             _grade_column(grading, f"apart:{index}", tr("{item}, separately", item=names[index]), classes[:, index])
         )
+    if grading.withheld.any():
+        tip = tr("A near match of these items has no answer yet, so the sample is not called clean.")
+        columns.append(
+            column("awaits", tr("Awaits a match for"), names_where(grading.withheld, standard_names(grading)), tip=tip)
+        )
     unclear_tip = tr("The detection limit is unknown, or above the standard.")
     columns += [
         column("unclear", tr("Unclear"), names_where(classes == UNCLEAR, names), tip=unclear_tip),
@@ -95,8 +105,10 @@ def matches_view(grading: Grading) -> View:
     matches, target = grading.matches, grading.settings.item_target
     columns = [
         column("item", tr("Item"), [match.item.name for match in matches]),
-        column("parameter", tr("Parameter"), [match.parameter.title if match.parameter else "" for match in matches]),
+        column("parameter", tr("Parameter"), [listed(one.title for one in match.used) for match in matches]),
         column("note", tr("Note"), [str(match.note) for match in matches]),
+        column("near", tr("Near matches"), [listed(one.parameter.title for one in match.near) for match in matches]),
+        column("by", tr("Matched by"), [tr("the analyst") if match.chosen else "" for match in matches]),
         column("minimum", tr("Minimum"), [match.item.minima[target] for match in matches], "exact"),
         column("maximum", tr("Maximum"), [match.item.maxima[target] for match in matches], "exact"),
         column("unit", tr("Unit"), [match.item.unit for match in matches]),
@@ -165,6 +177,20 @@ def _answer(grading: Grading) -> list[str]:
             target=standard.grade_titles[target],
         )
     ]
+    if grading.withheld.any():
+        awaiting = [match for match, held in zip(grading.matches, grading.withheld.T, strict=True) if held.any()]
+        lines.append(
+            tr_plural(
+                "{count:,} more sample is not called clean until you say whether to use {offers}.",
+                "{count:,} more samples are not called clean until you say whether to use {offers}.",
+                grading.withheld.any(axis=1).sum(),
+                offers=listed(
+                    tr("{parameter} for {item}", parameter=offer.parameter.name, item=match.item.name)
+                    for match in awaiting
+                    for offer in match.near
+                ),
+            )
+        )
     causes = grading.deciding[grading.polluted].sum(axis=0)
     if common := [f"{names[at]} ({causes[at]:,})" for at in np.argsort(-causes, kind="stable")[:3] if causes[at]]:
         lines.append(tr("Most often decided by {items}.", items=listed(common)))
@@ -184,10 +210,8 @@ def _answer(grading: Grading) -> list[str]:
 
 def _caveats(grading: Grading) -> list[str]:
     caveats, judged, total = [], grading.grades >= 0, grading.graded_classes.shape[1]
-    if not judged.all():
-        caveats.append(
-            tr_plural("{count:,} sample cannot be judged.", "{count:,} samples cannot be judged.", (~judged).sum())
-        )
+    if unjudged := (~judged & ~grading.withheld.any(axis=1)).sum():
+        caveats.append(tr_plural("{count:,} sample cannot be judged.", "{count:,} samples cannot be judged.", unjudged))
     rests_on = (grading.graded_classes[judged] >= 0).sum(axis=1)
     if len(rests_on) and rests_on.min() < total:
         caveats.append(
@@ -198,9 +222,12 @@ def _caveats(grading: Grading) -> list[str]:
             )
         )
     for match in grading.matches:
-        if not match.parameter and match.note != "not measured":
+        if not match.parameter and match.note != matching.NOT_MEASURED:
             caveats.append(tr("{item} is not graded: {note}.", item=match.item.name, note=match.note))
-    if assumed := [match.parameter.name for match in grading.matches if match.parameter and "no unit" in match.note]:
+        elif match.near and match.parameter:
+            caveats += [tr("Not used for {item}: {note}.", item=match.item.name, note=one.why) for one in match.near]
+    assumed = [one.name for match in grading.matches for one in match.used if matching.unit_assumed(one, match.item)]
+    if assumed:
         caveats.append(tr("The data give no unit for {names}; the standard's own is assumed.", names=listed(assumed)))
     return caveats
 
