@@ -44,6 +44,14 @@ def add_options(parser: options.Parser) -> None:
         metavar="P",
         help=tr("the probability above which --apply calls polluted"),
     )
+    add(
+        "--input-match",
+        type=options.assignment,
+        action="append",
+        default=[],
+        metavar="INPUT=PARAMETER",
+        help=tr("the parameter of --apply's file that stands for an input"),
+    )
 
 
 def run(request: Request) -> None:
@@ -56,7 +64,7 @@ def run(request: Request) -> None:
     settings = ClassifySettings(
         label=given.label,
         positive=tuple(given.positive),
-        grading=grade_settings(given) if given.standard else None,
+        grading=grade_settings(given, project) if given.standard else None,
         inputs=options.rejoined(given.inputs, [parameter.name for parameter in project.data.measurements.parameters]),
         models=tuple(given.models),
         extra_nodes=None if given.extra_nodes == "trial" else int(given.extra_nodes),
@@ -76,7 +84,9 @@ def _apply(request: Request, project: Project, new_files: tuple[ImportedFile, ..
     warning, classified = next(one for one in request.features if one.key == "warning"), project.runs[-1]
     assert warning.settings and warning.json
     tell_receipt(ProjectData(new_files))
-    project = request.run(project, warning.settings(classified.result, new_files, request.options.threshold), warning)
+    inputs = project.setup.inputs | dict(request.options.input_match)
+    settings = warning.settings(classified.result, new_files, request.options.threshold, inputs)
+    project = request.run(project, settings, warning)
     request.report(project)
     calls = warning.json(project.runs[-1].result)
     first, second = classified.section(), project.runs[-1].section()

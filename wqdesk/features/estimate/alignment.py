@@ -10,8 +10,9 @@ from wqdesk.data.censoring import Bounds
 from wqdesk.data.edits import renamed_parameter, renamed_station
 from wqdesk.data.names import name_key
 from wqdesk.data.panel import Panel, build_panel
+from wqdesk.data.parameters import conversion, counterparts
 from wqdesk.data.project_data import ProjectData
-from wqdesk.data.units import alike_in_size, converter
+from wqdesk.data.units import alike_in_size
 from wqdesk.errors import InputError
 from wqdesk.language import listed, tr
 from wqdesk.project.adoption import Recipe
@@ -27,6 +28,8 @@ class Alignment(NamedTuple):
     parameters: list[tuple[int, Convert] | None]
     """For each of the recipe's parameters, its position in the data and the way to the recipe's unit."""
     unused: list[str]
+    similar: list[tuple[str, str]]
+    """Unused parameters, each with one of the recipe's that it may be."""
 
 
 def align(data: ProjectData, recipe: Recipe) -> Alignment:
@@ -61,7 +64,13 @@ def align(data: ProjectData, recipe: Recipe) -> Alignment:
     used_stations, used_parameters = {at for found in stations for at in found}, {one[0] for one in parameters if one}
     unused = [name for at, name in enumerate(held.stations) if at not in used_stations]
     unused += [parameter.title for at, parameter in enumerate(held.parameters) if at not in used_parameters]
-    return Alignment(panel, stations, parameters, unused)
+    similar = [
+        (parameter.title, adopted.title)
+        for at, parameter in enumerate(held.parameters)
+        for adopted in titles
+        if at not in used_parameters and parameter.resembles(adopted)
+    ]
+    return Alignment(panel, stations, parameters, unused, similar)
 
 
 def _in_unit(values: np.ndarray, convert: Convert) -> np.ndarray:
@@ -97,11 +106,11 @@ def _find_parameters(data: ProjectData, held: Panel, recipe: Recipe) -> list[tup
     in_files = list(dict.fromkeys(parameter for file in data.files for parameter in file.measurements.parameters))
     found: list[tuple[int, Convert] | None] = []
     for adopted, size in zip(recipe.parameters, recipe.sizes, strict=True):
-        sources = [one for one in in_files if renamed_parameter(one, recipe.renames).same_as(adopted)]
+        sources = [one for one in in_files if renamed_parameter(one, recipe.renames).same_name(adopted)]
         wanted = adopted
         if sources and renamed_parameter(sources[0], data.edits) != renamed_parameter(sources[0], recipe.renames):
             wanted = replace(renamed_parameter(sources[0], data.edits), unit=adopted.unit)
-        alike = [at for at, parameter in enumerate(held.parameters) if parameter.same_as(wanted)]
+        alike = counterparts(wanted, held.parameters)
         choices = [at for at in alike if bool(held.parameters[at].unit) == bool(wanted.unit)]
         # Where only one of the two has a unit, the name must be unambiguous and the values of the same size.
         if (
@@ -111,7 +120,7 @@ def _find_parameters(data: ProjectData, held: Panel, recipe: Recipe) -> list[tup
         ):
             choices = [at for at in alike if alike_in_size(held.values[:, :, at], np.array([size]))]
         if choices:
-            found.append((choices[0], converter(held.parameters[choices[0]].unit, wanted.unit) or np.asarray))
+            found.append((choices[0], conversion(held.parameters[choices[0]], wanted) or np.asarray))
         else:
             found.append(None)
     return found

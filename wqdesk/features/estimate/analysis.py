@@ -8,6 +8,7 @@ import pandas as pd
 
 from wqdesk.data.dataset import ImportedFile, result_texts
 from wqdesk.data.edits import renamed_station
+from wqdesk.data.merging import may_be_the_same
 from wqdesk.data.names import name_key
 from wqdesk.data.panel import Panel, period_dates, period_steps
 from wqdesk.data.project_data import ProjectData
@@ -68,6 +69,7 @@ def issue_estimates(
         raise InputError(str(notes[-1]) if unfitted else nothing_new)
     if alignment.unused:
         notes.append(reasons.not_in_plan(names=alignment.unused))
+    notes += [may_be_the_same(name=name, other=other) for name, other in alignment.similar]
     to_check = tuple(estimator.inputs_to_check.values())[-_MOST_INPUTS_NAMED:]
     estimation = Estimation(alignment.panel.period, tuple(series), tuple(estimator.breaches), to_check, tuple(notes))
     return estimation, replace(adoption, issued=extended(adoption.issued, estimator.given))
@@ -119,14 +121,14 @@ class _Estimator:
         rows = np.isin(self.panel.steps, period_steps(times, self.panel.period))
         named = {name_key(renamed_station(name, data.edits)) for file in files for name in file.measurements.stations}
         if named <= set(map(name_key, alignment.unused)) or np.isnan(self.panel.values[rows]).all():
-            raise InputError(
-                tr(
-                    "{files} holds none of the plan's stations and parameters; it has {names}. "
-                    "Check the names and units against the project's.",
-                    files=listed([file.name for file in files]),
-                    names=listed(alignment.unused),
-                )
+            refusal = tr(
+                "{files} holds none of the plan's stations and parameters; it has {names}. "
+                "Check the names and units against the project's.",
+                files=listed([file.name for file in files]),
+                names=listed(alignment.unused),
             )
+            offers = [str(may_be_the_same(name=name, other=other)) for name, other in alignment.similar]
+            raise InputError(" ".join([refusal, *offers]))
         return rows
 
     def rows_of(self, index: int) -> np.ndarray:

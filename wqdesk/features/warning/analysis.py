@@ -1,6 +1,6 @@
 """A trained classifier applied to new samples."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -9,13 +9,11 @@ from wqdesk.data.censoring import Bounds
 from wqdesk.data.dataset import ImportedFile
 from wqdesk.data.plausibility import absurd
 from wqdesk.data.project_data import ProjectData
-from wqdesk.data.units import converter
-from wqdesk.data.visits import Visits
-from wqdesk.errors import InputError
 from wqdesk.features.classify.analysis import retrained
 from wqdesk.features.classify.results import Classification
 from wqdesk.features.classify.trained import QUANTILES, TrainedClassifier
-from wqdesk.language import listed, tr
+from wqdesk.features.warning.inputs import input_values
+from wqdesk.language import listed
 from wqdesk.models.classifier.registry import FittedClassifier
 from wqdesk.project.cache import Cache
 from wqdesk.runtime.progress import Progress, no_progress, part_of
@@ -31,10 +29,14 @@ class WarningSettings:
     files: tuple[ImportedFile, ...]
     """The new samples, which do not join the project's data."""
     threshold: float | None = None
+    inputs: dict[str, str] = field(default_factory=dict)
+    """By input: the parameter of the new samples that stands for it, where the analyst has said."""
 
     def new_data(self, data: ProjectData) -> ProjectData:
         """With the project's renames and depth."""
-        return ProjectData(self.files, tuple(edit for edit in data.edits if not edit.exclude), data.pairing)
+        return ProjectData(
+            self.files, tuple(edit for edit in data.edits if edit.station or edit.parameter), data.pairing
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +76,7 @@ def screen(data: ProjectData, settings: WarningSettings, progress: Progress = no
         trained = retrained(data, settings.classification, part_of(progress, 0, 2)).trained
     fitted, visits = trained.current(), settings.new_data(data).visits
     assert fitted is not None
-    x, bounds = _inputs(trained, visits, source)
+    x, bounds = input_values(trained.inputs, visits, settings.inputs, source)
     lowest_trained, highest_trained = trained.ranges
     measured = np.where(bounds.censored, np.nan, x)
     wrong = np.column_stack(
@@ -105,30 +107,6 @@ def screen(data: ProjectData, settings: WarningSettings, progress: Progress = no
         trained.usual_threshold if settings.threshold is None else settings.threshold,
         was_retrained,
     )
-
-
-def _inputs(trained: TrainedClassifier, visits: Visits, source: str) -> tuple[np.ndarray, Bounds]:
-    """Samples × the classifier's inputs, in its units."""
-    values, bounds, lacking = [], [], []
-    for wanted in trained.inputs:
-        alike = [at for at, parameter in enumerate(visits.parameters) if parameter.same_as(wanted)]
-        if not alike:
-            lacking.append(wanted.title)
-            continue
-        at = max(alike, key=lambda at: bool(visits.parameters[at].unit) == bool(wanted.unit))
-        convert = converter(visits.parameters[at].unit, wanted.unit) or np.asarray
-        values.append(convert(visits.values[:, at]))
-        bounds.append(visits.bounds.at((slice(None), at)).converted(convert))
-    if lacking:
-        raise InputError(
-            tr(
-                "{source} has no {lacking}, which the classifier was trained on. "
-                "Add what is lacking, or train a classifier without it.",
-                source=source,
-                lacking=listed(lacking),
-            )
-        )
-    return np.column_stack(values), Bounds(*(np.column_stack(ends) for ends in zip(*bounds, strict=True)))
 
 
 def _probability_range(

@@ -2,20 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSlider
 
+from wqdesk.data.parameters import Parameter
 from wqdesk.features import classify
 from wqdesk.features.classify.trained import TrainedClassifier
 from wqdesk.features.warning.analysis import Screening, WarningSettings
+from wqdesk.features.warning.inputs import near_inputs
 from wqdesk.features.warning.views import threshold_words
 from wqdesk.gui.pages.base import PageContext
 from wqdesk.gui.pages.result_page import ResultPage
 from wqdesk.gui.pages.side_by_side import run_names
 from wqdesk.gui.widgets import dialogs
 from wqdesk.gui.widgets.basic import Choice, label, show_row
+from wqdesk.importing.pipeline import Imported
 from wqdesk.language import listed, tr
 
 _STEPS = 1000
@@ -121,6 +125,32 @@ class WarningPage(ResultPage):
             self.fail(self.invitation)
             return
         classification, threshold = self.classifier.value.result, self.threshold
-        self.importer.read_with_dialog(
-            paths, lambda imported: self.run_with(WarningSettings(classification, imported.files, threshold))
-        )
+
+        def look(imported: Imported) -> None:
+            settings = WarningSettings(classification, imported.files, threshold, self.session.project.setup.inputs)
+            new = settings.new_data(self.session.data)
+            self.session.run(
+                tr(self.feature.title),
+                lambda progress: near_inputs(
+                    classification.trained.inputs, new.measurements.parameters, settings.inputs
+                ),
+                partial(self._ask_and_call, settings),
+                self.fail,
+            )
+
+        self.importer.read_with_dialog(paths, look)
+
+    def _ask_and_call(self, settings: WarningSettings, near: dict[Parameter, list[Parameter]]) -> None:
+        """Where an input is lacking outright, no answer would help, and the run says so."""
+        inputs = dict(settings.inputs)
+        for wanted, offers in near.items() if all(near.values()) else ():
+            question = tr(
+                "The classifier needs {input}, and the new samples have only something like it. Is it the same thing?",
+                input=wanted.title,
+            )
+            answer = dialogs.ask(self, question, {one.name: tr("Use {name}", name=one.title) for one in offers})
+            if answer is None:
+                return
+            inputs[wanted.name] = answer
+        self.session.change_setup(tr("the match"), replace(self.session.project.setup, inputs=inputs))
+        self.run_with(replace(settings, inputs=inputs))
