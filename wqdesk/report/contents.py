@@ -27,6 +27,7 @@ def report_sections(project: Project, runs: Sequence[Run], features: Sequence[Fe
 def section_with_status(project: Project, run: Run) -> Section:
     """New data makes a run out of date, but the adopted plan's verdicts are frozen on purpose."""
     section, adoption = run.section(), project.adoption
+    section = replace(section, suspects=[one for one in section.suspects if one.result_id not in project.data.kept])
     if adoption and run.is_same_as(adoption.evidence):
         status = tr("This is the adopted plan, as judged on the data held on {day}.", day=day_text(adoption.adopted))
         return replace(section, answer=[*section.answer, status])

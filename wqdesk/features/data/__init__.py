@@ -10,6 +10,12 @@ FEATURE = Feature(
     help_page="preparing-data.md",
     commands=(
         Command("read", tr_noop("print what was imported, as CSV"), here("command:add_options"), here("command:run")),
+        Command(
+            "suspects",
+            tr_noop("list the values that look like slips, and keep or exclude them"),
+            here("suspects_command:add_options"),
+            here("suspects_command:run"),
+        ),
     ),
     sidebar=SidebarEntry(
         "data",

@@ -10,6 +10,7 @@ from wqdesk.data.panel import MOST_DEPTH, Pairing
 from wqdesk.errors import InputError
 from wqdesk.features.data import views
 from wqdesk.features.data.rename_dialog import ask_new_name
+from wqdesk.features.data.suspect_review import SuspectReview
 from wqdesk.gui.pages.base import Page, PageContext
 from wqdesk.gui.pages.setting_inputs import SettingInputs
 from wqdesk.gui.widgets import dialogs
@@ -51,8 +52,29 @@ class DataPage(Page):
         self.exclude = put(self.idle_button(tr("Exclude selected values"), self.exclude_selected, tip))
         tip = tr("Take the file that was added last out of the project. Ctrl+Z undoes it.")
         self.remove = put(self.idle_button(tr("Remove the last file…"), self.remove_last_file, tip))
-        self.tabs.shown.connect(self.enable_buttons)
-        self.tabs.panel.table.table.selectionModel().selectionChanged.connect(self.enable_buttons)
+        self.review = SuspectReview(self.keep_selected, self.exclude_selected)
+        self.right.addWidget(self.review, 1)
+        self._reviewed_row = 0
+        self.tabs.shown.connect(self._start_review)
+        self.tabs.panel.table.table.model().modelReset.connect(self._start_review)
+        self.tabs.panel.table.table.selectionModel().selectionChanged.connect(self._review_selected)
+
+    def _start_review(self) -> None:
+        """Stays at the same row, so that after each decision the next suspect is on show."""
+        view, table = self.tabs.panel.view, self.tabs.panel.table.table
+        rows = table.model().rowCount()
+        self.review.setVisible(view.key == "suspects" and rows > 0)
+        if view.key == "suspects" and rows:
+            table.selectRow(min(self._reviewed_row, rows - 1))
+        self.enable_buttons()
+
+    def _review_selected(self) -> None:
+        view, table = self.tabs.panel.view, self.tabs.panel.table
+        rows = table.selected_rows()
+        if view.key == "suspects" and view.result_ids is not None and len(rows):
+            self._reviewed_row = max(table.table.currentIndex().row(), 0)
+            self.review.review(self.session.data, int(view.result_ids[rows[0]]))
+        self.enable_buttons()
 
     def enable_buttons(self) -> None:
         super().enable_buttons()
@@ -60,6 +82,8 @@ class DataPage(Page):
         self.exclude.setEnabled(
             idle and panel.view.result_ids is not None and panel.table.table.selectionModel().hasSelection()
         )
+        self.review.keep.setEnabled(self.exclude.isEnabled())
+        self.review.exclude.setEnabled(self.exclude.isEnabled())
         self.exclude.setText(
             tr("Use the later values instead") if panel.view.key == "conflicts" else tr("Exclude selected values")
         )
@@ -99,7 +123,7 @@ class DataPage(Page):
                 ),
                 Tab("series", tr("Series"), lambda: views.series_view(data, station, max(parameter, 0))),
                 Tab("results", tr("Results"), lambda: imported.results_view(measurements)),
-                Tab("parameters", tr("Parameters"), lambda: imported.parameters_view(measurements)),
+                Tab("parameters", tr("Parameters"), lambda: views.identities_view(measurements)),
                 Tab("suspects", tr("Suspect values"), lambda: views.suspects_view(data)),
                 Tab("conflicts", tr("Conflicts"), lambda: views.conflicts_view(dataset)),
                 Tab("receipt", tr("Receipt"), lambda: imported.receipt_view(dataset.receipt)),
@@ -124,6 +148,11 @@ class DataPage(Page):
         view, rows = self.tabs.panel.view, self.tabs.panel.table.selected_rows()
         if view.result_ids is not None and len(rows):
             self.exclude_results(view.result_ids[rows].tolist())
+
+    def keep_selected(self) -> None:
+        view, rows = self.tabs.panel.view, self.tabs.panel.table.selected_rows()
+        if view.result_ids is not None and len(rows):
+            self.keep_results(view.result_ids[rows].tolist())
 
     def remove_last_file(self) -> None:
         data = self.session.data

@@ -1,6 +1,7 @@
 """The data as it is analysed: coverage, single series, suspect values, conflicts and edits."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,9 +9,11 @@ from wqdesk.data.dataset import Dataset, result_texts
 from wqdesk.data.measurements import ABOVE, BELOW, DETECTED, Measurements
 from wqdesk.data.panel import Pairing
 from wqdesk.data.project_data import ProjectData
+from wqdesk.data.substance_titles import fraction_title, substance_title
+from wqdesk.data.substances import basis_title
 from wqdesk.language import day_text, tr, tr_plural
 from wqdesk.presentation.charts import Chart, HeatMap, KeyEntry, Style, Trace
-from wqdesk.presentation.colours import INK, ORANGE, RED, shades
+from wqdesk.presentation.colours import BLUE, INK, ORANGE, RED, shades
 from wqdesk.presentation.columns import column
 from wqdesk.presentation.imported import parameters_view, receipt_lines, receipt_view, result_columns
 from wqdesk.presentation.time_bins import time_bins
@@ -26,14 +29,14 @@ def suspects_view(data: ProjectData) -> View:
     reasons, measurements = data.suspects, data.measurements
     why = column("why", tr("Why"), list(map(str, reasons)))
     columns = result_columns(measurements, measurements.results.loc[reasons.index], why)
-    note = tr("These values look unlikely. They are kept and used, unless you exclude them.")
+    note = tr("These values look like slips. They are used until you exclude them.")
     return View("suspects", tr("Suspect values"), columns, note, result_ids=reasons.index.to_numpy())
 
 
 def conflicts_view(dataset: Dataset) -> View:
     held_ids = dataset.conflicts["held"].to_numpy()
     held = column("held", tr("Held instead"), result_texts(dataset.measurements.results.loc[held_ids]))
-    note = tr("These results differ from one already imported for the same sample. The earlier one is used.")
+    note = tr("These results differ from another for the same sample, which is used instead.")
     return View(
         "conflicts",
         tr("Conflicts"),
@@ -72,6 +75,43 @@ def series_view(data: ProjectData, station: int, parameter: int) -> View:
     title = tr("{parameter} at {station}", parameter=about.name, station=measurements.stations[station])
     chart = Chart(title, tr("Date"), about.title, tuple(traces))
     return View("series", tr("Series"), columns, note, [chart], result_ids=results.index.to_numpy())
+
+
+def suspect_series_view(data: ProjectData, result_id: int) -> View:
+    """A suspect's series, with that one value marked."""
+    measurements = data.measurements
+    sample, parameter = (int(measurements.results.at[result_id, name]) for name in ("sample", "parameter"))
+    station = measurements.samples["station"].iloc[sample]
+    view = series_view(data, measurements.stations.index(station), parameter)
+    value = measurements.results.at[result_id, "value"]
+    chosen = column("chosen", tr("This value"), np.where(view.result_ids == result_id, value, np.nan), "exact")
+    (chart,) = view.charts
+    marked = Trace(chosen.title, "date", "chosen", "hollow", BLUE, weight=2.5)
+    values = measurements.results.loc[view.result_ids, "value"]
+    # On an even axis, one huge value would flatten the rest of the series.
+    spans_decades = bool(0 < 100 * values.min() < values.max())
+    chart = replace(chart, traces=(*chart.traces, marked), log_y=spans_decades)
+    note = tr(
+        "{value} on {day}: {why}.",
+        value=f"{value:.12g} {measurements.parameters[parameter].unit}".strip(),
+        day=day_text(measurements.samples["time"].iloc[sample].date()),
+        why=data.suspects[result_id],
+    )
+    return replace(view, columns=[*view.columns, chosen], charts=[chart], note=note)
+
+
+def identities_view(measurements: Measurements) -> View:
+    """The parameters, with what each name was read as."""
+    view = parameters_view(measurements)
+    by_name = {parameter.name: parameter for parameter in measurements.parameters}
+    present = [by_name[name] for name in view["parameter"].values]
+    tip = tr("What wqdesk takes the name to mean. To correct it, rename the parameter.")
+    read_as = [
+        column("substance", tr("Read as"), [substance_title(parameter.identity) for parameter in present], tip=tip),
+        column("fraction", tr("Fraction"), [fraction_title(parameter.identity) for parameter in present]),
+        column("basis", tr("Expressed as"), [basis_title(parameter.identity.basis) for parameter in present]),
+    ]
+    return replace(view, columns=[*view.columns[:2], *read_as, *view.columns[2:]])
 
 
 def coverage_view(measurements: Measurements, parameter: int | None = None, most: int = _MOST_MAP_COLUMNS) -> View:
@@ -119,8 +159,8 @@ def conflicts_notice(dataset: Dataset) -> str:
     if dataset.conflicts.empty:
         return ""
     return tr_plural(
-        "{count:,} result differs from one in an earlier file, and is not used. See Conflicts.",
-        "{count:,} results differ from ones in earlier files, and are not used. See Conflicts.",
+        "{count:,} result differs from another for the same sample, and is not used. See Conflicts.",
+        "{count:,} results differ from others for the same samples, and are not used. See Conflicts.",
         len(dataset.conflicts),
     )
 
@@ -130,7 +170,7 @@ def data_sections(project: Project, runs: Sequence[Run]) -> list[Section]:
     if not data.files:
         return []
     dataset, measurements = data.dataset, data.measurements
-    views = [parameters_view(measurements), coverage_view(measurements, most=32), receipt_view(dataset.receipt)]
+    views = [identities_view(measurements), coverage_view(measurements, most=32), receipt_view(dataset.receipt)]
     views += [suspects_view(data), conflicts_view(dataset), edits_view(data)]
     answer = [overview(measurements), *receipt_lines(dataset.receipt, len(measurements.results))[:6]]
     method = tr(

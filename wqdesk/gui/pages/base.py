@@ -9,7 +9,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QWidget
 
-from wqdesk.data.editing import exclusions
+from wqdesk.data.editing import confirmations, exclusions
 from wqdesk.data.edits import Edit
 from wqdesk.feature import Feature
 from wqdesk.gui.importing import Importer
@@ -41,7 +41,7 @@ class Page(QWidget):
         self.form, self.banner, self.tabs = Form(), Banner(), ViewTabs()
         self.headline = described(label(scale=1.05), tr("Conclusion"))
         self.headline.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.suspects = SuspectsBar(partial(self.exclude_results, then=self.after_exclusion))
+        self.suspects = SuspectsBar(partial(self.exclude_results, then=self.after_exclusion), self.keep_results)
         self._while_idle: list[QPushButton] = []
         self.primary = self.idle_button(action, self.run, f"{tip} (F5)", primary=True)
         scroll = described(QScrollArea(), tr("Choices"))
@@ -76,6 +76,7 @@ class Page(QWidget):
         data_changed = before is None or project.data is not before.data
         if data_changed:
             self.banner.say("")
+            self.suspects.pass_over(project.data.kept)
             self.fill_choices()
         if data_changed or (before and project.setup is not before.setup):
             self.show_setup()
@@ -126,6 +127,11 @@ class Page(QWidget):
             self.session.change_data(tr("the exclusion"), replace(data, edits=(*data.edits, *edits)), then)
 
         self.session.run(tr("Excluding"), lambda progress: exclusions(data.measurements, list(result_ids)), apply)
+
+    def keep_results(self, result_ids: Sequence[int]) -> None:
+        data = self.session.data
+        edits = confirmations(data.measurements, list(result_ids))
+        self.session.change_data(tr("keeping the value"), replace(data, edits=(*data.edits, *edits)))
 
     def after_exclusion(self) -> None:
         """A suspect value that the answer rested on has been excluded."""
