@@ -13,6 +13,7 @@ from wqdesk.language import tr, tr_noop
 TOPICS = {
     "walkthrough.md": tr_noop("Ten-minute walk"),
     "preparing-data.md": tr_noop("Preparing data"),
+    "parameters.md": tr_noop("Parameters and suspect values"),
     "reading-results.md": tr_noop("Reading the results"),
     "pollution.md": tr_noop("Pollution"),
     "methods.md": tr_noop("Methods"),
