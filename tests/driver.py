@@ -60,7 +60,8 @@ class Driver:
 
     def click(self, text, settle=True):
         buttons = (self.dialog() or self.window).findChildren(QAbstractButton)
-        (button,) = [button for button in buttons if _plain(button.text()) == _plain(tr(text)) and button.isVisible()]
+        found = [one for one in buttons if _plain(one.text()) == _plain(tr(text)) and one.isVisible()]
+        (button,) = [one for one in found if one.property("look") != "link"] or found  # a chart has a Save link
         assert button.isEnabled(), text
         QTest.mouseClick(button, Qt.MouseButton.LeftButton)
         if settle:
