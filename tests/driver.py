@@ -49,6 +49,10 @@ class Driver:
         for _ in range(2):  # a finished job may start another from a timer
             wait_until(lambda: not self.window.busy)
 
+    def type_setup(self, table, *cells):
+        self.session.change_setup(tr("the typing"), self.session.project.setup.with_cells(table, cells))
+        self.settle()
+
     def go(self, key):
         """To a sidebar entry or a feature, whose page is returned."""
         self.window.go(key)

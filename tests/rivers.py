@@ -1,6 +1,7 @@
 """Simulated rivers, and ways to put them through the importer."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -58,6 +59,10 @@ def saved(table, path):
 
 def data_of(table, folder, network=None):
     return ProjectData(import_files([saved(table, folder / "river.csv")]).files, network=network)
+
+
+def set_up(data, **parts):
+    return data.with_setup(replace(data.setup, **parts))
 
 
 def write_workbook(path, sheets, merged=(), hidden=()):

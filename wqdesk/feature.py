@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any, Literal
 
-Dependency = Literal["period", "network"]
+Dependency = Literal["period", "network", "limits", "criteria", "costs"]
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Feature:
     run_title: Lazy | None = None
     """result -> a few words that tell a run from the others"""
     depends_on: tuple[Dependency, ...] = ()
-    """A run is out of date when the results change, or one of these."""
+    """A run is out of date when the results or the scope change, or one of these."""
     version: int = 1
     """Raise it when a released result changes its fields or its method."""
     upgrade: Lazy | None = None

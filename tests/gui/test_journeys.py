@@ -51,7 +51,7 @@ def test_import_plan_adopt_save_restart_estimate_export(launch, replies, tmp_pat
     app.click("Import")
     page = app.go("plan")
     page.stops.tick([Stop("S3")])
-    page.criteria.item(0, 1).setText("2.5")
+    app.type_setup("parameters", ("temperature", "tolerance", "2.5"))
     page.choices.models.tick(["blend", "linear"])
     app.click("Judge this plan")
     assert page.tabs.panel.view["at:S3"].text(0) == tr("can be estimated")
@@ -303,8 +303,7 @@ def test_a_reopened_run_brings_back_its_choices_and_a_new_project_forgets_them(l
     page = app.go("plan")
     page.stops.tick([Stop("S2")])
     page.choices.models.tick(["linear"])
-    page.criteria.item(2, 1).setText("0.3")
-    page.criteria.item(4, 2).setText("min 2")
+    app.type_setup("parameters", ("nitrate", "tolerance", "0.3"), ("oxygen", "limit", "min 2"))
     app.click("Judge this plan")
     page = app.go("grade")
     pick(page.matches.cellWidget(4, 1), "nitrate")
@@ -322,11 +321,11 @@ def test_a_reopened_run_brings_back_its_choices_and_a_new_project_forgets_them(l
     old_plan, old_grades, plan, grades = (run.result for run in again.session.project.runs)
     assert [verdict.reasons for verdict in plan.verdicts] == [verdict.reasons for verdict in old_plan.verdicts]
     assert grades.settings == old_grades.settings
-    assert (plan.settings.limits, grades.settings.target) == ({"oxygen": "min 2"}, "IV")
+    assert (plan.verdicts[4].limit.minimum, grades.settings.target) == (2, "IV")
 
     again.window.files.new_project()
     again.load(tmp_path / "river.csv")
-    assert again.go("plan").criteria.item(4, 2).text() == ""
+    assert again.session.project.setup.parameters == {}
 
 
 def test_removing_the_last_file_takes_its_exclusions_with_it(app, tmp_path):

@@ -79,7 +79,7 @@ def test_a_released_format_opens_whole_and_gives_the_estimates_that_it_issued(pa
     project = open_project(path)
     assert (len(project.runs) >= 9, len(project.data.edits), project.unreadable) == (True, 2, ())
     assert "北門" in project.data.named_network.stations
-    assert project.setup.limits == {"temperature": "20"}
+    assert project.setup.parameters == {"temperature": {"limit": "max 20"}}
     assert not any(map(project.data_changed_since, project.runs))
     issued = numbers(project.runs_of(estimate.FEATURE)[0].result)
     assert numbers(estimated(project)[0]).tobytes() == issued.tobytes()

@@ -5,10 +5,12 @@ python -m tests.tools.make_saved_project
 
 import tempfile
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 from tests.rivers import data_of, river, stem
 from wqdesk.data.editing import exclusions, station_rename
+from wqdesk.data.scope import Scope
 from wqdesk.data.setup import Setup
 from wqdesk.features import classify, compare, estimate, grade, network, plan, warning
 from wqdesk.features.classify.results import ClassifySettings
@@ -39,9 +41,16 @@ def one_of_everything(folder):
     table.loc[[11, 251], "nitrate"] = "<1"
     data = data_of(table[(table["station"] != "S3") | (table["date"] < "2004-07")], folder, stem(5))
     data = replace(data, edits=(*exclusions(data.measurements, [5]), station_rename(data.measurements, "S1", "北門")))
-    limits = {"temperature": "20"}
-    project = Project(data, Setup(limits=limits, costs={"S2": "1200"}, required=("S4",), target="IV"))
-    linear = PlanSettings(limits=limits, compare=CompareSettings(models=("linear",), tuning=BRIEF))
+    setup = Setup(
+        scope=Scope(first=date(2000, 2, 1)),
+        stations={"S2": {"yearly_cost": "1200", "name": "Weir"}, "S4": {"must_stay_open": "yes"}},
+        parameters={"temperature": {"limit": "20"}},
+        station_limits={"S3": {"temperature": "21"}},
+        day_cost="300",
+    )
+    data = data.with_setup(setup)
+    project = Project(data, choices={"network": "spearman"})
+    linear = PlanSettings(compare=CompareSettings(models=("linear",), tuning=BRIEF))
     project = ran(project, network.FEATURE, CorrelateSettings("nitrate"))
     project = ran(project, compare.FEATURE, CompareSettings(("S2",), ("nitrate",), tuning=BRIEF))
     project = ran(project, plan.FEATURE, replace(linear, suggest=1))

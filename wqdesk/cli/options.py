@@ -1,6 +1,7 @@
 """The options that several commands share, and ways to read their values."""
 
 import argparse
+import calendar
 from collections.abc import Callable, Collection, Sequence
 from datetime import date
 from pathlib import Path
@@ -63,6 +64,14 @@ def first_day(text: str) -> date:
         raise argparse.ArgumentTypeError(tr("“{text}” should be a date such as 2015-01-31", text=text)) from None
 
 
+def last_day(text: str) -> date:
+    """Of a year, a month or a day."""
+    day = first_day(text)
+    if len(text) == len("2015"):
+        return day.replace(month=12, day=31)
+    return day.replace(day=calendar.monthrange(day.year, day.month)[1]) if len(text) == len("2015-01") else day
+
+
 def add_settings(parser: Parser, owner: type, only: tuple[str, ...] = ()) -> None:
     """An option for each declared setting. One that is not given keeps its default."""
     for name, setting in declared_settings(owner, only).items():
@@ -82,9 +91,41 @@ def add_usual(parser: Parser, depends_on: Collection[str] = ()) -> None:
     """What every analysis takes."""
     add_files(parser)
     add_output(parser)
+    add_scope(parser)
     add_pairing(parser)
     if "network" in depends_on:
         add_network(parser)
+    if "limits" in depends_on:
+        add_limits(parser)
+
+
+def add_scope(parser: Parser) -> None:
+    add = parser.add_argument_group(tr("scope and set-up")).add_argument
+    add("--stations", type=names, default=[], metavar="A,B", help=tr("only these stations"))
+    add("--parameters", type=names, default=[], metavar="P,Q", help=tr("only these parameters"))
+    add("--from", dest="first", type=first_day, metavar="DATE", help=tr("only from this year, month or day"))
+    add("--to", dest="last", type=last_day, metavar="DATE", help=tr("only to the end of this year, month or day"))
+    repeated: dict[str, Any] = {"action": "append", "default": []}
+    add("--river", metavar="NAME", help=tr("only this river; may be repeated"), **repeated)
+    add("--where", type=assignment, metavar="LABEL=VALUE", help=tr("only samples with this label"), **repeated)
+    add("--whole", action="store_true", help=tr("ignore the scope that the project was saved with"))
+    add("--set-up", type=Path, metavar="FILE", help=tr("a table of stations, parameters or limits"), **repeated)
+
+
+def add_limits(parser: Parser) -> None:
+    add = parser.add_argument_group(tr("limits")).add_argument
+    add("--standard", metavar="NAME", help=tr("gb3838, gb3838-lake, rpi, or a limits file"))
+    add("--target", default="", metavar="GRADE", help=tr("the worst grade that is not polluted (default: III)"))
+    repeated: dict[str, Any] = {"type": assignment, "default": []}
+    add(
+        "--match",
+        action="append",
+        metavar="ITEM=PARAMETER",
+        help=tr("correct a match, or accept a near one"),
+        **repeated,
+    )
+    add("--no-match", action="append", metavar="ITEM=PARAMETER", help=tr("turn down a near match"), **repeated)
+    add("--limit", action="extend", nargs="+", metavar="P=X", help=tr("as 10, min 5 or 6 to 9"), **repeated)
 
 
 def add_files(parser: Parser) -> None:

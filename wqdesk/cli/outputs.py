@@ -17,7 +17,11 @@ def check_outputs(options: Namespace, project: Path | None, spreadsheets: Sequen
     if report and save and report.resolve() == save.resolve():
         raise InputError(tr("The report and the project cannot both be {path}. Choose another name.", path=report))
     others = [Path(value) for name, value in vars(options).items() if name in _INPUT_OPTIONS and value]
-    inputs = [*spreadsheets, *others]
+    inputs = [*spreadsheets, *others, *getattr(options, "set_up", [])]
+    if (export := getattr(options, "export", None)) and export.exists():
+        _refuse_inputs(export, [*inputs, *filter(None, [project])])
+        if not options.overwrite:
+            raise InputError(tr("{path} exists. Choose another name, or replace it with --overwrite.", path=export))
     if report and report.exists():
         _refuse_inputs(report, [*inputs, *filter(None, [project])])
         if not options.overwrite and not is_our_report(report):

@@ -13,7 +13,7 @@ def tell_receipt(data: ProjectData) -> None:
     receipt = data.dataset.receipt
     if data.simulated:
         tell(simulated_notice())
-    tell(*receipt_lines(receipt, len(data.measurements.results)))
+    tell(*receipt_lines(receipt, len(data.dataset.measurements.results)))
     entries = receipt.entries[receipt.entries["outcome"] != Outcome.CONVERTED]
     entries = entries.assign(code=entries["reason"].cat.codes)
     for (outcome, _, place), group in entries.groupby(["outcome", "code", "place"]):

@@ -10,10 +10,12 @@ from typing import Any
 from wqdesk.cli.options import given_settings
 from wqdesk.cli.outputs import check_outputs
 from wqdesk.cli.receipt import tell_receipt
+from wqdesk.cli.setup_options import with_options
 from wqdesk.cli.terminal import printable, progress_line, require_output, tell
 from wqdesk.data.editing import new_conflicts, with_corrections
 from wqdesk.data.panel import Pairing
 from wqdesk.data.project_data import ProjectData
+from wqdesk.data.scope import Scope
 from wqdesk.errors import InputError
 from wqdesk.feature import Feature
 from wqdesk.importing.pipeline import Imported, check_total, import_files, sample_path
@@ -34,6 +36,8 @@ class Request:
         self.options, self.feature, self.features = options, feature, features
         self.new_files: ProjectData = ProjectData()
         """The spreadsheets that were named, apart from the project."""
+        self.saved_scope = Scope()
+        """The project's own, before the options narrowed it."""
         self._opened: SavedFile | None = None
         self._held_runs = 0
 
@@ -57,17 +61,18 @@ class Request:
         network = network_from(options, imported.network or held.network)
         data = held
         if imported.files or pairing != held.pairing or network is not held.network:
-            data = ProjectData(files, held.edits, pairing, network)
+            data = replace(held, files=files, pairing=pairing, network=network)
         if imported.files:
             data = self._settle_conflicts(data, len(held.files), ask_about_conflicts)
-        return replace(project, data=data)
+        self.saved_scope = held.scope
+        return replace(project, data=with_options(data, options) if data.files else data)
 
     def load_and_tell(self) -> Project:
         project = self.load()
         data = project.data
         tell_receipt(data)
         if data.named_network:
-            tell(*network_notes(data.named_network, data.measurements.stations))
+            tell(*network_notes(data.named_network, tuple(data.stations)))
         return project
 
     def read(self, paths: Sequence[Path]) -> Imported:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,6 +37,21 @@ def parse_cost(text: str, name: str) -> float:
     plain = _plain(text, name) or "0"
     if not re.fullmatch(_NUMBER, plain) or math.isinf(float(plain)):
         raise InputError(tr("The cost of {name}, “{text}”, is not an amount. Write it as 12000.", name=name, text=text))
+    return float(plain)
+
+
+def parse_number(text: str, name: str, least: float, most: float) -> float:
+    plain = "".join(text.replace(",", ".").replace("−", "-").removesuffix("°").casefold().split())
+    if not re.fullmatch(rf"[-+]?{_NUMBER}", plain) or not least <= float(plain) <= most:
+        raise InputError(
+            tr(
+                "“{text}”, typed for {name}, should be a number from {least:g} to {most:g}.",
+                text=text,
+                name=name,
+                least=least,
+                most=most,
+            )
+        )
     return float(plain)
 
 
@@ -108,12 +124,22 @@ class Limit:
         bounds = values if isinstance(values, Bounds) else Bounds(values, values)
         return bounds.side(self.minimum, self.maximum)
 
+    def converted(self, convert: Callable[[np.ndarray], np.ndarray]) -> "Limit":
+        ends = (self.minimum, self.maximum)
+        return Limit(*(end if math.isinf(end) else float(convert(np.array([end]))[0]) for end in ends))
+
     def undecided(self, bounds: Bounds) -> np.ndarray:
         return bounds.undecided(self.minimum, self.maximum)
 
     def ends(self) -> list[float | None]:
         """As a Reason holds it."""
         return [end if math.isfinite(end) else None for end in (self.minimum, self.maximum)]
+
+    def as_typed(self) -> str:
+        """Text that `parse` reads back, in any language."""
+        if math.isinf(self.minimum):
+            return f"max {self.maximum:.12g}"
+        return f"min {self.minimum:.12g}" if math.isinf(self.maximum) else f"{self.minimum:.12g} to {self.maximum:.12g}"
 
     def words(self, unit: str) -> str:
         return limit_words(self.ends(), unit)

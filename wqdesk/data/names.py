@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from wqdesk.errors import InputError
@@ -15,8 +15,23 @@ _NOT_FOUND = {
     "classifier": tr_noop("There is no classifier named “{name}”. Choose from: {names}."),
     "grade": tr_noop("There is no grade named “{name}”. Choose from: {names}."),
     "item": tr_noop("There is no item named “{name}”. Choose from: {names}."),
+    "river": tr_noop("There is no river named “{name}”. Choose from: {names}."),
+    "label": tr_noop("There is no label named “{name}”. Choose from: {names}."),
     "sheet": tr_noop("There is no sheet named “{name}”. Choose from: {names}."),
 }
+
+_station_names: dict[str, str] = {}
+
+
+def show_station_names(names: Mapping[str, str]) -> None:
+    """Like the language, the names belong to the front. Results and JSON hold codes, so a name can change later."""
+    global _station_names
+    _station_names = dict(names)
+
+
+def station_name(code: str) -> str:
+    """What the analyst reads for a station."""
+    return _station_names.get(code, code)
 
 
 def name_key(name: str) -> str:
@@ -37,6 +52,8 @@ def natural_key(name: str) -> list[str]:
 
 def find_name(name: str, names: Sequence[str], kind: str) -> int:
     keys = [name_key(known) for known in names]
+    if kind == "station" and name_key(name) not in keys:
+        keys = [name_key(station_name(code)) for code in names]
     if name_key(name) not in keys:
         raise InputError(tr(_NOT_FOUND[kind], name=name, names=listed(names, 30)))
     return keys.index(name_key(name))

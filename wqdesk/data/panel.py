@@ -53,6 +53,8 @@ class Panel:
     parameters: tuple[Parameter, ...]
     km: np.ndarray | None = None
     """Distances between the stations, NaN where there is none."""
+    lasting: tuple[int, ...] = ()
+    """The parameters that go on being recorded at a closed station, as a gauge's do."""
 
     @property
     def dates(self) -> np.ndarray:
@@ -68,11 +70,12 @@ class Panel:
         """0 for January."""
         return self.dates.astype("M8[M]").astype(np.int64) % 12
 
-    def rows(self, rows: slice) -> "Panel":
+    def rows(self, rows: slice | np.ndarray) -> "Panel":
+        values = self.values[rows]
         return replace(
             self,
-            values=self.values[rows],
-            bounds=self.bounds.at(rows),
+            values=values,
+            bounds=self.bounds.at(rows) if self.has_censored_values else Bounds(values, values),
             non_detects=self.non_detects[rows],
             steps=self.steps[rows],
         )
@@ -111,7 +114,8 @@ class Panel:
         return not np.may_share_memory(*self.bounds)
 
     def whole_station(self, station: int) -> list[Series]:
-        return [(station, parameter) for parameter in range(len(self.parameters))]
+        """The series that stop when it closes."""
+        return [(station, parameter) for parameter in range(len(self.parameters)) if parameter not in self.lasting]
 
 
 def period_steps(times: np.ndarray, period: Period) -> np.ndarray:

@@ -8,23 +8,78 @@ from functools import cached_property
 
 import pandas as pd
 
+from wqdesk.data.criteria import ParameterSetup, read_parameter_setup
 from wqdesk.data.dataset import Dataset, ImportedFile, combine
 from wqdesk.data.edits import Edit, renamed_station
 from wqdesk.data.measurements import Measurements
 from wqdesk.data.network import RiverNetwork
 from wqdesk.data.panel import Pairing, Panel, build_panel
+from wqdesk.data.scope import EmptyScopeError, Scope, narrowed
+from wqdesk.data.setup import Rows, Setup
+from wqdesk.data.station_labels import stations_from_labels
+from wqdesk.data.station_limits import StationLimits
+from wqdesk.data.stations import Station, network_of_places, read_station, shown_names, with_places
 from wqdesk.data.suspects import suspect_reasons
 from wqdesk.data.visits import Visits, build_visits
 from wqdesk.errors import InputError
 from wqdesk.language import tr
 
+_OF_THE_FILES = ("dataset", "stations_in_files", "_renamed_network")
+_OF_THE_SCOPE = ("measurements", "_paired", "visits", "suspects")
+
 
 @dataclass(frozen=True, eq=False)
 class ProjectData:
+    """`dataset`, `stations` and `limits` cover all the data. The other tables are of the scope alone."""
+
     files: tuple[ImportedFile, ...] = ()
     edits: tuple[Edit, ...] = ()
     pairing: Pairing = field(default_factory=Pairing)
     network: RiverNetwork | None = None
+    setup: Setup = field(default_factory=Setup)
+
+    def with_setup(self, setup: Setup) -> "ProjectData":
+        """The tables that the change does not touch are shared, not worked out again."""
+        changed = replace(self, setup=setup)
+        shared: tuple[str, ...] = _OF_THE_FILES
+        same_rivers = not setup.scope.rivers or setup.typed("stations", "river") == self.setup.typed(
+            "stations", "river"
+        )
+        if setup.scope == self.scope and same_rivers:
+            shared += _OF_THE_SCOPE
+        vars(changed).update({name: vars(self)[name] for name in shared if name in vars(self)})
+        return changed
+
+    def with_scope(self, scope: Scope) -> "ProjectData":
+        return self if scope == self.scope else self.with_setup(replace(self.setup, scope=scope))
+
+    def with_workable_scope(self) -> "ProjectData":
+        """A scope that removing data has left empty is lifted."""
+        try:
+            _ = self.files and self.measurements
+        except EmptyScopeError:
+            return self.with_scope(Scope())
+        return self if self.files else self.with_scope(Scope())
+
+    def with_rename(self, rename: Edit) -> "ProjectData":
+        return replace(self, edits=(*self.edits, rename), setup=self.setup.following(rename))
+
+    def has_same_results(self, other: "ProjectData") -> bool:
+        """Whether both hold the same results, under the same names and at the same places."""
+        if self.files and other.files and self.measurements is not other.measurements:
+            return False
+        placed = [data.setup.typed("stations", "name", "latitude", "longitude") for data in (self, other)]
+        same_network = self.network is other.network and placed[0] == placed[1]
+        return same_network and (self.files, self.pairing) == (other.files, other.pairing)
+
+    @property
+    def is_worked_out(self) -> bool:
+        """Whether the slow tables are ready, so that the window may use them without a worker."""
+        return bool(self.files) and {"measurements", "stations_in_files"} <= vars(self).keys()
+
+    @property
+    def scope(self) -> Scope:
+        return self.setup.scope
 
     @property
     def simulated(self) -> bool:
@@ -36,13 +91,50 @@ class ProjectData:
             raise InputError(tr("There are no results to work on. Import a spreadsheet of measurements."))
         return combine(self.files, self.edits)
 
-    @property
+    @cached_property
     def measurements(self) -> Measurements:
-        return self.dataset.measurements
+        return narrowed(self.dataset.measurements, self.scope, self.river_of if self.scope.rivers else {})
+
+    @cached_property
+    def stations_in_files(self) -> Rows:
+        """The cells of the stations table that the files and the network fill."""
+        if not self.files:
+            return {}
+        return with_places(stations_from_labels(self.dataset.measurements), self._renamed_network)
+
+    @cached_property
+    def stations(self) -> dict[str, Station]:
+        """By code."""
+        typed = self.setup.stations
+        return {code: read_station(code, found | typed.get(code, {})) for code, found in self.stations_in_files.items()}
+
+    @property
+    def river_of(self) -> dict[str, str]:
+        return {code: station.river for code, station in self.stations.items()}
+
+    @cached_property
+    def station_names(self) -> dict[str, str]:
+        return shown_names(self.stations)
+
+    @cached_property
+    def parameter_setups(self) -> tuple[ParameterSetup, ...]:
+        """In the order of the measurements' parameters."""
+        typed = self.setup.parameters
+        return tuple(read_parameter_setup(one, typed.get(one.name, {})) for one in self.measurements.parameters)
+
+    @cached_property
+    def limits(self) -> StationLimits:
+        return StationLimits(self.setup, self.stations_in_files, self.dataset.measurements.parameters)
 
     @cached_property
     def named_network(self) -> RiverNetwork | None:
-        """The network, following the stations' renames."""
+        """The network, following the stations' renames and any coordinates typed for them."""
+        if self.setup.typed("stations", "latitude", "longitude"):
+            return network_of_places(self.stations, self._renamed_network)
+        return self._renamed_network
+
+    @cached_property
+    def _renamed_network(self) -> RiverNetwork | None:
         if self.network is None:
             return None
         names = [renamed_station(name, self.edits) for name in self.network.stations]
@@ -53,13 +145,17 @@ class ProjectData:
         return replace(self.network, stations=tuple(stations))
 
     @cached_property
+    def _paired(self) -> Panel:
+        return build_panel(self.measurements, self.pairing)
+
+    @cached_property
     def panel(self) -> Panel:
-        return self._with_distances(build_panel(self.measurements, self.pairing))
+        return self._with_setup(self._paired)
 
     def panel_tested_from(self, test_from: date | None) -> Panel:
         if test_from is None or not self.measurements.results["value"].isna().any():
             return self.panel
-        return self._with_distances(build_panel(self.measurements, self.pairing, test_from))
+        return self._with_setup(build_panel(self.measurements, self.pairing, test_from))
 
     @cached_property
     def visits(self) -> Visits:
@@ -92,5 +188,8 @@ class ProjectData:
             digest.update("\n".join(self.network.stations).encode() + self.network.km.tobytes())
         return digest.hexdigest()
 
-    def _with_distances(self, panel: Panel) -> Panel:
-        return replace(panel, km=self.named_network.km_between(panel.stations)) if self.named_network else panel
+    def _with_setup(self, panel: Panel) -> Panel:
+        staying = {name for name, _, text in self.setup.typed("parameters", "stays") if text == "yes"}
+        lasting = tuple(index for index, parameter in enumerate(panel.parameters) if parameter.name in staying)
+        km = self.named_network.km_between(panel.stations) if self.named_network else None
+        return replace(panel, km=km, lasting=lasting)

@@ -1,10 +1,13 @@
 """A standard: classes from best to worst, and each item's limits in each class."""
 
+import csv
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from wqdesk.language import tr, tr_noop
+from wqdesk.runtime.bundled import resource
 
 BUILT_IN = {
     "gb3838": tr_noop("GB 3838-2002, rivers"),
@@ -69,3 +72,17 @@ class Standard:
     def usual_target(self) -> int:
         """The worst grade that is not polluted."""
         return 0 if self.key == "rpi" else self.classes.index("III") if "III" in self.classes else len(self.classes) - 1
+
+
+@cache
+def built_in_standard(key: str) -> Standard:
+    by_item: dict[tuple[str, str], list[dict[str, str]]] = {}
+    for row in csv.DictReader(resource(f"standards/{key}.csv").read_text(encoding="utf-8").splitlines()):
+        by_item.setdefault((row["parameter"], row["unit"]), []).append(row)
+    items = []
+    for (name, unit), rows in by_item.items():
+        minima = tuple(float(row["minimum"] or "-inf") for row in rows)
+        maxima = tuple(float(row["maximum"] or "inf") for row in rows)
+        decimals = len((rows[-1]["maximum"] or rows[-1]["minimum"]).partition(".")[2])
+        items.append(Item(name, unit, minima, maxima, decimals))
+    return Standard(key, BUILT_IN[key], tuple(row["class"] for row in rows), tuple(items))

@@ -49,7 +49,7 @@ class Importer:
         held = self.session.data
         # The sample's invented stations must not end up among real ones.
         stations = {name for file in imported.files for name in file.measurements.stations}
-        if stations and held.simulated and stations.isdisjoint(held.measurements.stations):
+        if stations and held.simulated and stations.isdisjoint(held.stations):
             self.files.new_project(lambda: self._add(imported, then), tr("Your data will replace the sample."))
             return
         data = replace(held, files=(*held.files, *imported.files), network=imported.network or held.network)

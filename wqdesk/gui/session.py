@@ -6,12 +6,14 @@ from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
+from wqdesk.data.names import show_station_names
+from wqdesk.errors import InputError
 from wqdesk.feature import Feature
 from wqdesk.gui.runner import Runner
 from wqdesk.language import tr
-from wqdesk.runtime.progress import Progress
+from wqdesk.runtime.progress import Progress, no_progress
 
 if TYPE_CHECKING:  # these load numpy, which the Start page does without
     from wqdesk.data.project_data import ProjectData
@@ -48,6 +50,8 @@ class Session(QObject):
         self._libraries_loaded = False
         self.undo_stack: list[UndoStep] = []
         self.redo_stack: list[UndoStep] = []
+        self._waiting: list[Callable[[], object]] = []
+        self.runner.busy_changed.connect(lambda: QTimer.singleShot(0, self, self._do_what_waits))
 
     @property
     def project(self) -> "Project":
@@ -116,12 +120,22 @@ class Session(QObject):
         self.runner.start(loaded_first, done, failed or self.problem.emit)
         return True
 
+    def when_idle(self, act: Callable[[], object]) -> None:
+        """Now, or as soon as the work under way has been delivered."""
+        self._waiting.append(act)
+        self._do_what_waits()
+
+    def _do_what_waits(self) -> None:
+        while self._waiting and not self.runner.busy:
+            self._waiting.pop(0)()
+
     def start_over(self, project: "Project | None", file: "SavedFile | None" = None, saved: bool = True) -> None:
         self.file, self.undo_stack, self.redo_stack = file, [], []
+        self._waiting = []
         self.started_over.emit()
         self._project, self._saved = project, project if saved else None
         gc.collect()  # so that two projects are not in memory while the pages fill
-        self.changed.emit()
+        self._announce()
         if project and project.unreadable:
             self.problem.emit(project.unreadable_notice())
 
@@ -132,6 +146,10 @@ class Session(QObject):
     def update(self, project: "Project") -> None:
         """A change that is not undone: a new run, an adoption, or a page's remembered choice."""
         self._project = project
+        self._announce()
+
+    def _announce(self) -> None:
+        show_station_names(self._project.data.station_names if self._project else {})
         self.changed.emit()
 
     def change_data(self, what: str, data: "ProjectData", then: Callable[[], object] | None = None) -> None:
@@ -144,14 +162,12 @@ class Session(QObject):
         )
         self._apply(lambda project: replace(project, data=data), lambda: self._remember(step), then)
 
-    def change_setup(self, what: str, setup: "Setup") -> None:
+    def change_setup(self, what: str, setup: "Setup", refused: Callable[[str], object] | None = None) -> None:
+        """A set-up that cannot be read changes nothing, and `refused` is told why."""
         before = self.project.setup
         if setup != before:
-            self._do(
-                UndoStep(
-                    what, lambda project: replace(project, setup=before), lambda project: replace(project, setup=setup)
-                )
-            )
+            step = UndoStep(what, lambda project: project.with_setup(before), lambda project: project.with_setup(setup))
+            self._apply(step.redo, lambda: self._remember(step), refused=refused or self.problem.emit)
 
     def delete_run(self, run: "Run") -> None:
         position = self.project.runs.index(run)
@@ -179,19 +195,38 @@ class Session(QObject):
     def _remember(self, step: UndoStep) -> None:
         self.undo_stack, self.redo_stack = [*self.undo_stack[-_MOST_UNDO:], step], []
 
-    def _apply(self, change: Change, record: Callable[[], object], then: Callable[[], object] | None = None) -> None:
-        """New data is joined in a worker before the pages see it."""
+    def _apply(
+        self,
+        change: Change,
+        record: Callable[[], object],
+        then: Callable[[], object] | None = None,
+        refused: Callable[[str], object] | None = None,
+    ) -> None:
+        """New data is joined in a worker before the pages see it. With `refused`, its set-up is checked too."""
         changed = change(self.project)
-        data = changed.data
 
-        def arrive(_: object) -> None:
+        def prepare(progress: Progress) -> "ProjectData":
+            from wqdesk.data.setup_checks import checked
+
+            data = checked(changed.data) if refused else changed.data.with_workable_scope()
+            _ = data.station_names
+            return data
+
+        def arrive(data: "ProjectData") -> None:
             record()
             self.update(replace(self.project, data=data))
             if then:
                 then()
 
-        if data is self.data:
+        if changed.data is self.data:
             record()
             self.update(changed)
+        elif not changed.data.is_worked_out:
+            self.run(tr("Updating the data"), prepare, arrive, refused)
         else:
-            self.run(tr("Updating the data"), lambda progress: data.files and data.dataset, arrive)
+            try:
+                prepared = prepare(no_progress)
+            except InputError as error:
+                (refused or self.problem.emit)(str(error))
+                return
+            arrive(prepared)

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from wqdesk.data.edits import Edit
-from wqdesk.data.limits import Limit, Tolerance
+from wqdesk.data.limits import Tolerance
 from wqdesk.data.panel import Pairing, Series
 from wqdesk.data.parameters import Parameter
+from wqdesk.data.scope import Scope
 from wqdesk.language import Reason
 from wqdesk.models.settings import ModelSettings
 from wqdesk.project.cache import Cache
@@ -45,8 +46,8 @@ class Recipe:
     """Those in force then. They lead from the files' names to the ones above, whatever is renamed or undone later."""
     sizes: np.ndarray
     """Each parameter's median size, to check new values against where either lacks a unit."""
-    limits: dict[int, Limit]
-    """By parameter."""
+    scope: Scope
+    """Its labels and its first day. The lists above stand for the rest of the scope that the plan was judged in."""
     closed: tuple[Series, ...]
     series: tuple[AdoptedSeries, ...]
 

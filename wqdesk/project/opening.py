@@ -72,14 +72,13 @@ class _Reader:
     def project(self) -> Project:
         plain = read_part(self.archive, "data")
         edits = self._attempt("edits.", "damaged/edits", self._edits) or ()
-        pairing, setup = self._attempt("setup.", "damaged/setup", self._setup) or (Pairing(), Setup())
+        pairing, setup, choices = self._attempt("setup.", "damaged/setup", self._setup) or (Pairing(), Setup(), {})
         network = plain["network"] and schema.read_network(plain["network"])
-        data = ProjectData(tuple(map(schema.read_file, plain["files"])), edits, pairing, network)
-        if data.files:
-            _ = data.dataset  # tables that do not fit together show here, not in the middle of the work
+        data = ProjectData(tuple(map(schema.read_file, plain["files"])), edits, pairing, network, setup)
+        data = data.with_workable_scope()  # tables that do not fit together show here, not in the middle of the work
         runs = [self._attempt(f"{at}/", at, self._run, f"{at}/run") for at in folders_in(self.archive, "runs")]
         plans = [self._attempt(f"{at}/", at, self._adoption, at) for at in folders_in(self.archive, "plans")]
-        return Project(data, setup, tuple(filter(None, runs)), tuple(filter(None, plans)), tuple(self.unreadable))
+        return Project(data, tuple(filter(None, runs)), tuple(filter(None, plans)), tuple(self.unreadable), choices)
 
     def _attempt(self, prefix: str, folder: str, read: Callable[..., Built], *arguments: str) -> Built | None:
         """If it fails, the members that start with `prefix` are kept as they are."""
@@ -92,9 +91,9 @@ class _Reader:
     def _edits(self) -> tuple[Any, ...]:
         return tuple(map(schema.read_edit, read_part(self.archive, "edits")))
 
-    def _setup(self) -> tuple[Pairing, Setup]:
+    def _setup(self) -> tuple[Pairing, Setup, dict[str, Any]]:
         plain = read_part(self.archive, "setup")
-        return schema.read_pairing(plain), schema.read_setup(plain)
+        return schema.read_pairing(plain), schema.read_setup(plain), dict(plain.get("choices", {}))
 
     def _run(self, name: str) -> Run:
         plain = read_part(self.archive, name)
@@ -104,7 +103,8 @@ class _Reader:
         if plain["version"] < feature.version and feature.upgrade:
             result = feature.upgrade(result, plain["version"])
         result = from_plain(result, feature.result.load())
-        return Run(feature, result, datetime.fromisoformat(plain["made"]), plain["fingerprint"], plain["made_with"])
+        made, scope = datetime.fromisoformat(plain["made"]), schema.read_scope(plain["scope"])
+        return Run(feature, result, made, plain["fingerprint"], plain["made_with"], scope, plain["setup_digest"])
 
     def _adoption(self, folder: str) -> Adoption:
         plain, evidence = read_part(self.archive, f"{folder}/plan"), None

@@ -1,9 +1,10 @@
 """One result that a project keeps."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
+from wqdesk.data.scope import Scope
 from wqdesk.feature import Feature
 from wqdesk.language import tr
 from wqdesk.presentation.views import Section
@@ -18,10 +19,14 @@ class Run:
     """Of the data as it was then."""
     made_with: int
     """The feature's version then."""
+    scope: Scope = field(default_factory=Scope)
+    setup_digest: str = ""
+    """Of the parts of the set-up that the feature depends on. Empty for a run from before there was a set-up."""
 
     def section(self) -> Section:
         assert self.feature.views
-        return self.feature.views(self.result)
+        section = self.feature.views(self.result)
+        return replace(section, settings=[(tr("Scope"), self.scope.words(most=1000)), *section.settings])
 
     def title(self) -> str:
         return self.feature.run_title(self.result) if self.feature.run_title else tr(self.feature.title)

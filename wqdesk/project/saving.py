@@ -66,7 +66,7 @@ def _parts(project: Project) -> dict[str, Any]:
             "network": data.network and schema.write_network(data.network),
         },
         "edits": [schema.write_edit(edit) for edit in data.edits],
-        "setup": schema.write_pairing(data.pairing) | schema.write_setup(project.setup),
+        "setup": schema.write_pairing(data.pairing) | schema.write_setup(data.setup) | {"choices": project.choices},
     }
     for number, run in enumerate(project.runs, 1):
         parts[f"runs/{number}/run"] = _run(run)
@@ -91,6 +91,8 @@ def _run(run: Run) -> dict[str, Any]:
         "made_with": run.made_with,
         "made": run.made,
         "fingerprint": run.fingerprint,
+        "scope": schema.write_scope(run.scope),
+        "setup_digest": run.setup_digest,
         "result": run.result,
     }
 

@@ -4,6 +4,7 @@ The program's classes may change freely, as long as these functions still write 
 """
 
 from dataclasses import asdict
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,14 @@ import pandas as pd
 
 from wqdesk.data.dataset import ImportedFile
 from wqdesk.data.edits import Edit
-from wqdesk.data.limits import Limit, Tolerance
+from wqdesk.data.limits import Tolerance
 from wqdesk.data.measurements import Measurements, Place
 from wqdesk.data.network import Link, RiverNetwork
 from wqdesk.data.panel import Pairing, Period
 from wqdesk.data.parameters import Parameter
 from wqdesk.data.receipt import Receipt
-from wqdesk.data.setup import Setup
+from wqdesk.data.scope import Scope
+from wqdesk.data.setup import Cell, Setup, Table
 from wqdesk.data.standards import Item, Standard
 from wqdesk.language import Reason
 from wqdesk.language.reasons import verbatim
@@ -28,6 +30,7 @@ from wqdesk.project.plain import from_plain
 Plain = dict[str, Any]
 _SAMPLE_COLUMNS = ["station", "time", "timed", "depth", "replicate", "place", "row"]
 _RESULT_COLUMNS = ["sample", "parameter", "value", "censor", "row", "column"]
+_SETUP_TABLES: tuple[Table, ...] = ("stations", "parameters", "station_limits")
 _RECEIPT_COLUMNS = ["row", "place", "column", "text", "outcome", "reason"]
 
 
@@ -171,39 +174,56 @@ def _read_standard(plain: str | Plain) -> str | Standard:
     return Standard("", plain["title"], _texts(plain["classes"]), items)
 
 
+def write_scope(scope: Scope) -> Plain:
+    return {
+        "rivers": scope.rivers,
+        "labels": list(scope.labels.items()),
+        "stations": scope.stations,
+        "parameters": scope.parameters,
+        "first": scope.first,
+        "last": scope.last,
+    }
+
+
+def read_scope(plain: Plain) -> Scope:
+    """Every name is optional."""
+    return Scope(
+        rivers=_texts(plain.get("rivers", ())),
+        labels={str(label): _texts(values) for label, values in plain.get("labels", ())},
+        stations=_texts(plain.get("stations", ())),
+        parameters=_texts(plain.get("parameters", ())),
+        first=from_plain(plain.get("first"), date | None),
+        last=from_plain(plain.get("last"), date | None),
+    )
+
+
 def write_setup(setup: Setup) -> Plain:
     return {
-        "tolerances": setup.tolerances,
-        "limits": setup.limits,
-        "costs": setup.costs,
-        "required": setup.required,
+        "scope": write_scope(setup.scope),
+        **{table: setup.typed(table) for table in _SETUP_TABLES},
         "standard": _write_standard(setup.standard),
         "target": setup.target,
         "matches": setup.matches,
         "near_matches": setup.near_matches,
         "inputs": setup.inputs,
-        "choices": setup.choices,
+        "day_cost": setup.day_cost,
     }
 
 
 def read_setup(plain: Plain) -> Setup:
     """Every name is optional."""
-
-    def by_name(key: str) -> dict[str, str]:
-        return from_plain(plain.get(key, {}), dict[str, str])
-
-    return Setup(
-        tolerances=by_name("tolerances"),
-        limits=by_name("limits"),
-        costs=by_name("costs"),
-        required=_texts(plain.get("required", ())),
-        standard=_read_standard(plain.get("standard", Setup.standard)),
+    setup = Setup(
+        scope=read_scope(plain.get("scope", {})),
+        standard=_read_standard(plain.get("standard", "")),
         target=plain.get("target", ""),
-        matches=by_name("matches"),
+        matches=from_plain(plain.get("matches", {}), dict[str, str]),
         near_matches=from_plain(plain.get("near_matches", {}), dict[str, dict[str, bool]]),
-        inputs=by_name("inputs"),
-        choices=dict(plain.get("choices", {})),
+        inputs=from_plain(plain.get("inputs", {}), dict[str, str]),
+        day_cost=plain.get("day_cost", ""),
     )
+    for table in _SETUP_TABLES:
+        setup = setup.with_cells(table, from_plain(plain.get(table, ()), tuple[Cell, ...]))
+    return setup
 
 
 def write_recipe(recipe: Recipe) -> Plain:
@@ -215,7 +235,7 @@ def write_recipe(recipe: Recipe) -> Plain:
         "parameters": [_write_parameter(parameter) for parameter in recipe.parameters],
         "renames": [write_edit(edit) for edit in recipe.renames],
         "sizes": recipe.sizes,
-        "limits": [[parameter, limit.minimum, limit.maximum] for parameter, limit in recipe.limits.items()],
+        "scope": write_scope(recipe.scope),
         "closed": recipe.closed,
         "series": [
             {
@@ -249,7 +269,7 @@ def read_recipe(plain: Plain) -> Recipe:
         parameters=tuple(map(_read_parameter, plain["parameters"])),
         renames=tuple(map(read_edit, plain["renames"])),
         sizes=plain["sizes"],
-        limits={int(parameter): Limit(float(low), float(high)) for parameter, low, high in plain["limits"]},
+        scope=read_scope(plain["scope"]),
         closed=from_plain(plain["closed"], tuple[tuple[int, int], ...]),
         series=series,
     )

@@ -6,6 +6,7 @@ from typing import Any
 
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.setup import Setup
+from wqdesk.data.setup_checks import setup_digest
 from wqdesk.feature import Feature
 from wqdesk.language import listed, tr
 from wqdesk.project.adoption import Adoption
@@ -15,27 +16,38 @@ from wqdesk.project.run import Run, UnreadablePart
 @dataclass(frozen=True, eq=False)
 class Project:
     data: ProjectData = field(default_factory=ProjectData)
-    setup: Setup = field(default_factory=Setup)
     runs: tuple[Run, ...] = ()
     adoptions: tuple[Adoption, ...] = ()
     """The last is in force. The others stay for the estimates that they issued."""
     unreadable: tuple[UnreadablePart, ...] = ()
+    choices: dict[str, Any] = field(default_factory=dict)
+    """What a page remembers with the project, as plain values under its feature's key."""
+
+    @property
+    def setup(self) -> Setup:
+        return self.data.setup
+
+    def with_setup(self, setup: Setup) -> "Project":
+        return replace(self, data=self.data.with_setup(setup))
 
     @property
     def adoption(self) -> Adoption | None:
         return self.adoptions[-1] if self.adoptions and not self.adoptions[-1].replaced else None
 
     def with_new_adoption(self, adoption: Adoption) -> "Project":
+        """A plan is for the future, so the scope loses its last day."""
+        data = self.data.with_scope(replace(self.data.scope, last=None))
         earlier = tuple(replace(old, replaced=True, fitted=()) for old in self.adoptions if len(old.issued))
-        return replace(self, adoptions=(*earlier, adoption))
+        return replace(self, data=data, adoptions=(*earlier, adoption))
 
     def with_adoption_updated(self, adoption: Adoption) -> "Project":
         return replace(self, adoptions=(*self.adoptions[:-1], adoption))
 
     def with_result(self, feature: Feature, result: Any, data: ProjectData | None = None) -> "Project":
         """`data` is what the result was worked out from, if the project has moved on since."""
-        fingerprint = (data or self.data).fingerprint(feature.depends_on)
-        run = Run(feature, result, datetime.now(), fingerprint, feature.version)
+        data = data or self.data
+        fingerprint, digest = data.fingerprint(feature.depends_on), setup_digest(data.setup, feature.depends_on)
+        run = Run(feature, result, datetime.now(), fingerprint, feature.version, data.scope, digest)
         return replace(self, runs=(*self.runs, run))
 
     def runs_of(self, feature: Feature) -> list[Run]:
@@ -48,6 +60,10 @@ class Project:
         """Empty if running it again would give the same result."""
         if self.data_changed_since(run):
             return tr("Out of date: the data has changed since this was worked out. Run it again.")
+        if run.scope != self.data.scope:
+            return tr("This was worked out for another scope: {scope}. Run it again.", scope=run.scope.words(3))
+        if run.setup_digest not in ("", setup_digest(self.setup, run.feature.depends_on)):
+            return tr("Out of date: the set-up has changed since this was worked out. Run it again.")
         if run.made_with < run.feature.version:
             return tr("Out of date: this was worked out by an earlier wqdesk, whose method has changed. Run it again.")
         return ""

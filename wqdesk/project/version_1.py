@@ -11,7 +11,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wqdesk.data.limits import Limit
 from wqdesk.data.project_data import ProjectData
+from wqdesk.data.setup import Cell, Setup
 from wqdesk.project import schema
 from wqdesk.project.adoption import no_estimates
 from wqdesk.project.archive import read_part, write_archive
@@ -41,8 +43,8 @@ def migrated(archive: zipfile.ZipFile) -> zipfile.ZipFile:
     parts: dict[str, Any] = {
         "data": {"files": list(map(_file, basis["files"])), "network": network},
         "edits": [edit | {"description": as_reason(edit["description"]), "needs_files": 0} for edit in basis["edits"]],
-        "setup": basis["pairing"] | _setup(results),
     }
+    parts["setup"] = basis["pairing"] | _setup(results, old["adoption"], parts["edits"])
     fingerprints = _new_fingerprints(basis, parts)
     runs = [
         _run(run["result"], run["made"], fingerprints.get(run["fingerprint"], run["fingerprint"]))
@@ -70,20 +72,40 @@ def _file(old: Plain) -> Plain:
     )
 
 
-def _setup(results: list[Plain]) -> Plain:
-    """Format 1 had no set-up, and its window brought these back from the latest runs."""
-    setup: Plain = {}
+def _setup(results: list[Plain], adoption: Plain | None, edits: list[Plain]) -> Plain:
+    """Format 1 had no set-up, and its window brought these back from the latest runs.
+
+    The adopted plan's limits come last, so that its alarms stay as they were.
+    """
+    latest: Plain = {"costs": {}, "required": [], "tolerances": {}, "limits": {}}
+    grading: Plain = {}
     for result in results:
         settings = result.get("settings", {})
         if result["type"] == "suggestion":
-            setup |= {"costs": settings["costs"], "required": settings["required"]}
+            latest |= {"costs": settings["costs"], "required": settings["required"]}
             settings = settings["plan"]
         if result["type"] in {"plan", "suggestion"}:
-            setup |= {"tolerances": settings["tolerances"], "limits": settings["limits"]}
+            latest |= {"tolerances": settings["tolerances"], "limits": settings["limits"]}
         if result["type"] == "grading":
             standard = settings["standard"]["key"] or settings["standard"]
-            setup |= {"standard": standard, "target": settings["target"], "matches": settings["matches"]}
-    return setup
+            grading = {"standard": standard, "target": settings["target"], "matches": settings["matches"]}
+    stations = [(code, "yearly_cost", text) for code, text in latest["costs"].items()]
+    stations += [(code, "must_stay_open", "yes") for code in latest["required"]]
+    parameters = [(name, "tolerance", text) for name, text in latest["tolerances"].items()]
+    parameters += [(name, "limit", text) for name, text in latest["limits"].items()]
+    adopted = Setup().with_cells("parameters", _adopted_limits(adoption) if adoption else [])
+    for edit in edits[adoption["edits"] :] if adoption else []:
+        adopted = adopted.following(schema.read_edit(edit))
+    return grading | {"stations": stations, "parameters": parameters + adopted.typed("parameters")}
+
+
+def _adopted_limits(adoption: Plain) -> list[Cell]:
+    cells = []
+    for verdict in adoption["plan"]["verdicts"]:
+        if verdict["limit"]:
+            limit = Limit(float(verdict["limit"]["minimum"]), float(verdict["limit"]["maximum"]))
+            cells.append((verdict["parameter"]["base"] + verdict["parameter"]["suffix"], "limit", limit.as_typed()))
+    return cells
 
 
 def _new_fingerprints(basis: Plain, parts: Plain) -> dict[str, str]:
@@ -113,27 +135,25 @@ def _run(result: Plain, made: str, fingerprint: str) -> Plain:
         "made_with": 1,
         "made": made,
         "fingerprint": fingerprint,
+        "scope": {},
+        "setup_digest": "",
         "result": result,
     }
 
 
 def _plan(old: Plain, edits: list[Plain], runs: list[Plain]) -> Plain:
     """Its fitted models are left behind: their intervals have changed, so they are fitted again when first needed."""
-    judged, parameters = old["plan"], old["parameters"]
+    judged = old["plan"]
     series = [
         {"series": one["series"], "last_step": one["last_step"]}
         | {name: one["verdict"][name] for name in ("model", "outcome", "tolerance")}
         for one in old["series"]
     ]
-    recipe = {name: old[name] for name in ("pairing", "stations", "parameters", "sizes", "closed")} | {
+    recipe: Plain = {name: old[name] for name in ("pairing", "stations", "parameters", "sizes", "closed")} | {
         "tuning": judged["settings"]["compare"]["tuning"],
         "last_step": max(int(one["steps"][-1]) for one in judged["evidence"]["series"]),
         "renames": [edit for edit in edits[: old["edits"]] if edit["station"] or edit["parameter"]],
-        "limits": [
-            [parameters.index(verdict["parameter"]), verdict["limit"]["minimum"], verdict["limit"]["maximum"]]
-            for verdict in judged["verdicts"]
-            if verdict["limit"]
-        ],
+        "scope": {},
         "series": series,
     }
     plan = {"adopted": old["adopted"], "replaced": False, "recipe": recipe, "notes": [], "issued": _issued(old, runs)}

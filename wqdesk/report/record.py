@@ -22,6 +22,7 @@ def record_view(sections: Sequence[Section], data: ProjectData) -> View:
         rows.append((source, "SHA-256", file.sha256))
         if file.answers:
             rows.append((source, tr("Import answers"), file.answers))
+    rows.append((tr("Data"), tr("Scope"), data.scope.words(most=1000)))
     for section in sections:
         rows += [(section.title, name, value) for name, value in section.settings]
         rows += [(section.title, tr("Caveat"), caveat) for caveat in section.caveats]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from tests.features.plan.test_plan import verdicts
-from tests.rivers import REAL_DATA, data_of, needs_real_data, river, saved
+from tests.rivers import REAL_DATA, data_of, needs_real_data, river, saved, set_up
 from wqdesk.data.censoring import Bounds, result_bounds
 from wqdesk.data.limits import Limit, Tolerance
 from wqdesk.data.measurements import ABOVE, BELOW
@@ -58,9 +58,12 @@ def with_test_non_detects(table, count, limit):
 def test_raising_the_limits_of_test_non_detects_never_passes_a_series_that_did_not_pass(tmp_path, seed):
     rng, table, seen = np.random.default_rng(seed), river(seed, gaps=0), []
     count, tolerance = rng.integers(1, 12), str(rng.choice([3, 5]))
-    settings = PlanSettings((Stop("S3", "conductivity"),), {"conductivity": tolerance}, {"conductivity": "40"}, LINEAR)
+    settings = PlanSettings((Stop("S3", "conductivity"),), LINEAR)
+    typed = {"conductivity": {"tolerance": tolerance, "limit": "40"}}
     for limit in (4, 6, 9, 30, 50):
-        (verdict,) = plan(data_of(with_test_non_detects(table, count, limit), tmp_path), settings).verdicts
+        (verdict,) = plan(
+            set_up(data_of(with_test_non_detects(table, count, limit), tmp_path), parameters=typed), settings
+        ).verdicts
         seen.append((verdict.outcome == "estimate", verdict.within, -verdict.breaches))
     assert seen == sorted(seen, reverse=True)
     assert not seen[-1][0]  # “<50” may have breached the limit of 40

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
-from tests.rivers import data_of, river, saved
+from tests.rivers import data_of, river, saved, set_up
 from wqdesk.features.compare.results import CompareSettings
 from wqdesk.features.plan.analysis import plan
 from wqdesk.features.plan.results import PlanSettings, Stop
@@ -81,7 +81,10 @@ def test_suggest_finds_the_set_that_trying_every_set_finds(tmp_path, seed, model
         PlanSettings(compare=CompareSettings(models=(model,))),
     )
     found, losses = (
-        plan(data, replace(settings, suggest=3, required=("S1",), costs={"S2": "10"})).search,
+        plan(
+            set_up(data, stations={"S1": {"must_stay_open": "yes"}, "S2": {"yearly_cost": "10"}}),
+            replace(settings, suggest=3),
+        ).search,
         Losses(data, settings),
     )
     for step in found.steps:

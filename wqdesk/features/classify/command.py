@@ -11,7 +11,7 @@ from wqdesk.data.project_data import ProjectData
 from wqdesk.engine.preparation.pca import components_kept
 from wqdesk.errors import InputError
 from wqdesk.features.classify.results import EXTRA_NODES, Classification, ClassifySettings
-from wqdesk.features.grade.command import add_standard_options, grade_settings
+from wqdesk.features.grade.command import grade_settings
 from wqdesk.language import tr
 from wqdesk.models.settings import CLASSIFIER_SETTINGS, ModelSettings
 from wqdesk.presentation.as_json import Json, records, visit_fields
@@ -21,9 +21,8 @@ _ACCURACIES = ("accuracy", "balanced_accuracy", "polluted_accuracy", "clean_accu
 
 
 def add_options(parser: options.Parser) -> None:
-    options.add_usual(parser)
+    options.add_usual(parser, ("limits",))
     options.add_models(parser, CLASSIFIER_SETTINGS)
-    add_standard_options(parser, required=False)
     options.add_settings(parser, ClassifySettings)
     add = parser.add_argument
     add("--label", default="", metavar="COLUMN", help=tr("the column that says which samples are polluted"))
@@ -64,7 +63,7 @@ def run(request: Request) -> None:
     settings = ClassifySettings(
         label=given.label,
         positive=tuple(given.positive),
-        grading=grade_settings(given, project) if given.standard else None,
+        grading=grade_settings(project.data) if given.standard else None,
         inputs=options.rejoined(given.inputs, [parameter.name for parameter in project.data.measurements.parameters]),
         models=tuple(given.models),
         extra_nodes=None if given.extra_nodes == "trial" else int(given.extra_nodes),

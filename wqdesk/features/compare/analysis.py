@@ -52,7 +52,7 @@ def compare(
         raise InputError(tr("A station cannot be its own reference. Choose other stations as references."))
     measured = ~np.isnan(panel.values).all(axis=0)
     closures = [
-        Closure((station, parameter), panel.whole_station(station))
+        Closure((station, parameter), sorted({(station, parameter), *panel.whole_station(station)}))
         for parameter in dict.fromkeys(parameters or range(len(panel.parameters)))
         for station in dict.fromkeys(stations or range(len(panel.stations)))
         if (measured[station, parameter] or (stations and parameters)) and station not in references

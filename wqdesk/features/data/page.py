@@ -106,7 +106,9 @@ class DataPage(Page):
             lines = [views.overview(data.measurements)]
             if data.simulated:
                 lines.append(imported.simulated_notice())
-            self.say([*lines, *imported.receipt_lines(data.dataset.receipt, len(data.measurements.results))[:3]])
+            self.say(
+                [*lines, *imported.receipt_lines(data.dataset.receipt, len(data.dataset.measurements.results))[:3]]
+            )
             self.banner.say(views.conflicts_notice(data.dataset), problem=False)
             self._offer_views()
 
@@ -161,12 +163,12 @@ class DataPage(Page):
             self.session.change_data(tr("the removal"), editing.without_last_file(data))
 
     def rename_station(self) -> None:
-        measurements, old = self.session.data.measurements, self.station.value
+        measurements, old = self.session.data.dataset.measurements, self.station.value
         if new := ask_new_name(self, old, measurements.stations):
             self._rename(editing.station_rename(measurements, old, new))
 
     def rename_parameter(self) -> None:
-        measurements, old = self.session.data.measurements, self.parameter.value
+        measurements, old = self.session.data.dataset.measurements, self.parameter.value
         if old is None:
             self.banner.say(tr("Choose the parameter to rename first."), problem=False)
         elif new := ask_new_name(self, old.title, [known.title for known in measurements.parameters]):
@@ -176,10 +178,4 @@ class DataPage(Page):
                 self.banner.say(str(error))
 
     def _rename(self, edit: Edit) -> None:
-        data = self.session.data
-
-        def carry_setup_over() -> None:
-            project = self.session.project
-            self.session.update(replace(project, setup=project.setup.following(edit)))
-
-        self.session.change_data(tr("the renaming"), replace(data, edits=(*data.edits, edit)), carry_setup_over)
+        self.session.change_data(tr("the renaming"), self.session.data.with_rename(edit))

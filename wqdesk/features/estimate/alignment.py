@@ -28,11 +28,15 @@ class Alignment(NamedTuple):
     parameters: list[tuple[int, Convert] | None]
     """For each of the recipe's parameters, its position in the data and the way to the recipe's unit."""
     unused: list[str]
+    """What is in the project's scope, but not in the plan."""
     similar: list[tuple[str, str]]
     """Unused parameters, each with one of the recipe's that it may be."""
+    data: ProjectData
+    """Within the plan's own scope, since its models need every input that they were fitted with."""
 
 
-def align(data: ProjectData, recipe: Recipe) -> Alignment:
+def align(project_data: ProjectData, recipe: Recipe) -> Alignment:
+    data, in_scope = project_data.with_scope(recipe.scope), project_data.measurements
     held = data.panel if data.pairing == recipe.pairing else build_panel(data.measurements, recipe.pairing)
     stations, parameters = _find_stations(data, held, recipe), _find_parameters(data, held, recipe)
 
@@ -48,6 +52,7 @@ def align(data: ProjectData, recipe: Recipe) -> Alignment:
         return target
 
     values = rearranged(held.values)
+    measured = ~np.isnan(values).all(axis=(1, 2))
     bounds, non_detects = Bounds(values, values), np.broadcast_to(np.float32(0), values.shape)
     if held.has_censored_values:
         bounds, non_detects = Bounds(*map(rearranged, held.bounds)), np.nan_to_num(rearranged(held.non_detects, False))
@@ -60,17 +65,16 @@ def align(data: ProjectData, recipe: Recipe) -> Alignment:
     )
     km = data.named_network.km_between(names) if data.named_network else None
     panel = Panel(values, bounds, non_detects, held.steps, held.period, names, titles, km)
+    if not measured.all():  # periods in which only other rivers were visited
+        panel = panel.rows(measured)
 
     used_stations, used_parameters = {at for found in stations for at in found}, {one[0] for one in parameters if one}
     unused = [name for at, name in enumerate(held.stations) if at not in used_stations]
-    unused += [parameter.title for at, parameter in enumerate(held.parameters) if at not in used_parameters]
-    similar = [
-        (parameter.title, adopted.title)
-        for at, parameter in enumerate(held.parameters)
-        for adopted in titles
-        if at not in used_parameters and parameter.resembles(adopted)
-    ]
-    return Alignment(panel, stations, parameters, unused, similar)
+    unused = [name for name in unused if name in in_scope.stations]
+    others = [one for at, one in enumerate(held.parameters) if at not in used_parameters and one in in_scope.parameters]
+    unused += [parameter.title for parameter in others]
+    similar = [(one.title, adopted.title) for one in others for adopted in titles if one.resembles(adopted)]
+    return Alignment(panel, stations, parameters, unused, similar, data)
 
 
 def _in_unit(values: np.ndarray, convert: Convert) -> np.ndarray:

@@ -11,7 +11,9 @@ from wqdesk.data.edits import renamed_station
 from wqdesk.data.merging import may_be_the_same
 from wqdesk.data.names import name_key
 from wqdesk.data.panel import Panel, period_dates, period_steps
+from wqdesk.data.parameters import Parameter
 from wqdesk.data.project_data import ProjectData
+from wqdesk.data.scope import Scope
 from wqdesk.data.single_samples import Samples
 from wqdesk.errors import InputError
 from wqdesk.features.estimate import FEATURE, reasons
@@ -59,20 +61,36 @@ def issue_estimates(
         station, parameter = adoption.recipe.series[index].series
         if model is None:
             unfitted.append([alignment.panel.parameters[parameter].name, alignment.panel.stations[station]])
-        elif estimator.rows_of(index).any():
+        elif estimator.rows_of(index).any() and _in_scope(
+            data, alignment.panel.stations[station], alignment.panel.parameters[parameter]
+        ):
             series.append(estimator.estimate(index, model))
     notes = list(adoption.notes)
     if unfitted:
         notes.append(reasons.not_refitted(inputs=unfitted))
     if not series:
         nothing_new = tr("There is no period after the closed stations' last results. Add the new data first.")
+        if not data.scope.is_everything:
+            nothing_new = tr(
+                "There is nothing to estimate within this scope: {scope}. Widen it, or add the new data first.",
+                scope=data.scope.words(),
+            )
         raise InputError(str(notes[-1]) if unfitted else nothing_new)
     if alignment.unused:
         notes.append(reasons.not_in_plan(names=alignment.unused))
     notes += [may_be_the_same(name=name, other=other) for name, other in alignment.similar]
     to_check = tuple(estimator.inputs_to_check.values())[-_MOST_INPUTS_NAMED:]
-    estimation = Estimation(alignment.panel.period, tuple(series), tuple(estimator.breaches), to_check, tuple(notes))
+    breaches = tuple(one for one in estimator.breaches if _in_scope(data, one.station, one.parameter))
+    estimation = Estimation(alignment.panel.period, tuple(series), breaches, to_check, tuple(notes))
     return estimation, replace(adoption, issued=extended(adoption.issued, estimator.given))
+
+
+def _in_scope(data: ProjectData, station: str, parameter: Parameter) -> bool:
+    """By name, since a closed station has no results in a scope of recent dates."""
+    scope, about = data.scope, data.stations.get(station)
+    if scope.rivers and not (about and about.river in scope.rivers):
+        return False
+    return station in (scope.stations or [station]) and parameter.name in (scope.parameters or [parameter.name])
 
 
 def _with_current_models(
@@ -108,11 +126,12 @@ class _Estimator:
         self.adoption, self.recipe, self.panel = adoption, adoption.recipe, alignment.panel
         self.open_data = self.panel.without(self.recipe.closed)
         self.new_rows = self._rows_of_files(data, alignment, new_files) if new_files else None
+        self.in_dates = self._rows_in_dates(data.scope)
         self.digests, self.fingerprint = input_digests(self.open_data), data.fingerprint(FEATURE.depends_on)
-        self.samples = PlanSamples(data, self.recipe, alignment)
+        self.samples = PlanSamples(self.recipe, alignment)
         since_adoption = self.panel.steps > self.recipe.last_step if self.new_rows is None else self.new_rows
         check_steps = {one.series: self.panel.steps[self.rows_of(at)] for at, one in enumerate(self.recipe.series)}
-        self.breaches = self.samples.breaches(self.panel.steps[since_adoption], check_steps)
+        self.breaches = self.samples.breaches(self.panel.steps[since_adoption & self.in_dates], check_steps)
         self.given: list[pd.DataFrame] = []
         self.inputs_to_check: dict[tuple[int, ...], Reason] = {}
 
@@ -131,12 +150,18 @@ class _Estimator:
             raise InputError(" ".join([refusal, *offers]))
         return rows
 
+    def _rows_in_dates(self, scope: Scope) -> np.ndarray:
+        ends = np.array([scope.first or date.min, scope.last or date.max], "M8[s]") + np.array([0, 86399])
+        first, last = period_steps(ends, self.panel.period)
+        return (self.panel.steps >= first) & (self.panel.steps <= last)
+
     def rows_of(self, index: int) -> np.ndarray:
-        return self.panel.steps > self.recipe.series[index].last_step if self.new_rows is None else self.new_rows
+        rows = self.panel.steps > self.recipe.series[index].last_step if self.new_rows is None else self.new_rows
+        return rows & self.in_dates
 
     def estimate(self, index: int, model: FittedSeries) -> EstimatedSeries:
         adopted, panel, rows = self.recipe.series[index], self.panel, self.rows_of(index)
-        parameter, limit = panel.parameters[adopted.series[1]], self.recipe.limits.get(adopted.series[1])
+        parameter, limit = panel.parameters[adopted.series[1]], self.samples.limit(adopted.series)
         everything = checked_estimates(adopted, model, self.open_data)
         all_given, all_earlier = self._as_issued(index, everything)
         found, steps = CheckedEstimates(*(part[rows] for part in everything)), panel.steps[rows]

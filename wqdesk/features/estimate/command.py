@@ -1,5 +1,6 @@
 """`wqdesk estimate`, and its JSON."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from wqdesk.cli import options
@@ -17,6 +18,8 @@ def add_options(parser: options.Parser) -> None:
     parser.add_argument("project", type=Path, metavar="PROJECT", help=tr("a project with an adopted plan"))
     options.add_files(parser)
     options.add_output(parser)
+    options.add_scope(parser)
+    options.add_limits(parser)
     parser.add_argument("--save", type=Path, metavar="PROJECT", help=tr("save the new data and the estimates issued"))
 
 
@@ -32,7 +35,7 @@ def run(request: Request) -> None:
         settings = EstimateSettings(project.adoption, request.new_files.files)
         estimation, adoption = issue_estimates(project.data, settings, progress)
     project = project.with_adoption_updated(adoption).with_result(request.feature, estimation)
-    request.save(project)
+    request.save(replace(project, data=project.data.with_scope(request.saved_scope)))
     request.finish(project, ("breaches", "estimates"))
 
 

@@ -5,8 +5,8 @@ import pandas as pd
 
 from wqdesk.data.censoring import Bounds
 from wqdesk.data.dataset import result_texts
+from wqdesk.data.limits import Limit
 from wqdesk.data.panel import Series
-from wqdesk.data.project_data import ProjectData
 from wqdesk.data.single_samples import Samples, SingleSamples
 from wqdesk.features.estimate.alignment import Alignment
 from wqdesk.features.estimate.results import Breach
@@ -16,9 +16,17 @@ from wqdesk.project.adoption import Recipe
 class PlanSamples:
     """Single samples by the recipe's positions, and in its units."""
 
-    def __init__(self, data: ProjectData, recipe: Recipe, alignment: Alignment) -> None:
-        self._samples, self._recipe = SingleSamples(data.measurements, recipe.pairing), recipe
+    def __init__(self, recipe: Recipe, alignment: Alignment) -> None:
+        self._samples, self._recipe = SingleSamples(alignment.data.measurements, recipe.pairing), recipe
         self._alignment = alignment
+
+    def limit(self, series: Series) -> Limit | None:
+        """The set-up's limit as it is today."""
+        data, found = self._alignment.data, self._alignment.parameters[series[1]]
+        if found is None:
+            return None
+        limit = data.limits.of(self._alignment.panel.stations[series[0]], data.measurements.parameters[found[0]])
+        return limit and limit.converted(found[1])
 
     def of(self, series: Series, steps: np.ndarray) -> list[Samples]:
         """Those in these periods, for each of the data's stations that the series stands for."""
@@ -36,8 +44,11 @@ class PlanSamples:
     def breaches(self, open_steps: np.ndarray, check_steps: dict[Series, np.ndarray]) -> list[Breach]:
         """At every station, for each parameter that has a limit. The latest first."""
         panel, breaches = self._alignment.panel, []
-        for parameter, limit in self._recipe.limits.items():
+        for parameter in range(len(panel.parameters)):
             for station, name in enumerate(panel.stations):
+                limit = self.limit((station, parameter))
+                if limit is None:
+                    continue
                 is_check = (station, parameter) in self._recipe.closed
                 for own in self.of((station, parameter), check_steps.get((station, parameter), open_steps)):
                     beyond = own.at(limit.side(own.bounds) != 0)

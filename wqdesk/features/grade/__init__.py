@@ -19,6 +19,7 @@ FEATURE = Feature(
     views=here("views:grading_section"),
     json=here("command:grading_json"),
     run_title=here("views:run_title"),
+    depends_on=("limits",),
     version=2,
     upgrade=here("upgrade:upgrade"),
     commands=(

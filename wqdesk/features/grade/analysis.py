@@ -10,13 +10,12 @@ from wqdesk.data.named_suspects import Suspect, suspects_in
 from wqdesk.data.parameters import Parameter
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.setup import Setup
-from wqdesk.data.standards import REPORTED_APART, RPI_BANDS, RPI_POINTS, Item, Standard
+from wqdesk.data.standards import REPORTED_APART, RPI_BANDS, RPI_POINTS, Item, Standard, built_in_standard
 from wqdesk.data.units import significant
 from wqdesk.data.visits import Visits
 from wqdesk.errors import InputError
 from wqdesk.features.grade import ccme
 from wqdesk.features.grade.results import NOT_MEASURED, UNCLEAR, GradeSettings, Grading
-from wqdesk.importing.limits import read_standard
 from wqdesk.language import listed, tr
 from wqdesk.runtime.progress import Progress, no_progress
 
@@ -24,14 +23,8 @@ _CLASS_I_SATURATION = 90.0
 
 
 def settings_of(setup: Setup, parameters: tuple[Parameter, ...]) -> GradeSettings:
-    """A correction that names a parameter which the data no longer has is passed over."""
-    standard = setup.standard if isinstance(setup.standard, Standard) else read_standard(setup.standard)
-    names = {"", *(parameter.name for parameter in parameters)}
-    matches = {item: name for item, name in setup.matches.items() if name in names}
-    answers = {
-        item: {name: accepted for name, accepted in own.items() if name in names}
-        for item, own in setup.near_matches.items()
-    }
+    standard = setup.own_standard() if setup.standard else built_in_standard("gb3838")
+    matches, answers = setup.corrections(standard, parameters)
     return GradeSettings(standard, setup.target, matches, near_matches=answers)
 
 

@@ -1,8 +1,6 @@
 """`wqdesk grade`, and its JSON."""
 
-from argparse import Namespace
 from dataclasses import asdict, replace
-from itertools import starmap
 from pathlib import Path
 
 import numpy as np
@@ -10,76 +8,30 @@ import numpy as np
 from wqdesk.cli import options
 from wqdesk.cli.request import Request
 from wqdesk.cli.terminal import tell
-from wqdesk.data.names import find_name
-from wqdesk.data.parameters import Parameter, find_parameter
-from wqdesk.data.setup import Setup
+from wqdesk.data.project_data import ProjectData
 from wqdesk.features.grade import ccme
 from wqdesk.features.grade.analysis import settings_of
 from wqdesk.features.grade.results import NOT_MEASURED, UNCLEAR, GradeSettings, Grading
 from wqdesk.features.grade.views import item_names, standard_names
-from wqdesk.importing.limits import read_standard
 from wqdesk.language import tr
 from wqdesk.presentation.as_json import Json, flagged_names, records, visit_fields
-from wqdesk.project.state import Project
 
 
-def add_standard_options(parser: options.Parser, required: bool) -> None:
-    add = parser.add_argument
-    add("--standard", required=required, metavar="NAME", help=tr("gb3838, gb3838-lake, rpi, or a limits file"))
-    add("--target", default="", metavar="GRADE", help=tr("the worst grade that is not polluted (default: III)"))
-    add(
-        "--match",
-        type=options.assignment,
-        action="append",
-        default=[],
-        metavar="ITEM=PARAMETER",
-        help=tr("correct a match, or accept a near one"),
-    )
-    add(
-        "--no-match",
-        type=options.assignment,
-        action="append",
-        default=[],
-        metavar="ITEM=PARAMETER",
-        help=tr("turn down a near match"),
-    )
-
-
-def setup_with_options(given: Namespace, setup: Setup, parameters: tuple[Parameter, ...]) -> Setup:
-    """The project's corrections hold for its own standard only."""
-    standard = read_standard(given.standard, given.encoding)
-    if (standard.key or standard) != setup.standard:
-        setup = replace(setup, standard=standard.key or standard, matches={}, near_matches={})
-    items = [item.name for item in standard.items]
-
-    def as_spelled(item: str, name: str) -> tuple[str, str]:
-        return items[find_name(item, items, "item")], name and parameters[find_parameter(name, parameters)].name
-
-    setup = replace(setup, target=given.target, matches=setup.matches | dict(starmap(as_spelled, given.match)))
-    for item, name in starmap(as_spelled, given.no_match):
-        setup = setup.with_answer(item, name, accepted=False)
-    return setup
-
-
-def grade_settings(given: Namespace, project: Project) -> GradeSettings:
-    parameters = project.data.measurements.parameters
-    return settings_of(setup_with_options(given, project.setup, parameters), parameters)
+def grade_settings(data: ProjectData) -> GradeSettings:
+    data.setup.own_standard()  # the window offers a standard, but a command must name one
+    return settings_of(data.setup, data.measurements.parameters)
 
 
 def add_options(parser: options.Parser) -> None:
-    options.add_usual(parser)
-    add_standard_options(parser, required=True)
+    options.add_usual(parser, ("limits",))
     parser.add_argument("--ccme", action="store_true", help=tr("add each station's CCME index"))
     parser.add_argument("--ccme-years", type=options.between(int, 1800, 2199), nargs=2, metavar=("FIRST", "LAST"))
     parser.add_argument("--save", type=Path, metavar="PROJECT", help=tr("save the data, the matches and the grades"))
 
 
 def run(request: Request) -> None:
-    given = request.options
-    project = request.load_and_tell()
-    parameters = project.data.measurements.parameters
-    project = replace(project, setup=setup_with_options(given, project.setup, parameters))
-    settings = replace(settings_of(project.setup, parameters), years=given.ccme_years and tuple(given.ccme_years))
+    given, project = request.options, request.load_and_tell()
+    settings = replace(grade_settings(project.data), years=given.ccme_years and tuple(given.ccme_years))
     project = request.run(project, settings)
     request.save(project)
     found = project.runs[-1]

@@ -94,7 +94,7 @@ class GradePage(ResultPage):
         if isinstance(setup.standard, Standard):
             standards[setup.standard] = setup.standard.title
         self.standard.offer(standards)
-        self.standard.choose(setup.standard)
+        self.standard.choose(setup.standard or "gb3838")
 
         def work(progress: Progress) -> tuple[GradeSettings, tuple[Match, ...]]:
             settings = settings_of(setup, parameters)
@@ -128,9 +128,7 @@ class GradePage(ResultPage):
     def _use_standard(self, standard: str | Standard) -> None:
         setup = self.session.project.setup
         if standard != setup.standard:
-            self.session.change_setup(
-                tr("the standard"), replace(setup, standard=standard, target="", matches={}, near_matches={})
-            )
+            self.session.change_setup(tr("the standard"), setup.with_standard(standard))
 
     def _use_target(self) -> None:
         self.session.change_setup(tr("the target"), replace(self.session.project.setup, target=self.target.value))

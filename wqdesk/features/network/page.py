@@ -67,13 +67,13 @@ class NetworkPage(Page):
             self.parameter.offer({})
 
     def show_setup(self) -> None:
-        self.method.set("method", self.session.project.setup.choices.get(self.feature.key, CorrelateSettings.method))
+        self.method.set("method", self.session.project.choices.get(self.feature.key, CorrelateSettings.method))
 
     def _remember_method(self) -> None:
         """The report uses it too."""
         project = self.session.project
-        choices = project.setup.choices | {self.feature.key: self.method.values()["method"]}
-        self.session.update(replace(project, setup=replace(project.setup, choices=choices)))
+        choices = project.choices | {self.feature.key: self.method.values()["method"]}
+        self.session.update(replace(project, choices=choices))
         self._offer_views()
 
     def show_results(self, data_changed: bool) -> None:

@@ -148,7 +148,7 @@ def background_sections(project: Project, runs: Sequence[Run]) -> list[Section]:
     names = [series.parameter.name for run in runs if run.feature is compare.FEATURE for series in run.result.series]
     if data.files and not runs:
         names = [parameter.name for parameter in data.measurements.parameters]
-    method = project.setup.choices.get(FEATURE.key, CorrelateSettings.method)
+    method = project.choices.get(FEATURE.key, CorrelateSettings.method)
     for name in dict.fromkeys(names):
         with contextlib.suppress(InputError):  # measured at one station, or renamed since
             found.append(correlate(data, CorrelateSettings(name, method)))

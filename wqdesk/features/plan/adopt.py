@@ -8,10 +8,11 @@ import numpy as np
 
 from wqdesk.data.panel import Panel
 from wqdesk.data.project_data import ProjectData
+from wqdesk.data.scope import Scope
 from wqdesk.engine.preparation.gaps import column_medians
 from wqdesk.errors import InputError
 from wqdesk.features.plan import reasons
-from wqdesk.features.plan.criteria import closed_series, limits_of
+from wqdesk.features.plan.criteria import closed_series
 from wqdesk.features.plan.results import Plan
 from wqdesk.language import tr
 from wqdesk.models.virtual_station.contract import CannotJudge
@@ -60,7 +61,7 @@ def _recipe(data: ProjectData, plan: Plan) -> Recipe:
         parameters=panel.parameters,
         renames=tuple(edit for edit in data.edits if edit.station or edit.parameter),
         sizes=column_medians(np.abs(panel.values).reshape(-1, len(panel.parameters))),
-        limits=limits_of(panel, plan.settings),
+        scope=Scope(labels=data.scope.labels, first=data.scope.first),
         closed=tuple(closed_series(panel, plan.settings.stops)),
         series=tuple(series),
     )

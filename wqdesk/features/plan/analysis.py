@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from wqdesk.data.names import find_name
+from wqdesk.data.panel import Panel, Series
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.single_samples import SingleSamples
 from wqdesk.errors import InputError
 from wqdesk.features.compare.analysis import Closure, compare_closures, split_row
 from wqdesk.features.compare.results import SeriesComparison, Skipped
-from wqdesk.features.plan.criteria import closed_series, limits_of, tolerances_of
+from wqdesk.features.plan.criteria import closed_series, not_judged
 from wqdesk.features.plan.results import Plan, PlanSettings, Stop
 from wqdesk.features.plan.search import search_for_stations
 from wqdesk.features.plan.verdicts import judge
@@ -31,10 +33,12 @@ def _judge_stops(data: ProjectData, settings: PlanSettings, progress: Progress) 
     closed = closed_series(panel, settings.stops)
     if not closed:
         raise InputError(tr("No station is marked to close. Choose at least one."))
-    if len(closed) == panel.values[0].size and len(panel.stations) > 1:
+    if len(closed) >= len(panel.stations) * len(panel.whole_station(0)) and len(panel.stations) > 1:
         raise InputError(tr("Every station would close, leaving nothing to estimate from. Keep at least one open."))
-    tolerances, limits = tolerances_of(panel, settings), limits_of(panel, settings)
-    measured = [series for series in closed if not np.isnan(panel.values[:, *series]).all()]
+    left_out = _left_out(data, panel, settings.stops)
+    measured = [one for one in closed if one not in left_out and not np.isnan(panel.values[:, *one]).all()]
+    if not measured:
+        raise InputError(tr("Nothing that would close counts in verdicts. See “In verdicts” in the set-up."))
     evidence = compare_closures(
         data, [Closure(series, closed) for series in measured], settings.compare, progress, None
     )
@@ -47,5 +51,19 @@ def _judge_stops(data: ProjectData, settings: PlanSettings, progress: Progress) 
         test_steps = panel.steps[split_row(panel, (station, parameter), settings.compare.test_from) :]
         compared = by_name[panel.stations[station], panel.parameters[parameter]]
         tested = own.at(np.isin(own.steps, test_steps))
-        verdicts.append(judge(compared, tested, tolerances[parameter], limits.get(parameter)))
-    return Plan(settings, tuple(verdicts), evidence)
+        limit = data.limits.of(panel.stations[station], panel.parameters[parameter])
+        verdicts.append(judge(compared, tested, data.parameter_setups[parameter].tolerance, limit))
+    names: dict[str, dict[str, None]] = {}
+    for (_, parameter), why in left_out.items():
+        names.setdefault(why, {})[panel.parameters[parameter].name] = None
+    return Plan(settings, tuple(verdicts), evidence, not_judged={why: tuple(found) for why, found in names.items()})
+
+
+def _left_out(data: ProjectData, panel: Panel, stops: tuple[Stop, ...]) -> dict[Series, str]:
+    """A series that the analyst names is always judged."""
+    named = closed_series(panel, tuple(stop for stop in stops if stop.parameter))
+    left_out: dict[Series, str] = {}
+    for stop in stops:
+        if not stop.parameter:
+            left_out |= not_judged(data, panel, find_name(stop.station, panel.stations, "station"))
+    return {series: why for series, why in left_out.items() if series not in named}

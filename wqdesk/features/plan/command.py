@@ -1,15 +1,18 @@
 """`wqdesk plan`, and its JSON."""
 
+from argparse import Namespace
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from wqdesk.cli import options
 from wqdesk.cli.request import Request
+from wqdesk.cli.setup_options import parameter_cells, station_cells
 from wqdesk.cli.terminal import progress_line, tell
 from wqdesk.data.measurements import Measurements
 from wqdesk.data.names import name_key
+from wqdesk.data.setup import Setup
+from wqdesk.data.setup_checks import checked
 from wqdesk.features.compare.command import add_model_options, model_settings
 from wqdesk.features.plan.adopt import adopt
 from wqdesk.features.plan.results import Plan, PlanSettings, Stop
@@ -25,12 +28,7 @@ def add_options(parser: options.Parser) -> None:
     which("--suggest", type=options.between(int, 1, 1000), metavar="N", help=tr("search for the N that lose least"))
     several: dict[str, Any] = {"type": options.assignment, "action": "extend", "nargs": "+", "default": []}
     add("--tolerance", metavar="P=X", help=tr("the error accepted, as 2 or 20%%"), **several)
-    add(
-        "--limit",
-        metavar="P=X",
-        help=tr("a limit whose breaches must not be missed, as 10, min 5 or 6 to 9"),
-        **several,
-    )
+    options.add_limits(parser)
     add("--cost", metavar="S=X", help=tr("a station's yearly cost"), **several)
     add("--required", type=options.names, default=[], metavar="A,B", help=tr("stations that --suggest may not close"))
     add("--save", type=Path, metavar="PROJECT", help=tr("adopt the plan, and save the project"))
@@ -45,21 +43,21 @@ def _stops(pieces: Sequence[str], measurements: Measurements) -> tuple[Stop, ...
     )
 
 
+def _with_options(setup: Setup, given: Namespace, whole: Measurements) -> Setup:
+    tolerances = parameter_cells(whole, "tolerance", given.tolerance)
+    required = [(name, "yes") for name in options.rejoined(given.required, whole.stations)]
+    stations = station_cells(whole, "yearly_cost", given.cost) + station_cells(whole, "must_stay_open", required)
+    return setup.with_cells("parameters", tolerances).with_cells("stations", stations)
+
+
 def run(request: Request) -> None:
     """Options add to the project's own set-up, which is what the window uses."""
     given, project = request.options, request.load_and_tell()
     measurements = project.data.measurements
-    setup = project.setup.typed_over(
-        measurements,
-        tolerances=dict(given.tolerance),
-        limits=dict(given.limit),
-        costs=dict(given.cost),
-        required=options.rejoined(given.required, measurements.stations),
-    )
-    settings = PlanSettings.of(
-        setup, measurements, _stops(given.close, measurements), model_settings(given), given.suggest or 0
-    )
-    project = request.run(replace(project, setup=setup), settings)
+    project = project.with_setup(_with_options(project.setup, given, project.data.dataset.measurements))
+    checked(project.data)
+    settings = PlanSettings(_stops(given.close, measurements), model_settings(given), given.suggest or 0)
+    project = request.run(project, settings)
     if given.save:
         with progress_line(tr("Adopting the plan")) as progress:
             adoption = adopt(project.data, project.runs[-1], progress)

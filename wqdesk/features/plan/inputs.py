@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from wqdesk.features.plan.results import Stop
-from wqdesk.gui.widgets.basic import TickBoxes, children, tooltip
+from wqdesk.gui.widgets.basic import TickBoxes, children
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
@@ -52,46 +52,3 @@ class StopTree(QTreeWidget):
         state = item.checkState(0)
         for name in () if item.childCount() else self.parameters:
             QTreeWidgetItem(item, [name]).setCheckState(0, state)
-
-
-class TypedTable(QTableWidget):
-    """A row for each name, with cells to type in."""
-
-    typed = Signal(str, int, str)
-    """The row's name, the column and the text."""
-
-    def __init__(self, headers: dict[str, str], rows: int) -> None:
-        super().__init__(0, len(headers))
-        for index, (text, tip) in enumerate(headers.items()):
-            header = QTableWidgetItem(text)
-            header.setToolTip(tooltip(tip))
-            self.setHorizontalHeaderItem(index, header)
-            self.setColumnWidth(index, max(self.fontMetrics().horizontalAdvance(text) + 22, 64))
-        self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
-        self.setFixedHeight((rows + 1) * (self.fontMetrics().height() + 6) + 6)
-        self.setTabKeyNavigation(False)
-        self.setWordWrap(False)
-        self.names: list[str] = []
-        self.itemChanged.connect(
-            lambda item: self.typed.emit(self.names[item.row()], item.column(), item.text().strip())
-        )
-
-    def offer(self, rows: dict[str, Sequence[str]]) -> None:
-        """Each name's title, then its entries."""
-        self.names = list(rows)
-        self.blockSignals(True)
-        self.setRowCount(len(rows))
-        for row, texts in enumerate(rows.values()):
-            for column, text in enumerate(texts):
-                if (item := self.item(row, column)) is None:
-                    self.setItem(row, column, item := QTableWidgetItem())
-                item.setText(text)
-                if column == 0:
-                    item.setFlags(Qt.ItemFlag.ItemIsEnabled)
-                    item.setToolTip(tooltip(text))
-        self.blockSignals(False)
-
-    def finish_typing(self) -> None:
-        self.setCurrentCell(-1, -1)

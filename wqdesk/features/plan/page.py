@@ -1,16 +1,14 @@
 """The Plan page."""
 
-from dataclasses import replace
-
 from wqdesk.errors import InputError
 from wqdesk.features.compare.model_choices import ModelChoices
 from wqdesk.features.plan.adopt import adopt
-from wqdesk.features.plan.inputs import StopTree, TypedTable
+from wqdesk.features.plan.inputs import StopTree
 from wqdesk.features.plan.results import Plan, PlanSettings
 from wqdesk.gui.pages.base import PageContext
 from wqdesk.gui.pages.result_page import ResultPage
 from wqdesk.gui.widgets import dialogs
-from wqdesk.gui.widgets.basic import CheckList, Form, across, spin
+from wqdesk.gui.widgets.basic import Form, across, spin
 from wqdesk.language import tr, tr_plural
 from wqdesk.project.adoption import Adoption
 
@@ -21,30 +19,13 @@ class PlanPage(ResultPage):
             context, tr("Judge this plan"), tr("Test whether the ticked stations could have been estimated."), 330
         )
         self.invitation = tr(
-            "Tick the stations to close, check the error you can accept, then press Judge this plan. Or let wqdesk "
-            "suggest."
+            "Tick the stations to close, then press Judge this plan. Or let wqdesk suggest. The error that you "
+            "accept, the limits and the costs are on the Set-up page."
         )
         tip = tr("Open a station to stop only some of its parameters.")
         self.stops = self.form.add(tr("Stations to close together"), StopTree(), tip)
-        headers = {
-            tr("Parameter"): "",
-            tr("Accept ±"): tr("The error you can accept: 2 in the parameter's unit, or 20%."),
-            tr("Limit"): tr("Optional: a limit whose breaches must not be missed, as 10, min 5 or 6 to 9."),
-        }
-        self.criteria = self.form.add(
-            tr("Error accepted, and limits"), TypedTable(headers, 9), tr("Double-click a cell to change it.")
-        )
-        self.criteria.typed.connect(
-            lambda name, column, text: self._type("tolerances" if column == 1 else "limits", name, text)
-        )
-        more, search = self.form.fold(tr("Stations that must stay open, and costs")), Form()
-        tip = tr("The search finds the set of this size that loses least.")
+        search, tip = Form(), tr("The search finds the set of this size that loses least.")
         self.count = search.add(tr("Or find the best"), spin(1, 999, 2), tip, beside=True)
-        self.required = more.add(tr("Must stay open"), CheckList(5), tr("The search never closes these."))
-        self.required.itemChanged.connect(self._tick_required)
-        costs = TypedTable({tr("Station"): "", tr("Cost a year"): tr("In any currency.")}, 4)
-        self.costs = more.add(tr("Costs (optional)"), costs, tr("With costs, the saving is shown."))
-        self.costs.typed.connect(lambda name, column, text: self._type("costs", name, text))
         tip = tr("Search within the training years, then judge on the test years.")
         self.suggest_button = self.idle_button(tr("Suggest stations"), self.suggest, tip)
         self.left.addLayout(across(search, self.suggest_button, grow=search))
@@ -69,32 +50,6 @@ class PlanPage(ResultPage):
         self.count.setMaximum(max(len(measurements.stations) - 1, 1))
         self.choices.fill(self.session.data)
 
-    def show_setup(self) -> None:
-        setup, measurements = self.session.project.setup, self.session.data.measurements
-        self.criteria.offer(
-            {
-                one.name: (
-                    one.title,
-                    setup.tolerances.get(one.name) or one.usual_tolerance(),
-                    setup.limits.get(one.name, ""),
-                )
-                for one in measurements.parameters
-            }
-        )
-        self.costs.offer({name: (name, setup.costs.get(name, "")) for name in measurements.stations})
-        self.required.blockSignals(True)
-        if self.required.values != list(measurements.stations):
-            self.required.offer({name: name for name in measurements.stations})
-        self.required.tick(setup.required)
-        self.required.blockSignals(False)
-
-    def _type(self, part: str, name: str, text: str) -> None:
-        setup = self.session.project.setup
-        self.session.change_setup(tr("the typing"), replace(setup, **{part: getattr(setup, part) | {name: text}}))
-
-    def _tick_required(self) -> None:
-        self.session.change_setup(tr("the tick"), replace(self.session.project.setup, required=self.required.ticked()))
-
     def recall(self, result: Plan) -> None:
         self.choices.show_settings(result.settings.compare)
         self.stops.tick(result.settings.stops)
@@ -106,10 +61,7 @@ class PlanPage(ResultPage):
         super().keep(result, data)
 
     def settings(self, suggest: int = 0) -> PlanSettings:
-        for table in (self.criteria, self.costs):
-            table.finish_typing()
-        setup, measurements = self.session.project.setup, self.session.data.measurements
-        return PlanSettings.of(setup, measurements, self.stops.stops(), self.choices.settings(), suggest)
+        return PlanSettings(self.stops.stops(), self.choices.settings(), suggest)
 
     def suggest(self) -> None:
         try:

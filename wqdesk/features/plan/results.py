@@ -5,9 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wqdesk.data.limits import Limit, Tolerance
-from wqdesk.data.measurements import Measurements
 from wqdesk.data.parameters import Parameter
-from wqdesk.data.setup import Setup
 from wqdesk.features.compare.results import CompareSettings, Comparison
 from wqdesk.language import Reason
 from wqdesk.project.adoption import Outcome
@@ -22,37 +20,9 @@ class Stop(NamedTuple):
 @dataclass(frozen=True)
 class PlanSettings:
     stops: tuple[Stop, ...] = ()
-    tolerances: dict[str, str] = field(default_factory=dict)
-    """By parameter, as typed. Those not given take their usual tolerance."""
-    limits: dict[str, str] = field(default_factory=dict)
     compare: CompareSettings = field(default_factory=CompareSettings)
     suggest: int = 0
     """Search for this many stations to close, in place of `stops`."""
-    required: tuple[str, ...] = ()
-    """Stations that the search may not close."""
-    costs: dict[str, str] = field(default_factory=dict)
-    """Each station's yearly cost, as typed."""
-
-    @classmethod
-    def of(
-        cls,
-        setup: Setup,
-        measurements: Measurements,
-        stops: tuple[Stop, ...],
-        compare: CompareSettings,
-        suggest: int = 0,
-    ) -> "PlanSettings":
-        """Both fronts come through here. What was typed for a name that the data no longer has is passed over."""
-        parameters, stations = {one.name for one in measurements.parameters}, measurements.stations
-        return cls(
-            stops,
-            {name: text for name, text in setup.tolerances.items() if name in parameters},
-            {name: text for name, text in setup.limits.items() if name in parameters},
-            compare,
-            suggest,
-            tuple(name for name in setup.required if name in stations),
-            {name: text for name, text in setup.costs.items() if name in stations},
-        )
 
 
 @dataclass(frozen=True)
@@ -94,6 +64,8 @@ class Search:
     sets_tried: int
     passed_over: tuple[str, ...] = ()
     """Stations that have already stopped, or are too short to judge."""
+    required: tuple[str, ...] = ()
+    """Stations that had to stay open."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,3 +75,5 @@ class Plan:
     verdicts: tuple[Verdict, ...]
     evidence: Comparison
     search: Search | None = None
+    not_judged: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The parameters that stop but have no verdict, by why: context, stopped or chosen."""

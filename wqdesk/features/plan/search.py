@@ -7,14 +7,12 @@ from itertools import combinations
 import numpy as np
 
 from wqdesk.data.censoring import mostly_non_detects
-from wqdesk.data.limits import parse_cost
-from wqdesk.data.names import find_name
 from wqdesk.data.panel import TRAINING_SHARE, Panel, Series, first_test_row
 from wqdesk.data.project_data import ProjectData
 from wqdesk.engine.statistics.scores import rmse
 from wqdesk.errors import InputError
 from wqdesk.features.compare.analysis import chosen_models, split_row
-from wqdesk.features.plan.criteria import tolerances_of
+from wqdesk.features.plan.criteria import not_judged, yearly_cost
 from wqdesk.features.plan.results import PlanSettings, Search, Step
 from wqdesk.language import duration, tr
 from wqdesk.models.virtual_station.availability import still_measured
@@ -42,14 +40,16 @@ class Losses:
         self.model = DEFAULT if DEFAULT in models else models[0]
         self.tuning, self.test_from = settings.compare.tuning.for_validation(), settings.compare.test_from
         self.panel, self.on_test_years = data.panel_tested_from(self.test_from), on_test_years
-        self.tolerances = tolerances_of(self.panel, settings)
+        self.tolerances = [setup.tolerance for setup in data.parameter_setups]
+        self.left_out = {one for at in range(len(self.panel.stations)) for one in not_judged(data, self.panel, at)}
 
     def of_station(self, station: int, closed: Stations, progress: Progress) -> dict[int, float]:
         """By parameter, leaving out those that cannot be judged."""
         panel, losses = self.panel, {}
         open_data = panel.without(series for other in closed for series in panel.whole_station(other))
-        for parameter in range(len(panel.parameters)):
-            step = part_of(progress, parameter, len(panel.parameters))
+        judged = [series[1] for series in panel.whole_station(station) if series not in self.left_out]
+        for done, parameter in enumerate(judged):
+            step = part_of(progress, done, len(judged))
             step(0.0)
             loss = self._of_series((station, parameter), open_data, step)
             if not math.isnan(loss):
@@ -103,10 +103,7 @@ def search_for_stations(data: ProjectData, settings: PlanSettings, progress: Pro
     if not 1 <= count < len(panel.stations):
         total = len(panel.stations)
         raise InputError(tr("Close from 1 to {most} of the {total} stations.", most=total - 1, total=total))
-    required = {find_name(name, panel.stations, "station") for name in settings.required}
-    costs = {
-        find_name(name, panel.stations, "station"): parse_cost(text, name) for name, text in settings.costs.items()
-    }
+    required = [station for station, code in enumerate(panel.stations) if data.stations[code].must_stay_open]
     # A station that has already stopped is no saving.
     recent = None if test_from is None else panel.row_of(test_from)
     visited = np.flatnonzero(still_measured(panel, recent).any(axis=1)).tolist()
@@ -127,9 +124,9 @@ def search_for_stations(data: ProjectData, settings: PlanSettings, progress: Pro
     steps = []
     for closed, test_loss in zip(best, tested, strict=True):
         names = tuple(panel.stations[station] for station in sorted(closed))
-        steps.append(Step(names, known[closed], test_loss, sum(costs.get(station, 0.0) for station in closed)))
+        steps.append(Step(names, known[closed], test_loss, sum(yearly_cost(data, station) for station in closed)))
     passed_over = tuple(name for station, name in enumerate(panel.stations) if station not in {*alone, *required})
-    return Search(losses.model, tuple(steps), len(known), passed_over)
+    return Search(losses.model, tuple(steps), len(known), passed_over, tuple(panel.stations[at] for at in required))
 
 
 def _too_few_to_judge(judged: int, free: int, panel: Panel) -> str:

@@ -10,8 +10,9 @@ def upgrade(saved: Plain, version: int) -> Plain:
     plan = saved.get("plan", saved)
     if plan is not saved:
         asked = saved["settings"]
-        plan["settings"] |= {"suggest": asked["count"], "required": asked["required"], "costs": asked["costs"]}
+        plan["settings"] |= {"suggest": asked["count"]}
         plan["search"] = {name: saved[name] for name in ("model", "steps", "sets_tried", "passed_over")}
+        plan["search"]["required"] = asked["required"]
     for verdict in plan["verdicts"]:
         verdict["reasons"] = [as_reason(verdict["reason"])]
     return plan | {"evidence": upgrade_comparison(plan["evidence"], version)}

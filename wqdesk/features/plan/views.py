@@ -4,19 +4,24 @@ from collections import Counter
 
 import numpy as np
 
-from wqdesk.data.names import name_key
+from wqdesk.data.names import name_key, station_name
 from wqdesk.features.compare import views as compare_views
 from wqdesk.features.compare.methods import testing_methods
 from wqdesk.features.compare.words import model_lines, model_title, series_name
 from wqdesk.features.plan.reasons import outcome_title
 from wqdesk.features.plan.results import Plan, Search, Verdict
-from wqdesk.language import listed, tr, tr_plural
+from wqdesk.language import listed, tr, tr_noop, tr_plural
 from wqdesk.presentation.charts import Chart, Trace
 from wqdesk.presentation.colours import BAD, BLUE, GOOD, GREEN, NEUTRAL, ORANGE
 from wqdesk.presentation.columns import Column, column
 from wqdesk.presentation.views import Section, View
 
 _FILLS = {"estimate": GOOD, "keep": BAD, "insufficient": NEUTRAL}
+_NOT_JUDGED = {
+    "context": tr_noop("Not judged, being context and not water quality: {parameters}."),
+    "stopped": tr_noop("Not judged, being no longer measured: {parameters}."),
+    "chosen": tr_noop("Not judged, as the set-up says: {parameters}."),
+}
 
 
 def closing(plan: Plan) -> str:
@@ -196,6 +201,8 @@ def _caveats(plan: Plan) -> list[str]:
     if plan.search and plan.search.passed_over:
         stations = listed(plan.search.passed_over)
         caveats.append(tr("Not considered, having stopped or too short a record: {stations}.", stations=stations))
+    for why, names in plan.not_judged.items():
+        caveats.append(tr(_NOT_JUDGED[why], parameters=listed(names)))
     if passed:
         caveats.append(
             tr("The verdicts hold for a river that behaves as it did in the test years. Take check samples.")
@@ -207,12 +214,12 @@ def _caveats(plan: Plan) -> list[str]:
 
 def _settings_lines(plan: Plan) -> list[tuple[str, str]]:
     tolerances = {one.parameter.name: one.tolerance.words(one.parameter.unit) for one in plan.verdicts}
-    limits = {one.parameter.name: one.limit.words(one.parameter.unit) for one in plan.verdicts if one.limit}
+    limits = {_name_of(one): one.limit.words(one.parameter.unit) for one in plan.verdicts if one.limit}
     lines = [(tr("Stopping"), closing(plan))]
     for title, found in ((tr("Tolerances"), tolerances), (tr("Limits"), limits)):
         lines.append((title, "; ".join(f"{name} {text}" for name, text in found.items()) or tr("none")))
     if plan.search:
-        lines.append((tr("Must stay open"), ", ".join(plan.settings.required) or tr("none")))
+        lines.append((tr("Must stay open"), ", ".join(map(station_name, plan.search.required)) or tr("none")))
     return lines + model_lines(plan.settings.compare)
 
 

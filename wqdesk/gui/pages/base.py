@@ -73,7 +73,7 @@ class Page(QWidget):
         """Bring the page up to date with the project. The window calls this only for the page in view."""
         project, before = self.session.project, self._shown
         self._shown = project
-        data_changed = before is None or project.data is not before.data
+        data_changed = before is None or not project.data.has_same_results(before.data)
         if data_changed:
             self.banner.say("")
             self.suspects.pass_over(project.data.kept)
@@ -126,7 +126,9 @@ class Page(QWidget):
         def apply(edits: Sequence[Edit]) -> None:
             self.session.change_data(tr("the exclusion"), replace(data, edits=(*data.edits, *edits)), then)
 
-        self.session.run(tr("Excluding"), lambda progress: exclusions(data.measurements, list(result_ids)), apply)
+        self.session.run(
+            tr("Excluding"), lambda progress: exclusions(data.dataset.measurements, list(result_ids)), apply
+        )
 
     def keep_results(self, result_ids: Sequence[int]) -> None:
         data = self.session.data

@@ -1,0 +1,55 @@
+"""The parameters table: what the analyst typed, over what each parameter's identity suggests."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wqdesk.data.limits import Tolerance, parse_cost
+from wqdesk.data.panel import Panel, Series
+from wqdesk.data.parameters import Parameter
+
+_STOPPED_AFTER_YEARS = 2.0
+_STOPPED_AFTER_GAPS = 3
+
+
+@dataclass(frozen=True)
+class ParameterSetup:
+    role: str
+    """field, laboratory or context."""
+    tolerance: Tolerance
+    cost: float | None
+    """Of one analysis."""
+    judged: bool | None
+    """Whether it counts in verdicts, where the analyst has said."""
+    stays: bool
+    """It goes on being recorded at a closed station."""
+
+
+def read_parameter_setup(parameter: Parameter, cells: dict[str, str]) -> ParameterSetup:
+    return ParameterSetup(
+        cells.get("role", parameter.role),
+        Tolerance.parse(cells.get("tolerance", ""), parameter),
+        parse_cost(cells["cost"], parameter.name) if "cost" in cells else None,
+        cells["judged"] == "yes" if "judged" in cells else None,
+        cells.get("stays") == "yes",
+    )
+
+
+def why_not_judged(panel: Panel, series: Series, own: ParameterSetup) -> str:
+    """A code for why a measured series stays out of verdicts: chosen, context or stopped. Empty if it counts."""
+    if own.judged is not None:
+        return "" if own.judged else "chosen"
+    if own.role == "context":
+        return "context"
+    return "stopped" if has_stopped(panel, series) else ""
+
+
+def has_stopped(panel: Panel, series: Series) -> bool:
+    """Whether the station's visits have gone on without it for two years, and for three of its usual gaps."""
+    measured = ~np.isnan(panel.values[:, series[0]])
+    years = panel.years[measured[:, series[1]]]
+    if not len(years):
+        return True
+    usual_gap = float(np.median(np.diff(years))) if len(years) > 1 else 0.0
+    silence = panel.years[measured.any(axis=1)][-1] - years[-1]
+    return bool(silence > max(_STOPPED_AFTER_YEARS, _STOPPED_AFTER_GAPS * usual_gap))

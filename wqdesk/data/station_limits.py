@@ -1,0 +1,115 @@
+"""Each station's limits: its own, or else the parameter's own, or else those of its standard and target class."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wqdesk.data.limits import Limit
+from wqdesk.data.matching import Match, match_items, to_item_unit
+from wqdesk.data.names import find_name, name_key
+from wqdesk.data.parameters import Parameter
+from wqdesk.data.setup import Rows, Setup
+from wqdesk.data.standards import Item, Standard, built_in_standard
+from wqdesk.data.units import significant
+
+_NO_LIMIT = {"none", "-", "–", "无", "無"}
+_FOR_WATER = {("gb3838", "lake"): "gb3838-lake", ("gb3838-lake", "river"): "gb3838"}
+
+
+@dataclass(frozen=True)
+class Objective:
+    """What a station's water should meet."""
+
+    standard: Standard
+    target: int
+    """The worst grade that is not polluted, as a position in the standard's grades."""
+
+
+class StationLimits:
+    def __init__(self, setup: Setup, from_files: Rows, parameters: Sequence[Parameter]) -> None:
+        self._setup, self._from_files, self._parameters = setup, from_files, parameters
+        self._matches: dict[str, tuple[Match, ...]] = {}
+        self._of_class: dict[tuple[str, int], dict[str, Limit]] = {}
+
+    def of(self, station: str, parameter: Parameter) -> Limit | None:
+        own = self._setup.station_limits.get(station, {}).get(parameter.name)
+        return parse_limit(own, parameter) if own else self.of_parameter(station, parameter)
+
+    def of_parameter(self, station: str, parameter: Parameter) -> Limit | None:
+        """What applies where the station has no limit of its own."""
+        typed = self._setup.parameters.get(parameter.name, {}).get("limit")
+        return parse_limit(typed, parameter) if typed else self.of_standard(station, parameter)
+
+    def is_typed(self, station: str, parameter: Parameter) -> bool:
+        """Whether the analyst's own limit, or their “none”, replaces the standard's."""
+        for_all = self._setup.parameters.get(parameter.name, {})
+        return parameter.name in self._setup.station_limits.get(station, {}) or "limit" in for_all
+
+    def unanswered(self, stations: Sequence[str]) -> list[str]:
+        """The parameters that get no limit from a standard only because a near match awaits an answer."""
+        standards = {objective.standard for objective in map(self.objective, stations) if objective}
+        offers = [near for standard in standards for match in self.matches(standard) for near in match.near]
+        return sorted({offer.parameter.name for offer in offers if offer.likely})
+
+    def of_standard(self, station: str, parameter: Parameter) -> Limit | None:
+        objective = self.objective(station)
+        if objective is None or objective.standard.key == "rpi":  # an index sets no limit for a single item
+            return None
+        key = objective.standard.key, objective.target
+        if key not in self._of_class:
+            self._of_class[key] = _limits_of_class(self.matches(objective.standard), objective.target)
+        return self._of_class[key].get(parameter.name)
+
+    def objective(self, station: str) -> Objective | None:
+        """A station's own standard stands as it is. The project's gives way to the station's water type."""
+        setup, typed, found = self._setup, self._setup.stations.get(station, {}), self._from_files.get(station, {})
+        chosen = typed.get("standard") or setup.standard
+        if chosen in ("", "none"):
+            return None
+        if isinstance(chosen, str) and "standard" not in typed:
+            chosen = _FOR_WATER.get((chosen, (found | typed).get("water", "")), chosen)
+        standard = built_in_standard(chosen) if isinstance(chosen, str) else chosen
+        targets = standard.grades[:-1]
+        if "target" in typed:
+            return Objective(standard, find_name(_class_code(typed["target"], targets), targets, "grade"))
+        for text in (_class_code(found.get("target", ""), targets), setup.target):
+            if text in targets:
+                return Objective(standard, targets.index(text))
+        return Objective(standard, standard.usual_target)
+
+    def matches(self, standard: Standard) -> tuple[Match, ...]:
+        if standard.key not in self._matches:
+            corrections = self._setup.corrections(standard, self._parameters)
+            self._matches[standard.key] = match_items(standard, self._parameters, *corrections)
+        return self._matches[standard.key]
+
+
+def parse_limit(text: str, parameter: Parameter) -> Limit | None:
+    return None if name_key(text) in _NO_LIMIT else Limit.parse(text, parameter)
+
+
+def _class_code(text: str, grades: Sequence[str]) -> str:
+    """“Ⅲ类” and “class iii” are both III."""
+    bare = re.sub(r"^(class|grade)\s*|\s*[类類]$", "", unicodedata.normalize("NFKC", text), flags=re.IGNORECASE)
+    return next((grade for grade in grades if name_key(grade) in (name_key(text), name_key(bare))), text)
+
+
+def _limits_of_class(matches: Sequence[Match], target: int) -> dict[str, Limit]:
+    """By the parameter's name, and in its unit."""
+    limits = {}
+    for match in matches:
+        for parameter in match.used:
+            limit = Limit(match.item.minima[target], match.item.maxima[target])
+            limits[parameter.name] = limit.converted(_from_item_unit(parameter, match.item))
+    return limits
+
+
+def _from_item_unit(parameter: Parameter, item: Item) -> Callable[[np.ndarray], np.ndarray]:
+    """Every conversion is y = a + b·x, so two points invert it."""
+    convert = to_item_unit(parameter, item)
+    assert convert is not None
+    at_zero, at_one = convert(np.array([0.0, 1.0]))
+    return lambda values: significant((values - at_zero) / (at_one - at_zero), 10)
