@@ -1,0 +1,1 @@
+"""Monitoring for less: filling a thinned record, and designing the calendar of visits."""

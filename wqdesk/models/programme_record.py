@@ -1,0 +1,42 @@
+"""A panel as the programme engine takes it."""
+
+from datetime import date
+
+import numpy as np
+
+from wqdesk.data.censoring import MOST_NON_DETECTS
+from wqdesk.data.panel import MAX_CELLS, Panel, period_dates, period_steps
+from wqdesk.engine.programme.record import Record
+from wqdesk.errors import InputError
+from wqdesk.language import duration, tr
+
+
+def record_of(panel: Panel, until: date | None = None) -> Record:
+    """With a row for every period, empty ones too, up to the panel's last or to `until` if that is later."""
+    first, last = int(panel.steps[0]), int(panel.steps[-1])
+    if until is not None:
+        last = max(last, int(period_steps(np.array(until, "M8[s]"), panel.period)))
+    shape = (last - first + 1, *panel.values.shape[1:])
+    if np.prod(shape, dtype=float) > MAX_CELLS:
+        raise InputError(
+            tr(
+                "Filling {periods} of every series is past the limit of {most:,} values. "
+                "Choose a longer period, or fewer dates.",
+                periods=duration(shape[0], panel.period),
+                most=MAX_CELLS,
+            )
+        )
+
+    def on_grid(array: np.ndarray, empty: float) -> np.ndarray:
+        spread = np.full(shape, empty, array.dtype)
+        spread[panel.steps - first] = array
+        return spread
+
+    values, low, high = (on_grid(array, np.nan) for array in (panel.values, *panel.bounds))
+    dates = period_dates(np.arange(first, last + 1), panel.period)
+    minimum, maximum = np.array([parameter.possible() for parameter in panel.parameters]).T
+    # A parameter that wqdesk does not know is taken not to go negative unless it has.
+    never_negative = ~(panel.values < 0).any(axis=(0, 1))
+    unknown = np.array([parameter.kind is None for parameter in panel.parameters])
+    minimum = np.where(unknown & never_negative, 0.0, minimum)
+    return Record(values, low, high, on_grid(panel.non_detects, 0), dates, minimum, maximum, MOST_NON_DETECTS)
