@@ -1,0 +1,135 @@
+"""The error in annual means that a calendar is expected to leave, before any sample is taken.
+
+A year's months of all series are jointly normal, and an annual mean is close to a weighted sum of them, wᵀy. Given the
+measured cells o, its variance is wᵀKw − (Kw)ₒᵀ Kₒₒ⁻¹ (Kw)ₒ, whatever values they take.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from wqdesk.engine.programme.calendars import Visit, measured_by
+from wqdesk.engine.programme.constants import Constants
+from wqdesk.engine.programme.fill import Filled, FittedGroup
+from wqdesk.engine.programme.record import MONTHS, Status
+
+
+class Block(NamedTuple):
+    """Series that inform each other. Its cells are numbered month × series count + series."""
+
+    stations: np.ndarray
+    parameters: np.ndarray
+    covariances: np.ndarray
+    """Parts × series × series."""
+    kernels: np.ndarray
+    """Parts × months × months."""
+    weights: np.ndarray
+    """Months × series: each anomaly's effect on the annual mean, in standard deviations of the series."""
+    deviations: np.ndarray
+    """Those standard deviations, in each series' own units, and NaN for a series without a model."""
+
+    def among(self, cells: np.ndarray) -> np.ndarray:
+        """K, for the given cells."""
+        months, series = np.divmod(cells, len(self.stations))
+        total = np.zeros((len(cells), len(cells)))
+        for kernel, covariance in zip(self.kernels, self.covariances, strict=True):
+            total += kernel[:, months][months] * covariance[:, series][series]
+        return total
+
+    def with_means(self) -> np.ndarray:
+        """Kw: cells × series."""
+        return np.einsum("kij,kmj->mij", self.covariances, self.kernels @ self.weights).reshape(-1, len(self.stations))
+
+    def mean_variances(self) -> np.ndarray:
+        """wᵀKw, by series."""
+        return np.einsum("kii,kmi,mi->i", self.covariances, self.kernels @ self.weights, self.weights)
+
+
+def mean_absolute_error(variance: np.ndarray) -> np.ndarray:
+    """Of a normal error."""
+    return np.sqrt(2 / np.pi * np.maximum(variance, 0))
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorModel:
+    needed: np.ndarray
+    """Stations × parameters: the least Visit that measures each series."""
+    blocks: tuple[Block, ...]
+    constants: Constants
+
+    @property
+    def series_count(self) -> int:
+        return sum(len(block.stations) for block in self.blocks)
+
+    @property
+    def deviations(self) -> np.ndarray:
+        """Stations × parameters: what turns `by_series` into each series' own units. NaN where it has no model."""
+        deviations = np.full(self.needed.shape, np.nan)
+        for block in self.blocks:
+            deviations[block.stations, block.parameters] = block.deviations
+        return deviations
+
+    def by_series(self, calendar: np.ndarray) -> np.ndarray:
+        """Stations × parameters: each annual mean's expected absolute error, in the series' standard deviations."""
+        errors = np.full(self.needed.shape, np.nan)
+        measured = measured_by(calendar, self.needed)
+        for block in self.blocks:
+            seen = measured[:, block.stations, block.parameters]
+            cells = np.flatnonzero(seen)
+            factor = np.linalg.cholesky(block.among(cells))
+            explained = solve_triangular(factor, block.with_means()[cells], lower=True, check_finite=False)
+            variance = block.mean_variances() - (explained**2).sum(axis=0)
+            errors[block.stations, block.parameters] = np.where(seen.all(axis=0), 0, mean_absolute_error(variance))
+        return errors
+
+    def overall(self, calendar: np.ndarray) -> float:
+        """The mean over the series, which is what a design minimises."""
+        return float(np.nansum(self.by_series(calendar))) / max(self.series_count, 1)
+
+
+def error_model(filled: Filled, needed: np.ndarray) -> ErrorModel:
+    """For the year after a monthly record. `needed` comes from `visits_needed`."""
+    if (np.diff(filled.record.dates.astype("M8[M]").astype(np.int64)) != 1).any():
+        raise ValueError("a calendar is designed on a monthly record")
+    constants = filled.constants
+    kernels = _year_kernels(constants)
+    wanted = needed > Visit.NONE
+    blocks = [_modelled_block(group, wanted, kernels, constants) for group in filled.groups]
+
+    # Nothing is known to stand in for a series without a model, so skipping it must not look free.
+    unmodelled = np.argwhere(wanted & ~np.isin(filled.statuses, [Status.ESTIMATED, Status.NEVER_VARIES]))
+    for first in range(0, len(unmodelled), constants.group_size):
+        stations, parameters = unmodelled[first : first + constants.group_size].T
+        covariances = np.multiply.outer(constants.first_variances, np.eye(len(stations)))
+        weights = np.full((MONTHS, len(stations)), 1 / MONTHS)
+        blocks.append(Block(stations, parameters, covariances, kernels, weights, np.full(len(stations), np.nan)))
+    return ErrorModel(needed, tuple(block for block in blocks if len(block.stations)), constants)
+
+
+def _year_kernels(constants: Constants) -> np.ndarray:
+    """The calendar repeats, so the quicker parts join December to January. The slow part starts from a known past."""
+    months = np.arange(MONTHS)
+    apart = np.abs(months[:, None] - months)
+    *quicker, slow = constants.persistence
+    kernels = [(phi**apart + phi ** (MONTHS - apart)) / (1 + phi**MONTHS) for phi in quicker]
+    since_known = months + constants.drift_months
+    return np.array([*kernels, slow**apart - slow ** (since_known[:, None] + since_known)])
+
+
+def _modelled_block(group: FittedGroup, wanted: np.ndarray, kernels: np.ndarray, constants: Constants) -> Block:
+    model, recent = group.model, slice(-constants.recent_periods, None)
+    level = (group.posterior.centre - model.season)[recent].mean(axis=0)
+    typical = model.monthly_season + level
+    relative = model.monthly_volatility / model.monthly_volatility.mean(axis=0)
+    effects = model.slope(typical) * relative * model.volatility[recent].mean(axis=0)
+    anomaly_variance = np.einsum("kmm,kii->mi", kernels, model.covariances)
+    deviations = np.sqrt(model.scale.undo(typical).var(axis=0) + (effects**2 * anomaly_variance).mean(axis=0))
+
+    kept = np.flatnonzero(wanted[model.stations, model.parameters][: group.members])
+    covariances = model.covariances[:, kept][:, :, kept]
+    # A river's future drift is wider than its past one, and no other station shows the difference.
+    covariances[-1] += constants.unforeseen_drift * np.diag(covariances[-1].diagonal())
+    weights = (effects / deviations / MONTHS)[:, kept]
+    return Block(model.stations[kept], model.parameters[kept], covariances, kernels, weights, deviations[kept])

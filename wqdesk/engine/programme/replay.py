@@ -1,0 +1,16 @@
+"""Trying a calendar on years whose results are known."""
+
+import numpy as np
+
+from wqdesk.engine.programme.calendars import measured_by
+from wqdesk.engine.programme.record import Record
+
+
+def thinned(record: Record, calendar: np.ndarray, needed: np.ndarray, first_row: int) -> Record:
+    """The record as it would be had the calendar been followed from `first_row` on.
+
+    A replay fills this, with a calendar designed from `record.before(first_row)`. Neither holds a skipped value.
+    """
+    skipped = ~measured_by(calendar, needed)[record.months]
+    skipped[:first_row] = False
+    return record.hiding(skipped)
