@@ -17,6 +17,7 @@ TOPICS = {
     "reading-results.md": tr_noop("Reading the results"),
     "pollution.md": tr_noop("Pollution"),
     "methods.md": tr_noop("Methods"),
+    "programme-methods.md": tr_noop("Programme methods"),
     "command-line.md": tr_noop("Command line"),
     "benchmarks.md": tr_noop("Benchmarks"),
     "project-format.md": tr_noop("Project format"),
