@@ -7,6 +7,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from wqdesk.data.name_parts import Meaning, Word, cut_into_words, respelled
+from wqdesk.data.names import word_key
 from wqdesk.data.substances import UNKNOWN, Substance, bases, substances
 from wqdesk.data.units import parse_unit, quantity_of
 from wqdesk.runtime.bundled import word_lists
@@ -188,7 +189,7 @@ def _basis(
 
 def _with_fraction(found: Identity, text: str) -> Identity:
     """Add what a fraction column says. Anything but the usual three, such as “bed sediment”, is another thing."""
-    if not text or not found.facts.fractions:
+    if word_key(text) in word_lists("parameter-words")["no-fraction"] or not found.facts.fractions:
         return found
     words = cut_into_words(text)
     parts = _parts_in(text)
