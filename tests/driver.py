@@ -12,6 +12,7 @@ from wqdesk.features.registry import FEATURES
 from wqdesk.gui import preferences
 from wqdesk.gui.shell.app import application
 from wqdesk.gui.shell.window import Window
+from wqdesk.gui.widgets.choices import DropDown
 from wqdesk.importing.limits import read_standard
 from wqdesk.language import tr
 
@@ -30,6 +31,17 @@ def wait_until(condition):
 def _plain(text):
     """As a toolbar shows a menu's action, and whether or not it is translated."""
     return re.sub("[&…⟦⟧]", "", text)
+
+
+def _drop_down_of(widget):
+    owner = widget.window().parent()
+    return owner if isinstance(owner, DropDown) else None
+
+
+def can_be_reached(widget):
+    """It is in sight, or in a drop-down whose button is."""
+    drop_down = _drop_down_of(widget)
+    return drop_down.isVisible() and widget.isVisibleTo(drop_down.popup) if drop_down else widget.isVisible()
 
 
 class Driver:
@@ -64,10 +76,14 @@ class Driver:
 
     def click(self, text, settle=True):
         buttons = (self.dialog() or self.window).findChildren(QAbstractButton)
-        found = [one for one in buttons if _plain(one.text()) == _plain(tr(text)) and one.isVisible()]
+        found = [one for one in buttons if _plain(one.text()) == _plain(tr(text)) and can_be_reached(one)]
         (button,) = [one for one in found if one.property("look") != "link"] or found  # a chart has a Save link
         assert button.isEnabled(), text
+        if drop_down := _drop_down_of(button):
+            drop_down.open()
         QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+        if drop_down:
+            drop_down.popup.hide()
         if settle:
             self.settle()
 

@@ -7,6 +7,8 @@ from gettext import NullTranslations
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QListWidget, QTabBar, QWidget
 
+from wqdesk.gui.charts.card import ChartCard
+from wqdesk.gui.widgets.choices import DropDown
 from wqdesk.gui.widgets.table_panel import TablePanel
 
 SAME_IN_EVERY_LANGUAGE = {"wqdesk", "and", "ctrl", "yyyy", "iii", "csv"}
@@ -34,7 +36,8 @@ def view_texts(view):
 
 def widget_texts(window):
     for widget in window.findChildren(QWidget):
-        if widget.objectName().startswith("qt_") or widget.window() is not window:
+        in_drop_down = isinstance(widget.window().parent(), DropDown)
+        if widget.objectName().startswith("qt_") or not (widget.window() is window or in_drop_down):
             continue
         yield from (widget.toolTip(), widget.accessibleName())
         if isinstance(widget, QLabel | QAbstractButton):
@@ -47,7 +50,7 @@ def widget_texts(window):
             yield from map(widget.tabText, range(widget.count()))
         elif isinstance(widget, QListWidget):
             yield from (widget.item(row).text() for row in range(widget.count()))
-        elif isinstance(widget, TablePanel):
+        elif isinstance(widget, TablePanel | ChartCard):
             yield from view_texts(widget.view)
     yield from (action.text() for action in window.findChildren(QAction))
 

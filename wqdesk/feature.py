@@ -5,7 +5,11 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any, Literal
 
+from wqdesk.language import tr_noop
+
 Dependency = Literal["period", "network", "limits", "criteria", "costs"]
+DATA, RIVER, MONITORING = GROUPS = tr_noop("Data"), tr_noop("The river"), tr_noop("Monitoring")
+"""The sidebar's headings, in their order."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,11 @@ class SidebarEntry:
     """What the page says until there are results."""
     needs_results: bool = True
     """False if a river network alone gives it something to show."""
+    icon: str = "chart-line"
+    """A Phosphor icon's name."""
+    group: str = RIVER
+    question: str = ""
+    """What the page answers, for the Start page."""
 
 
 @dataclass(frozen=True, eq=False)

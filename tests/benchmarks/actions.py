@@ -119,7 +119,7 @@ def window_journey(folder, period):
     watch.time("plot a series", lambda: data.tabs.go("series"))
     watch.time("list and sort the results", lambda: data.tabs.go("results"), lambda: data.tabs.panel.table.sort_by(4))
     watch.time("correlations", lambda: app.go("network"))
-    watch.time("distances", lambda: window.page.tabs.go("distances"), lambda: window.page.tabs.go("river"))
+    watch.time("distances", lambda: window.page.body.unfold("distances"), lambda: window.page.tabs.go("river"))
     watch.time(
         "first visit to the four other pages",
         *(partial(app.go, key) for key in ("plan", "estimate", "grade", "compare")),
@@ -128,7 +128,7 @@ def window_journey(folder, period):
     def first_rows():
         start = time.perf_counter()
         app.click("Compare", settle=False)
-        wait_until(lambda: window.page.ranking.model.rowCount())
+        wait_until(lambda: len(window.page.body.lead.pictures[1].view))
         watch.found["compare, first rows"] = duration(time.perf_counter() - start)
 
     watch.time("compare, all models", first_rows)

@@ -35,7 +35,7 @@ def test_the_sample_becomes_a_report_in_five_clicks_with_the_command_lines_numbe
     page = app.go("compare")
     app.click("Compare")
     app.click("&Export report…")  # the fifth click is the file dialog's Save
-    assert page.ranking.model.rowCount() == len(MODELS)
+    assert len(page.body.lead.pictures[1].view) == len(MODELS)
     assert "Temperature at Farm Weir" in page.findChild(ChartCard).chart.title
     found = wqdesk.json("compare", "--sample", "--station=Farm Weir", "--parameter=temperature")["results"][0]["models"]
     rows = list(load_workbook(tmp_path / "report.xlsx")[tr("Models")].iter_rows(min_row=4, values_only=True))
@@ -87,12 +87,12 @@ def test_a_run_fills_in_and_can_be_stopped(app, sample, stop):
     page.choices.tuning.set("generations", 2000)
     page.choices.tuning.set("population", 500)
     app.click("Compare", settle=False)
-    wait_until(lambda: page.ranking.model.rowCount() > 5)
+    wait_until(lambda: len(page.body.lead.pictures[1].view) > 5)
     assert app.session.runner.busy
     app.click("Cancel") if stop == "cancel" else app.window.close()
     assert not app.window.busy
     assert not app.session.project.runs
-    assert not page.ranking.isVisible()
+    assert not page.body.lead.isVisible()
 
 
 def test_the_import_dialog_asks_only_what_is_open_and_remembers_roles(app, tmp_path):
@@ -164,11 +164,11 @@ def test_a_typed_network_brings_the_spatial_models(app, tmp_path):
     assert "“far”, is not a number" in editor.banner.text()
     editor.table.item(3, 1).setText("14")
     app.click("Use this network")
-    assert page.tabs.key == "river"
+    assert page.body.lead.pictures[1].view.key == "river"
     page = app.go("compare")
     page.choices.models.tick(["kriging"])
     app.click("Compare")
-    assert page.ranking.view["status"].text(0) == tr("recommended")
+    assert page.tabs.panel.view["status"].text(0) == tr("recommended")
 
 
 def test_grade_classify_and_warn(app, sample, replies, tmp_path):

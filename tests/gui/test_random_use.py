@@ -4,14 +4,16 @@ import os
 import random
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QTabBar, QTableView
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QTabBar, QTableView
 
-from tests.driver import wait_until
+from tests.driver import can_be_reached, wait_until
 from tests.rivers import river, saved
 from wqdesk.features.data import page as data_page
 from wqdesk.features.plan.results import Stop
 from wqdesk.features.registry import FEATURES
 from wqdesk.gui import theme
+from wqdesk.gui.charts.card import ChartCard
 from wqdesk.gui.pages.result_page import ResultPage
 from wqdesk.gui.widgets import dialogs
 from wqdesk.gui.widgets.basic import CheckList, Choice
@@ -48,7 +50,7 @@ class Monkey:
 
     def any(self, kind, usable=lambda widget: True):
         inside = self.app.dialog() or self.window
-        found = [one for one in inside.findChildren(kind) if one.isVisible() and one.isEnabled() and usable(one)]
+        found = [one for one in inside.findChildren(kind) if can_be_reached(one) and one.isEnabled() and usable(one)]
         return self.random.choice(found) if found else None
 
     def act(self):
@@ -59,7 +61,7 @@ class Monkey:
             action = lambda: self.app.load(self.files[0])  # noqa: E731
         else:
             action = rng.choice(
-                [self.page, self.menu, self.menu, self.press, self.press, self.pick, self.tab, self.tick, self.cell]
+                [self.page, *[self.menu, self.press] * 2, self.pick, self.tab, self.tick, self.cell, self.chart]
             )
         action()
         # Often the next action comes while this one is still running.
@@ -90,6 +92,14 @@ class Monkey:
             QAbstractButton, lambda one: one.text() and "save" not in one.text() and one.text() != tr("Open the sample")
         ):
             button.click()
+        if popup := QApplication.activePopupWidget():
+            popup.close()
+
+    def chart(self):
+        if card := self.any(ChartCard):
+            keys = [Qt.Key.Key_Right, Qt.Key.Key_Down] * self.random.randrange(3)
+            for key in (self.random.choice([Qt.Key.Key_Plus, Qt.Key.Key_Down]), *keys, Qt.Key.Key_Return):
+                QTest.keyClick(card.picture, key)
 
     def pick(self):
         if choice := self.any(Choice, lambda one: one.count() and one.accessibleName() != tr("Preset")):

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from wqdesk.data import limits
 from wqdesk.language import tr, tr_plural
-from wqdesk.presentation.charts import Chart, KeyEntry, Trace
+from wqdesk.presentation.charts import Chart, KeyEntry, Limit, Trace
 from wqdesk.presentation.colours import NEUTRAL
 from wqdesk.presentation.views import View
 
@@ -59,3 +60,11 @@ def read_out(chart: Chart, view: View, trace: Trace, row: int) -> str:
             value = f"{text} {column.unit}".strip()
             lines.append(tr("{name}: {value}", name=column.title, value=value))
     return "\n".join(filter(None, lines))
+
+
+def limit_lines(limit: limits.Limit | None, unit: str) -> tuple[Limit, ...]:
+    """A line for each end of a limit."""
+    if limit is None:
+        return ()
+    name = tr("Limit: {limit}", limit=limit.words(unit))
+    return tuple(Limit(name, end) for end in (limit.minimum, limit.maximum) if np.isfinite(end))

@@ -71,6 +71,10 @@ class Section:
     methods: Sequence[tuple[str, str]] = ()
     """A topic and a few sentences each, for a report."""
     figures: Sequence[Figure] = ()
+    headline: Sequence[str] = ()
+    """The answer in a few words, for large type, then what the figures do not say. Without it, `answer` serves."""
+    lead: Sequence[str] = ()
+    """The keys of the views that the window shows at once: up to two with pictures, and one table."""
     suspects: Sequence[Suspect] = ()
     """The suspect values that the answer rests on. Every front names the first few beside it."""
 
@@ -110,7 +114,7 @@ def stacked(views: Sequence[View], names: Sequence[Column]) -> View:
                 whole.fills[rows] = own.fills
         for chart in view.charts:
             charts.append(replace(chart, traces=tuple(_moved(trace, start, len(view)) for trace in chart.traces)))
-    return replace(views[0], columns=[*leading, *merged.values()], charts=charts)
+    return replace(views[0], columns=[*leading, *merged.values()], charts=charts, heat_map=None)
 
 
 def _blank_like(own: Column, length: int) -> Column:

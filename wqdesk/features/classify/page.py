@@ -13,7 +13,8 @@ from wqdesk.gui.pages.base import PageContext
 from wqdesk.gui.pages.result_page import ResultPage
 from wqdesk.gui.pages.setting_inputs import SettingInputs
 from wqdesk.gui.runner import Runner
-from wqdesk.gui.widgets.basic import CheckList, Choice, button, show_row
+from wqdesk.gui.widgets.basic import CheckList, Choice, link, show_row
+from wqdesk.gui.widgets.choices import TickList
 from wqdesk.language import tr
 from wqdesk.models.classifier.registry import CLASSIFIERS
 from wqdesk.models.settings import CLASSIFIER_SETTINGS, ModelSettings
@@ -47,22 +48,26 @@ class ClassifyPage(ResultPage):
         self.columns: Columns = {}
         self._to_recall: Classification | None = None
         tip = tr("A column of the data, or a standard's rule.")
-        self.label = add(tr("Labels come from"), Choice(), tip).on_pick(self._offer_values)
+        self.label = add(tr("Labels"), Choice(), tip).on_pick(self._offer_values)
         tip = tr("Tick each value of the column that counts as polluted.")
-        self.positive = add(tr("Values that mean polluted"), CheckList(4), tip)
-        self.inputs = add(tr("Inputs"), CheckList(9), tr("The readings that the classifier may use."))
+        self.positive = add(tr("Polluted means"), TickList(tr("Choose values")), tip)
+        self.inputs = add(tr("Inputs"), TickList(), tr("The readings that the classifier may use."))
         tip = tr("Tick only what a probe reads on site, to predict the laboratory's verdict from it.")
-        self.form.put(button(tr("Field readings only"), self.tick_field_readings, tip))
-        self.split = SettingInputs(self.form, ClassifySettings, ("split",))
+        self.form.put(link(tr("Field readings only"), self.tick_field_readings, tip))
         more = self.form.fold(tr("Advanced"))
         self.models = more.add(tr("Classifiers"), CheckList(5), tr("The classifiers to train and compare."))
         tips = {name: tr(model.about) for name, model in CLASSIFIERS.items()}
         self.models.offer({name: tr(model.title) for name, model in CLASSIFIERS.items()}, True, tips)
+        more.new_column()
+        self.split = SettingInputs(more, ClassifySettings, ("split",))
         self.recipe = SettingInputs(more, ClassifySettings, ("recipe",))
         nodes = Choice({extra: hidden_nodes_title(extra) for extra in (None, *EXTRA_NODES)})
         self.nodes = more.add(tr("Hidden nodes"), nodes, tr("The size of the neural network's hidden layer."))
         self.nodes.choose(ClassifySettings.extra_nodes)
         self.tuning = SettingInputs(more, ModelSettings, CLASSIFIER_SETTINGS)
+
+    def question(self) -> str:
+        return tr("Can a classifier tell whether a sample is polluted?")
 
     def fill_choices(self) -> None:
         data = self.session.data
@@ -117,7 +122,7 @@ class ClassifyPage(ResultPage):
         return ClassifySettings(
             label=label,
             positive=self.positive.ticked(),
-            inputs=() if len(inputs) == self.inputs.count() else inputs,
+            inputs=() if len(inputs) == self.inputs.list.count() else inputs,
             models=models,
             extra_nodes=self.nodes.value,
             tuning=ModelSettings(**self.tuning.values()),

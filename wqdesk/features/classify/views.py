@@ -7,13 +7,18 @@ import numpy as np
 from wqdesk.engine.statistics.confusion import Confusion, area_under_roc, roc_curve
 from wqdesk.engine.statistics.folds import thinned
 from wqdesk.features.classify import analysis  # noqa: F401  # it declares the reasons that a saved result may hold
+from wqdesk.features.classify.at_a_glance import (
+    LITTLE_BETTER_THAN_GUESSING,
+    classification_figures,
+    classification_headline,
+)
 from wqdesk.features.classify.genetic_views import by_fold, genetic_views
 from wqdesk.features.classify.pca_views import pca_views
 from wqdesk.features.classify.results import Classification
 from wqdesk.language import listed, tr, tr_noop, tr_plural
 from wqdesk.models.classifier.registry import CLASSIFIERS
 from wqdesk.models.settings import CLASSIFIER_SETTINGS
-from wqdesk.presentation.charts import Chart, Trace
+from wqdesk.presentation.charts import Chart, Limit, Trace
 from wqdesk.presentation.colours import BLUE, GOOD, GREY
 from wqdesk.presentation.columns import Column, column, texts_where
 from wqdesk.presentation.numbers import Kind, percent
@@ -21,7 +26,6 @@ from wqdesk.presentation.views import Section, View
 from wqdesk.settings import setting_lines
 
 _ROC_POINTS = 200
-_LITTLE_BETTER_THAN_GUESSING = 0.6
 _ACCURACIES = {
     "balanced_accuracy": (
         tr_noop("Balanced accuracy"),
@@ -90,11 +94,14 @@ def classifiers_view(found: Classification) -> View:
         ),
         column("settings", tr("Settings"), [*(str(result.chosen) for result in results), *map(str, failures.values())]),
     ]
+    bars = Trace("", "balanced_accuracy", "model", "bars", BLUE, labels="status")
+    guessing = Limit(tr("Guessing"), 0.5, GREY)
     return View(
         "classifiers",
         tr("Classifiers"),
         columns,
         tr("Every sample is called while it is held out from training."),
+        [Chart(tr("Classifiers, from the best"), tr("Balanced accuracy"), "", (bars,), limits=(guessing,))],
         printed_columns=8,
         summary_columns=[one.key for one in columns[:5]],
     )
@@ -207,6 +214,11 @@ def _answer(found: Classification) -> list[str]:
                 precision=percent(precision),
             )
         )
+    return [*lines, *_genetic_gain(found)]
+
+
+def _genetic_gain(found: Classification) -> list[str]:
+    lines = []
     accuracy = {result.model: result.confusion.balanced_accuracy for result in found.models}
     if {"bpnn", "ga-bpnn"} <= accuracy.keys():
         gain = 100 * (accuracy["ga-bpnn"] - accuracy["bpnn"])
@@ -233,7 +245,7 @@ def classifying_methods() -> list[tuple[str, str]]:
 
 def classification_section(found: Classification) -> Section:
     settings, caveats = found.settings, []
-    if found.models[0].confusion.balanced_accuracy < _LITTLE_BETTER_THAN_GUESSING:
+    if found.models[0].confusion.balanced_accuracy < LITTLE_BETTER_THAN_GUESSING:
         caveats.append(tr("That is little better than guessing. Do not rely on these calls."))
     if settings.split == "paper":
         caveats.append(tr("A random split makes a classifier look too good: samples from one station are near copies."))
@@ -264,6 +276,9 @@ def classification_section(found: Classification) -> Section:
         [*caveats, *map(str, found.notes)],
         lines,
         classifying_methods(),
+        classification_figures(found),
+        [classification_headline(found), *_genetic_gain(found)],
+        lead=("classifiers", "importance"),
     )
 
 

@@ -1,6 +1,6 @@
 """Compare: which model would best stand in for a station?"""
 
-from wqdesk.feature import Command, Feature, SidebarEntry, inside
+from wqdesk.feature import MONITORING, Command, Feature, SidebarEntry, inside
 from wqdesk.language import tr_noop
 
 here = inside(__name__)
@@ -26,6 +26,9 @@ FEATURE = Feature(
         "compare",
         tr_noop("Compare"),
         tr_noop("Import a spreadsheet, then see here which model would best stand in for a station."),
+        icon="chart-line-up",
+        group=MONITORING,
+        question=tr_noop("Which model would best stand in for a station?"),
     ),
     page=here("page:ComparePage"),
     report_order=30,

@@ -9,7 +9,8 @@ from wqdesk.data.project_data import ProjectData
 from wqdesk.errors import InputError
 from wqdesk.features.compare.results import CompareSettings
 from wqdesk.gui.pages.setting_inputs import SettingInputs
-from wqdesk.gui.widgets.basic import CheckList, Form
+from wqdesk.gui.widgets.basic import CheckList
+from wqdesk.gui.widgets.choices import SettingsForm
 from wqdesk.language import tr
 from wqdesk.models.settings import ModelSettings
 from wqdesk.models.virtual_station.registry import MODELS
@@ -20,10 +21,11 @@ def _as_qt(day: date) -> QDate:
 
 
 class ModelChoices:
-    def __init__(self, form: Form) -> None:
-        self.models = form.add(tr("Models"), CheckList(8), tr("The models to fit and compare."))
+    def __init__(self, form: SettingsForm) -> None:
+        self.models = form.add(tr("Models"), CheckList(len(MODELS)), tr("The models to fit and compare."))
         tips = {name: tr(model.about) for name, model in MODELS.items()}
         self.models.offer({name: tr(model.title) for name, model in MODELS.items()}, True, tips)
+        form.new_column()
         tip = tr("Models train on the years before this date and are scored on the rest.")
         self.test_from = form.add(tr("Test from"), QDateEdit(), tip)
         self.test_from.setDisplayFormat("yyyy-MM-dd")

@@ -1,20 +1,19 @@
 """The Compare page."""
 
 from dataclasses import replace
-
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QTableView
+from functools import partial
 
 from wqdesk.data.measurements import usual_parameter
 from wqdesk.errors import InputError
-from wqdesk.features.compare import score_views, series_views, views, words
+from wqdesk.features.compare import at_a_glance, score_views, series_views, views
 from wqdesk.features.compare.analysis import compare, paper_protocol
 from wqdesk.features.compare.model_choices import ModelChoices
 from wqdesk.features.compare.results import CompareSettings, Comparison, SeriesComparison
+from wqdesk.features.compare.words import model_title
 from wqdesk.gui.pages.base import PageContext
 from wqdesk.gui.pages.result_page import ResultPage
-from wqdesk.gui.widgets.basic import CheckList, Choice, described
-from wqdesk.gui.widgets.table_panel import TablePanel
+from wqdesk.gui.widgets.basic import Choice, across, described, holding, label, link, show_row
+from wqdesk.gui.widgets.choices import TickList
 from wqdesk.gui.widgets.view_tabs import Tab
 from wqdesk.language import tr
 from wqdesk.models.virtual_station.registry import MODELS
@@ -34,31 +33,31 @@ class ComparePage(ResultPage):
         self.station = add(tr("Station"), Choice(), tip).on_pick(self._offer_references)
         self.parameter = add(tr("Parameter"), Choice(), tr("The parameter to estimate there."))
         tip = tr("Tick stations to estimate from those alone. With none ticked, the three best correlated are used.")
-        self.references = add(tr("References (optional)"), CheckList(7), tip)
+        self.references = add(tr("References"), TickList(tr("The best three")), tip)
+        advanced = self.form.fold(tr("Advanced"), tr("The models, their settings, and the paper's protocol."))
         tip = tr(
             "The paper protocol sets the deep-ELM paper's six models, its 70/30 split, its whole grid and ten trials."
         )
         presets = Choice({False: tr("Recommended settings"), True: tr("Paper protocol")})
-        self.preset = add(tr("Preset"), presets, tip).on_pick(self._apply_preset)
-        self.choices = ModelChoices(self.form.fold(tr("Advanced")))
+        self.preset = advanced.add(tr("Preset"), presets, tip).on_pick(self._apply_preset)
+        self.choices = ModelChoices(advanced)
 
         self.comparison: Comparison | None = None
         self._so_far: Comparison | None = None
         """Set by the worker as models finish."""
-        self._next_update, self._model = 0.0, ""
-        tip = tr("The whole run, or one station and parameter.")
-        self.series = described(Choice(), tr("Series"), tip).on_pick(self._show_series)
-        self.series.setMinimumContentsLength(24)
-        self.header.insertWidget(1, self.series)
-        self.ranking = TablePanel()
-        self.ranking.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.ranking.picked.connect(self._pick_model)
-        splitter = QSplitter(Qt.Orientation.Vertical)
-        splitter.setChildrenCollapsible(False)
-        self.right.addWidget(splitter, 1)
-        splitter.addWidget(self.ranking)
-        splitter.addWidget(self.tabs)
-        splitter.setSizes([2000, 3300])
+        self._next_update = 0.0
+        self.overview_link = link(tr("Back to all series"), lambda: self.show_series(None))
+        self.charted = described(
+            TickList(), tr("On the chart"), tr("Tick models, or click their bars, to overlay them.")
+        )
+        self.charted.changed.connect(self._draw_series)
+        self.headline.actions_row.addWidget(self.overview_link)
+        caption = label(tr("On the chart"), muted=True, wrap=False)
+        self.headline.actions_row.addWidget(holding(across(caption, self.charted)))
+        self.series: SeriesComparison | None = None
+        """The one on show, or None for the overview of several."""
+        self.body.lead.picked.connect(self._point_picked)
+        self.body.lead.cell_picked.connect(self._cell_picked)
         self.session.runner.ticked.connect(self._show_progress)
         self.session.runner.cancelled.connect(self._back_to_runs)
 
@@ -117,13 +116,13 @@ class ComparePage(ResultPage):
         super().fail(message)
 
     def _show_progress(self) -> None:
-        """Rows fill in as models finish."""
+        """The ranking fills in as models finish."""
         so_far, seconds = self._so_far, self.session.runner.seconds
         if so_far and so_far is not self.comparison and so_far.series and seconds > self._next_update:
             self._next_update = seconds + _SECONDS_BETWEEN_UPDATES * (1 + len(so_far.series) / 10)
             self.run_on_show = None
             self.stale.say("")
-            self.header_row.hide()
+            self.show_run_controls(False)
             self.present(so_far)
 
     def _back_to_runs(self) -> None:
@@ -132,87 +131,65 @@ class ComparePage(ResultPage):
 
     def present(self, result: Comparison | None) -> None:
         self.comparison = result
-        several = result is not None and len(result.series) + len(result.skipped) > 1
-        names = {index: words.name_of(series) for index, series in enumerate(result.series)} if result else {}
-        self.series.offer({})
-        self.series.offer({None: tr("Overview of all")} | names if several else names)
-        self.series.setVisible(several)
-        self._show_series()
+        self.show_series(result.series[0] if result and not result.is_of_several else None)
 
-    def _current(self) -> SeriesComparison | None:
-        if self.comparison is None or self.series.value is None:
-            return None
-        return self.comparison.series[self.series.value]
-
-    def _show_series(self) -> None:
-        comparison, series = self.comparison, self._current()
-        self.ranking.setVisible(series is not None)
+    def show_series(self, series: SeriesComparison | None) -> None:
+        comparison, self.series = self.comparison, series
+        self.overview_link.setVisible(bool(comparison and series and comparison.is_of_several))
+        show_row(self.charted, bool(series and series.models))
         if comparison is None:
-            self.say([])
-            self.name_suspects(())
-            self.tabs.offer([], self.invitation)
+            super().present(None)
         elif series is None:
-            self._show_overview(comparison)
+            self.show_when_ready(partial(views.overview_section, comparison), _overview_tabs(comparison))
         else:
-            self._show_ranking(comparison, series)
+            self.charted.offer({result.model: model_title(result.model) for result in series.models})
+            self.charted.tick([series.recommended])
+            self._draw_series()
 
-    def _show_overview(self, comparison: Comparison) -> None:
-        self.say([*views.answer(comparison), tr("Pick a series above to see its charts.")])
-        self.name_suspects(comparison.suspects)
-        self.tabs.offer(
-            [
-                Tab("recommendations", tr("Recommendations"), lambda: views.recommendations_view(comparison)),
-                Tab("models", tr("All models"), lambda: views.all_models_view(comparison)),
-                Tab(
-                    "trial_means",
-                    tr("Trial means"),
-                    lambda: views.of_every_series(comparison, score_views.trial_means_view),
-                ),
-                Tab("references", tr("References"), lambda: views.references_view(comparison)),
-                Tab("skipped", tr("Not judged"), lambda: views.skipped_view(comparison)),
-            ]
-        )
+    def _draw_series(self) -> None:
+        if self.comparison and self.series:
+            comparison, charted = views.only_series(self.comparison, self.series), self.charted.ticked()
+            self.show_when_ready(partial(views.series_section, comparison, charted), _series_tabs(comparison, charted))
 
-    def _show_ranking(self, comparison: Comparison, series: SeriesComparison) -> None:
-        conclusion = words.conclusion(series) or [tr("Comparing models for {series}…", series=words.name_of(series))]
-        self.say([*conclusion, *words.why_recommended(series)])
-        self.name_suspects(views.only_series(comparison, series).suspects)
-        self._model = ""
-        note = tr("Ranked on the test period. Select a row to chart it.")
-        self.ranking.show_view(replace(score_views.models_view(series, comparison.unavailable), note=note))
-        if series.recommended:
-            row = [result.model for result in series.models].index(series.recommended)
-            self.ranking.select_row(row)
-            self._pick_model(row)
+    def _point_picked(self, key: str, row: int) -> None:
+        """A click on a model's bar puts it on the chart, or takes it off."""
+        if key == "ranking" and self.series and row < len(self.series.models):
+            self.charted.tick(set(self.charted.ticked()) ^ {self.series.models[row].model})
+            self._draw_series()
+
+    def _cell_picked(self, key: str, row: int, column: int) -> None:
+        if self.comparison and (series := at_a_glance.series_at(self.comparison, row, column - 1)):
+            self.show_series(series)
         else:
-            self.tabs.offer([])
+            self.body.unfold("skipped")
 
-    def _pick_model(self, row: int) -> None:
-        comparison, series = self.comparison, self._current()
-        if comparison is None or series is None or row >= len(series.models) or series.models[row].model == self._model:
-            return
-        model = self._model = series.models[row].model
-        fitted = {result.model for result in series.models}
-        names = list(dict.fromkeys([model, *(name for name in ("elm-cdae", *MODELS) if name in fitted)]))
-        self.tabs.offer(
-            [
-                Tab(
-                    "predictions",
-                    tr("Over time"),
-                    lambda: replace(series_views.predictions_view(series, [model]), note=""),
-                ),
-                Tab("errors", tr("Scatter and errors"), lambda: series_views.errors_view(series, model)),
-                Tab("explanation", tr("Explanation"), lambda: views.explanation_view(series)),
-                Tab("trials", tr("Trials"), lambda: score_views.trials_view(series)),
-                Tab("trial_means", tr("Trial means"), lambda: score_views.trial_means_view(series)),
-                Tab("tuning", tr("Tuning"), lambda: series_views.tuning_view(series, names)),
-                Tab(
-                    "variogram",
-                    tr("Variogram"),
-                    lambda: series_views.variogram_view(series, names, comparison.distance_kind),
-                ),
-                Tab(
-                    "references", tr("References"), lambda: views.references_view(views.only_series(comparison, series))
-                ),
-            ]
-        )
+
+def _overview_tabs(comparison: Comparison) -> list[Tab]:
+    return [
+        Tab("recommendations", tr("Recommendations"), lambda: views.recommendations_view(comparison)),
+        Tab("models", tr("All models"), lambda: views.all_models_view(comparison)),
+        Tab("trial_means", tr("Trial means"), lambda: views.of_every_series(comparison, score_views.trial_means_view)),
+        Tab("references", tr("References"), lambda: views.references_view(comparison)),
+        Tab("skipped", tr("Not judged"), lambda: views.skipped_view(comparison)),
+    ]
+
+
+def _series_tabs(comparison: Comparison, charted: tuple[str, ...]) -> list[Tab]:
+    """The charts of single models are of the best one ticked."""
+    (series,) = comparison.series
+    fitted = [result.model for result in series.models]
+    names = list(dict.fromkeys([*charted, *(name for name in ("elm-cdae", *MODELS) if name in fitted)]))
+    scores = Tab("models", tr("Scores"), lambda: score_views.models_view(series, comparison.unavailable))
+    if not names:
+        return [scores]
+    kind = comparison.distance_kind
+    return [
+        scores,
+        Tab("predictions", tr("Whole record"), lambda: series_views.predictions_view(series, charted)),
+        Tab("errors", tr("Scatter and errors"), lambda: series_views.errors_view(series, names[0])),
+        Tab("trials", tr("Trials"), lambda: score_views.trials_view(series)),
+        Tab("trial_means", tr("Trial means"), lambda: score_views.trial_means_view(series)),
+        Tab("tuning", tr("Tuning"), lambda: series_views.tuning_view(series, names)),
+        Tab("variogram", tr("Variogram"), lambda: series_views.variogram_view(series, names, kind)),
+        Tab("references", tr("References"), lambda: views.references_view(comparison)),
+    ]

@@ -119,3 +119,7 @@ class Comparison:
     distance_kind: str = ""
     suspects: tuple[Suspect, ...] = ()
     """In the series compared, and in their references."""
+
+    @property
+    def is_of_several(self) -> bool:
+        return len(self.series) + len(self.skipped) > 1

@@ -99,7 +99,7 @@ def errors_view(series: SeriesComparison, model: str) -> View:
         with_unit(tr("Estimate − measured"), unit),
         (Trace(name, "date", "error", "hollow", colour),),
     )
-    note = tr("The recommended model on the scored test periods.")
+    note = tr("{model} on the scored test periods.", model=name)
     return View("errors", tr("Errors"), columns, note, [scatter, errors], chart_only=True)
 
 
@@ -119,7 +119,7 @@ def tuning_view(series: SeriesComparison, models: Sequence[str]) -> View:
         title = tr("{series}: {model} by nodes and depth", series=name_of(series), model=model_title(model))
         charts.append(Chart(title, tr("Nodes per layer"), with_unit(tr("Validation RMSE"), unit), tuple(traces)))
     if not tables:
-        return empty_view(tr("This model has no nodes or layers to tune. Select an ELM or a BPNN in the table."))
+        return empty_view(tr("None of these models has nodes or layers to tune. Tick an ELM or a BPNN under Advanced."))
     nodes, depths, errors = np.concatenate(tables).T
     columns = [
         column("model", tr("Model"), titles),

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from wqdesk.features.compare import score_views, series_views, words
+from wqdesk.features.compare import at_a_glance, score_views, series_views, words
 from wqdesk.features.compare.methods import testing_methods
 from wqdesk.features.compare.results import Comparison, SeriesComparison, Skipped
 from wqdesk.language import listed, tr, tr_plural
@@ -30,16 +30,11 @@ def _unit_column(series: Sequence[SeriesComparison]) -> Column:
     return column("unit", tr("Unit"), [one.parameter.unit for one in series])
 
 
-def _beats_seasonal_mean(series: SeriesComparison) -> bool:
-    skill = series.result_of(series.recommended).skill.get("seasonal-mean")
-    return skill is not None and skill.lower > 0
-
-
 def recommendations_view(comparison: Comparison) -> View:
     done = [series for series in comparison.series if series.recommended]
     best = [series.result_of(series.recommended) for series in done]
     skills = [words.skill_words(result.skill.get("seasonal-mean")) for result in best]
-    fills = np.array([GOOD if _beats_seasonal_mean(series) else WARNING for series in done], object)
+    fills = np.array([GOOD if at_a_glance.beats_seasonal_mean(series) else WARNING for series in done], object)
     rmse, *other_scores = score_views.score_columns([result.scores for result in best], "")
     columns = [
         *_name_columns(done),
@@ -146,7 +141,7 @@ def answer(comparison: Comparison) -> list[str]:
             "{count:,} series compared, each with its station closed alone. "
             "For {better:,} the recommended model clearly beats the seasonal mean.",
             len(series),
-            better=sum(map(_beats_seasonal_mean, done)),
+            better=sum(map(at_a_glance.beats_seasonal_mean, done)),
         )
     ]
     counts = Counter(one.recommended for one in done).most_common()
@@ -180,25 +175,51 @@ def only_series(comparison: Comparison, series: SeriesComparison) -> Comparison:
     return replace(comparison, series=(series,), skipped=(), suspects=tuple(suspects))
 
 
-def comparison_section(comparison: Comparison) -> Section:
-    views = [*main_evidence(comparison), references_view(comparison), *_details(comparison), skipped_view(comparison)]
-    if len(comparison.series) == 1:
-        (series,) = comparison.series
-        question = tr("Which model would best stand in for {series}?", series=words.name_of(series))
-        lines = [*answer(comparison), *words.explanation(series)]
-    else:
-        question, lines = tr("Which model would best stand in for each station?"), answer(comparison)
-        views.insert(0, recommendations_view(comparison))
+def series_section(comparison: Comparison, charted: Sequence[str]) -> Section:
+    """The answer for one series, with only the views that lead. Its models may still be coming in."""
+    (series,) = comparison.series
+    views = (
+        [at_a_glance.recent_view(series, charted), at_a_glance.ranking_view(series, charted)] if series.models else []
+    )
     return Section(
         tr("Compare"),
-        question,
-        lines,
+        tr("Which model would best stand in for {series}?", series=words.name_of(series)),
+        [*words.conclusion(series), *words.why_recommended(series), *words.explanation(series)],
         views,
         caveats(comparison),
-        words.settings_lines(comparison.settings),
-        testing_methods(),
+        figures=at_a_glance.series_figures(series),
+        headline=[at_a_glance.series_headline(series), *words.why_recommended(series)],
+        lead=[view.key for view in views],
         suspects=comparison.suspects,
     )
+
+
+def overview_section(comparison: Comparison) -> Section:
+    """The answer for several series, with only the view that leads."""
+    return Section(
+        tr("Compare"),
+        tr("Which model would best stand in for each station?"),
+        answer(comparison),
+        [at_a_glance.gains_view(comparison)],
+        caveats(comparison),
+        figures=at_a_glance.overview_figures(comparison),
+        lead=["gains"],
+        headline=[at_a_glance.overview_headline(comparison), *answer(comparison)[1:]],
+        suspects=comparison.suspects,
+    )
+
+
+def comparison_section(comparison: Comparison) -> Section:
+    """With every view, for the command line and the report."""
+    views = [*main_evidence(comparison), references_view(comparison), *_details(comparison), skipped_view(comparison)]
+    if len(comparison.series) == 1:
+        section = series_section(comparison, [comparison.series[0].recommended])
+        lines = [*answer(comparison), *words.explanation(comparison.series[0])]
+        section = replace(section, answer=lines, views=[*views, *section.views[1:]])
+    else:
+        section = overview_section(comparison)
+        section = replace(section, views=[recommendations_view(comparison), *section.views, *views])
+    return replace(section, settings=words.settings_lines(comparison.settings), methods=testing_methods())
 
 
 def run_title(comparison: Comparison) -> str:

@@ -1,6 +1,6 @@
 """Data: what was imported, and the analyst's edits to it."""
 
-from wqdesk.feature import Command, Feature, SidebarEntry, inside
+from wqdesk.feature import DATA, Command, Feature, SidebarEntry, inside
 from wqdesk.language import tr_noop
 
 here = inside(__name__)
@@ -21,6 +21,9 @@ FEATURE = Feature(
         "data",
         tr_noop("Data"),
         tr_noop("Import a spreadsheet to see its results, its gaps and what became of every cell."),
+        icon="table",
+        group=DATA,
+        question=tr_noop("Is our record complete, and can we trust every value?"),
     ),
     page=here("page:DataPage"),
     background=here("views:data_sections"),

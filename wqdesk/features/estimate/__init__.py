@@ -1,6 +1,6 @@
 """Estimate: what would the closed stations read now?"""
 
-from wqdesk.feature import Command, Feature, SidebarEntry, inside
+from wqdesk.feature import MONITORING, Command, Feature, SidebarEntry, inside
 from wqdesk.language import tr_noop
 
 here = inside(__name__)
@@ -29,6 +29,9 @@ FEATURE = Feature(
         "estimate",
         tr_noop("Estimate"),
         tr_noop("Open a project with an adopted plan, or import a spreadsheet and adopt one on the Plan page."),
+        icon="gauge",
+        group=MONITORING,
+        question=tr_noop("What would the closed stations read now?"),
     ),
     page=here("page:EstimatePage"),
     opens_on=here("page:has_adopted_plan"),

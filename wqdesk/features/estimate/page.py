@@ -6,13 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from wqdesk.features.estimate.analysis import EstimateSettings, issue_estimates
+from wqdesk.features.estimate.at_a_glance import series_at
 from wqdesk.features.estimate.results import Estimation
-from wqdesk.features.estimate.views import estimates_view, estimation_section, issued_view
+from wqdesk.features.estimate.views import estimates_view, estimation_section, issued_view, series_view
 from wqdesk.features.plan.views import plan_answer
 from wqdesk.gui.pages.base import PageContext
 from wqdesk.gui.pages.result_page import ResultPage
 from wqdesk.gui.widgets import dialogs
-from wqdesk.gui.widgets.basic import label
+from wqdesk.gui.widgets.basic import button, label
+from wqdesk.gui.widgets.choices import DropDown
 from wqdesk.language import day_text, tr
 from wqdesk.presentation.plain_text import write_delimited
 from wqdesk.presentation.views import Section
@@ -30,15 +32,21 @@ class EstimatePage(ResultPage):
     def __init__(self, context: PageContext) -> None:
         tip = tr("Import the open stations' new results, and estimate the closed ones.")
         super().__init__(context, tr("Add new data and estimate…"), tip)
-        self.form.put(label(tr("The adopted plan"), bold=True))
-        self.about = self.form.put(label())
+        self.about = label()
+        self.about.setMinimumWidth(520)
+        self.plan_button = self.form.put(DropDown("", self.about, tr("What the adopted plan stops, and its evidence.")))
         tip = tr("Estimate every period since the closed stations were last measured, from the data already imported.")
-        self.fill_button = self.idle_button(tr("Estimate from the data held"), self.estimate, tip)
-        self.left.insertWidget(1, self.fill_button)
-        self.export_button = self.idle_button(
-            tr("Export CSV…"), self.export, tr("Save these estimates, marked as estimates.")
-        )
-        self.header.insertWidget(1, self.export_button)
+        self.fill_button = self.form.add_button(self.idle_button(tr("Estimate from the data held"), self.estimate, tip))
+        tip = tr("Save these estimates, marked as estimates.")
+        self.add_run_button(self.idle_button(tr("Export CSV…"), self.export, tip))
+        self.to_plan = button(tr("Go to {page}", page=tr("Plan")), lambda: self.session.page_wanted.emit("plan"))
+        self.body.empty.steps.addWidget(self.to_plan)
+        self.body.lead.cell_picked.connect(self._chart_series)
+
+    def _chart_series(self, key: str, row: int, column: int) -> None:
+        estimation = self.run_on_show and self.run_on_show.result
+        if estimation and (series := series_at(estimation, row, column - 1)):
+            self.body.lead.show_beside(series_view(estimation, series))
 
     def enable_buttons(self) -> None:
         super().enable_buttons()
@@ -49,12 +57,13 @@ class EstimatePage(ResultPage):
         adoption = self.session.project.adoption
         if adoption:
             self.invitation = tr("Drop the new month's file here to estimate the closed stations.")
-            lines = [tr("Adopted on {day}.", day=day_text(adoption.adopted)), *map(str, adoption.notes)]
-            lines += plan_answer(adoption.evidence.result) if adoption.evidence else []
+            self.plan_button.setText(tr("The plan adopted on {day}", day=day_text(adoption.adopted)))
+            lines = plan_answer(adoption.evidence.result) if adoption.evidence else [self.plan_button.text()]
+            self.about.setText("\n\n".join([*map(str, adoption.notes), *lines]))
         else:
             self.invitation = tr("No plan is adopted yet. Judge one on the Plan page, and press Adopt this plan.")
-            lines = [tr("None yet.")]
-        self.about.setText("\n\n".join(lines))
+        self.plan_button.setVisible(adoption is not None)
+        self.to_plan.setVisible(adoption is None)
         super().show_results(data_changed)
 
     def section(self, result: Estimation) -> Section:

@@ -9,11 +9,19 @@ from wqdesk.data.panel import period_dates
 from wqdesk.features.compare.methods import interval_method, pairing_method
 from wqdesk.features.compare.words import model_title, series_name
 from wqdesk.features.estimate import FEATURE, reasons
+from wqdesk.features.estimate.at_a_glance import (
+    estimate_breaches,
+    estimation_figures,
+    estimation_headline,
+    latest_view,
+    warnings_view,
+)
 from wqdesk.features.estimate.results import Breach, EstimatedSeries, Estimation
 from wqdesk.language import day_text, listed, tr, tr_plural
 from wqdesk.models.virtual_station.registry import MODELS
+from wqdesk.presentation.chart_parts import limit_lines
 from wqdesk.presentation.charts import Chart, Trace
-from wqdesk.presentation.colours import BAD, WARNING
+from wqdesk.presentation.colours import BAD
 from wqdesk.presentation.columns import column, spread, texts_where, with_gaps
 from wqdesk.presentation.numbers import format_value
 from wqdesk.presentation.views import Section, View, stacked
@@ -25,10 +33,6 @@ from wqdesk.report.contents import section_with_status
 
 def _name_of(series: EstimatedSeries | Breach) -> str:
     return series_name(series.parameter.name, series.station)
-
-
-def _estimate_breaches(series: EstimatedSeries) -> np.ndarray:
-    return series.limit.side(series.predicted) != 0 if series.limit else np.zeros(len(series.steps), bool)
 
 
 def _finite(values: np.ndarray) -> np.ndarray:
@@ -63,9 +67,9 @@ def estimates_view(estimation: Estimation) -> View:
 
     warnings = [" ".join(map(str, found)) for one in series for found in one.warnings]
     check_breach = reasons.check_breaches().code
-    is_breach = np.concatenate([_estimate_breaches(one) for one in series])
+    is_breach = np.concatenate([estimate_breaches(one) for one in series])
     is_breach |= [any(reason.code == check_breach for reason in found) for one in series for found in one.warnings]
-    fills = np.where(is_breach, BAD, texts_where(list(map(bool, warnings)), WARNING))
+    fills = texts_where(is_breach, BAD)
     columns = [
         column("station", tr("Station"), each([one.station for one in series])),
         column("parameter", tr("Parameter"), each([one.parameter.name for one in series])),
@@ -116,7 +120,13 @@ def series_view(estimation: Estimation, series: EstimatedSeries) -> View:
     ]
     if np.isfinite(series.checks).any():
         traces.append(Trace(tr("Check sample"), "date", "check", "points"))
-    chart = Chart(tr("Estimated {series}", series=_name_of(series)), tr("Date"), series.parameter.title, tuple(traces))
+    chart = Chart(
+        tr("Estimated {series}", series=_name_of(series)),
+        tr("Date"),
+        series.parameter.title,
+        tuple(traces),
+        limits=limit_lines(series.limit, unit),
+    )
     note = tr("These values are estimates, not measurements.")
     return View("estimated_series", tr("Estimated series"), columns, note, [chart], chart_only=True)
 
@@ -136,6 +146,18 @@ def issued_view(adoption: Adoption) -> View:
     ]
     note = tr("Every estimate that this plan has issued. A period is listed again if its inputs changed afterwards.")
     return View("issued", tr("Issued"), columns, note)
+
+
+def _alerts(estimation: Estimation) -> list[str]:
+    """What needs action, besides measured breaches."""
+    series, lines = estimation.series, []
+    if estimation.inputs_to_check:
+        inputs = listed(map(str, reversed(estimation.inputs_to_check)), 3)
+        lines.append(tr("Check these implausible inputs, which were not used: {inputs}.", inputs=inputs))
+    if names := [_name_of(one) for one in series if estimate_breaches(one).any()]:
+        lines.append(tr("An estimate breaches the limit for {series}.", series=listed(names, 4)))
+    lines += [f"{_name_of(one)}: {one.review}" for one in series if one.review]
+    return lines
 
 
 def _answer(estimation: Estimation) -> list[str]:
@@ -158,12 +180,7 @@ def _answer(estimation: Estimation) -> list[str]:
                 latest="; ".join(found),
             )
         )
-    if estimation.inputs_to_check:
-        inputs = listed(map(str, reversed(estimation.inputs_to_check)), 3)
-        lines.append(tr("Check these implausible inputs, which were not used: {inputs}.", inputs=inputs))
-    if names := [_name_of(one) for one in series if _estimate_breaches(one).any()]:
-        lines.append(tr("An estimate breaches the limit for {series}.", series=listed(names, 4)))
-    lines += [f"{_name_of(one)}: {one.review}" for one in series if one.review]
+    lines += _alerts(estimation)
     dates = period_dates(np.concatenate([one.steps for one in series]), estimation.period)
     predicted = np.concatenate([one.predicted for one in series])
     lines.append(
@@ -180,19 +197,41 @@ def _answer(estimation: Estimation) -> list[str]:
     return [*lines, tr("These values are estimates, not measurements.")]
 
 
+def _charted_series(estimation: Estimation) -> list[EstimatedSeries]:
+    """Those with more than one period, which have a chart each. A series with a breach comes first."""
+    several = [one for one in estimation.series if len(one.steps) > 1]
+    return sorted(several, key=lambda one: not estimate_breaches(one).any())
+
+
 def estimation_section(estimation: Estimation) -> Section:
-    views = [estimates_view(estimation)]
+    views = [
+        estimates_view(estimation),
+        warnings_view(estimation),
+        replace(latest_view(estimation), title=tr("Latest")),
+    ]
     if estimation.breaches:
         views.insert(0, breaches_view(estimation))
-    if charted := [one for one in estimation.series if len(one.steps) > 1]:
+    if charted := _charted_series(estimation):
         names = [
             column("station", tr("Station"), [one.station for one in charted]),
             column("parameter", tr("Parameter"), [one.parameter.name for one in charted]),
         ]
         views.append(stacked([series_view(estimation, one) for one in charted], names))
-    question, notes = tr("What would the closed stations read now?"), list(map(str, estimation.notes))
+    beside = "breaches" if estimation.breaches else "estimated_series" if charted else "warnings"
     return Section(
-        tr("Estimate"), question, _answer(estimation), views, notes, methods=[pairing_method(), interval_method()]
+        tr("Estimate"),
+        tr("What would the closed stations read now?"),
+        _answer(estimation),
+        views,
+        list(map(str, estimation.notes)),
+        methods=[pairing_method(), interval_method()],
+        figures=estimation_figures(estimation),
+        headline=[
+            estimation_headline(estimation),
+            *_alerts(estimation),
+            tr("These values are estimates, not measurements."),
+        ],
+        lead=["latest", beside],
     )
 
 

@@ -8,6 +8,8 @@ POLLUTION_PAGE = SidebarEntry(
     "pollution",
     tr_noop("Pollution"),
     tr_noop("Import a spreadsheet, then grade its samples by a standard or train a classifier here."),
+    icon="flask",
+    question=tr_noop("Which samples are polluted, and can a probe warn us early?"),
 )
 FEATURE = Feature(
     key="grade",

@@ -25,32 +25,35 @@ from wqdesk.runtime.progress import Progress
 
 class GradePage(ResultPage):
     def __init__(self, context: PageContext) -> None:
-        super().__init__(context, tr("Grade"), tr("Grade every sample by the standard's rule."), 330)
+        super().__init__(context, tr("Grade"), tr("Grade every sample by the standard's rule."))
         self.invitation = tr("Choose a standard, check which parameter stands for each item, then press Grade.")
         self._loader, add = Runner(self), self.form.add
         self.standard = add(tr("Standard"), Choice(), tr("The limits to grade by."))
         self.standard.on_pick(lambda: self._use_standard(self.standard.value))
         tip = tr("A table of parameter, unit, minimum and maximum.")
-        self.form.put(self.idle_button(tr("Use my own limits file…"), self.choose_limits, tip))
+        own_limits = self.idle_button(tr("Use my own limits file…"), self.choose_limits, tip)
         tip = tr("The worst grade that is still acceptable.")
-        self.target = add(tr("Polluted is worse than"), Choice(), tip, beside=True).on_pick(self._use_target)
+        self.target = add(tr("Polluted is worse than"), Choice(), tip).on_pick(self._use_target)
         tip = tr("Matched by name and unit. Correct any that is wrong.")
-        self.matches = add(tr("Which parameter is each item?"), QTableWidget(0, 2), tip)
+        items = self.form.fold(tr("Items and limits"))
+        self.matches = items.add(tr("Which parameter is each item?"), QTableWidget(0, 2), tip)
+        self.matches.setMinimumWidth(560)
+        items.put(own_limits)
         self.matches.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.matches.horizontalHeader().hide()
         self.matches.verticalHeader().hide()
-        self.matches.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
-        self.matches.setFixedHeight(12 * (self.fontMetrics().height() + 9))
+        self.matches.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 16)
+        self.matches.setFixedHeight(12 * (self.fontMetrics().height() + 16))
         self.matches.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.matches.setTabKeyNavigation(False)
         self.matches.setWordWrap(False)
         more, tip = self.form.fold(tr("Period of the CCME index")), tr("The index covers these years.")
         self.years = [
-            more.add(title, spin(1800, 2199, 1800), tip, beside=True) for title in (tr("First year"), tr("Last year"))
+            more.add(title, spin(1800, 2199, 1800), tip) for title in (tr("First year"), tr("Last year"))
         ]
         self._matches: tuple[Match, ...] = ()
         self.offers = OffersBar(self._answer)
-        self.right.insertWidget(self.right.indexOf(self.suspects), self.offers)
+        self.column.insertWidget(self.column.indexOf(self.suspects), self.offers)
 
     def enable_buttons(self) -> None:
         super().enable_buttons()

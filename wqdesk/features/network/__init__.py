@@ -1,6 +1,6 @@
 """Network: which stations follow each other, and how far apart are they?"""
 
-from wqdesk.feature import Command, Feature, SidebarEntry, inside
+from wqdesk.feature import DATA, Command, Feature, SidebarEntry, inside
 from wqdesk.language import tr_noop
 
 here = inside(__name__)
@@ -33,6 +33,9 @@ FEATURE = Feature(
         tr_noop("Network"),
         tr_noop("Import a spreadsheet to see which stations follow each other, and how far apart they are."),
         needs_results=False,
+        icon="git-fork",
+        group=DATA,
+        question=tr_noop("Which stations follow each other?"),
     ),
     page=here("page:NetworkPage"),
     background=here("views:background_sections"),

@@ -63,4 +63,5 @@ def network_section(network: RiverNetwork, stations: tuple[str, ...] = ()) -> Se
         network_notes(network, stations),
         [(tr("Network"), network.source)],
         [(tr("Distances"), method)],
+        lead=("river",),
     )

@@ -1,24 +1,57 @@
 """The Network page."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import partial
 
 from wqdesk.data.measurements import usual_parameter
 from wqdesk.data.network import RiverNetwork
+from wqdesk.data.project_data import ProjectData
 from wqdesk.features.network import distance_views, views
 from wqdesk.features.network.analysis import CorrelateSettings, Correlations, correlate
 from wqdesk.features.network.editor import NetworkEditor
 from wqdesk.gui.pages.base import Page, PageContext
 from wqdesk.gui.pages.setting_inputs import SettingInputs
+from wqdesk.gui.runner import Runner
 from wqdesk.gui.widgets import dialogs
-from wqdesk.gui.widgets.basic import Choice, across, down, label
-from wqdesk.gui.widgets.view_panel import ViewPanel
+from wqdesk.gui.widgets.basic import Choice, label, link, show_row
 from wqdesk.gui.widgets.view_tabs import Tab
 from wqdesk.importing.rivers.river_lines import along_river_lines
 from wqdesk.language import tr
 from wqdesk.presentation.network_notes import distance_view, network_notes, network_warnings
-from wqdesk.presentation.views import empty_view
+from wqdesk.presentation.views import Section, View, empty_view
+
+
+def _beside_the_heat_map(found: Correlations, network: RiverNetwork | None, station: int | None = None) -> View:
+    """The map, or without a network the closest pair's scatter plot."""
+    first, second = views.closest_pair(found)
+    if network is None or len(network.unmatched(found.stations)[1]) == len(found.stations):
+        return views.pair_scatter(found, first, second)
+    return views.correlation_map(found, network, first if station is None else station)
+
+
+def _correlations(data: ProjectData, settings: CorrelateSettings) -> tuple[Correlations, Section]:
+    found, network = correlate(data, settings), data.named_network
+    section = views.correlation_section(found)
+    leading = [replace(section.views[0], note=""), _beside_the_heat_map(found, network)]
+    distances = distance_views.network_answer(network) if network else []
+    return found, replace(
+        section,
+        headline=[*section.headline, *distances, tr("Click a cell to see its scatter plot.")],
+        answer=[*section.answer, *distances],
+        views=leading,
+        lead=[view.key for view in leading],
+    )
+
+
+def _network_tabs(network: RiverNetwork | None) -> list[Tab]:
+    none = empty_view(tr("There is no river network yet. Import one, or type it in, with the buttons above."))
+    tabs = [
+        Tab("distances", tr("Distances"), lambda: distance_view(network) if network else none),
+        Tab("river", tr("River"), lambda: distance_views.river_view(network) if network else none),
+    ]
+    if network and network.snap_metres is not None:
+        tabs.append(Tab("snapping", tr("Snapping"), partial(distance_views.snaps_view, network)))
+    return tabs
 
 
 class NetworkPage(Page):
@@ -26,26 +59,23 @@ class NetworkPage(Page):
         super().__init__(
             context, tr("Import a network…"), tr("A table of river kilometres, links, distances or coordinates.")
         )
-        put = self.form.put
-        self.parameter = self.form.add(tr("Parameter"), Choice(), tr("The parameter to correlate.")).on_pick(
-            self._offer_views
-        )
+        tip = tr("The parameter to correlate.")
+        self.parameter = self.form.add(tr("Parameter"), Choice(), tip).on_pick(self._work_out)
         self.method = SettingInputs(self.form, CorrelateSettings)
         self.method.on_pick(self._remember_method)
-        self.form.column.addSpacing(10)
-        put(label(tr("River network"), bold=True))
+        put = self.form.fold(tr("River network")).put
         self.about = put(label(muted=True))
-        put(self.idle_button(tr("Type or edit…"), self.edit, tr("Enter the network in a table.")))
+        self.about.setMinimumWidth(380)
         tip = tr("Measure along mapped rivers. The network needs coordinates first.")
         self.lines = put(self.idle_button(tr("Add river lines…"), self.add_lines, tip))
         self.remove = put(self.idle_button(tr("Remove"), lambda: self._use(None), tr("Work without a network.")))
-        self._found: Callable[[], Correlations] | None = None
-        self.scatter = ViewPanel()
-        self.scatter.setFixedSize(330, 370)
-        self.right.removeWidget(self.tabs)
-        self.right.addLayout(across(self.tabs, down(self.scatter, None), grow=self.tabs), 1)
-        self.tabs.shown.connect(self._view_shown)
-        self.tabs.panel.table.picked.connect(lambda row, column: self._show_pair(row, column - 1))
+        self.form.add_button(self.idle_button(tr("Type or edit…"), self.edit, tr("Enter the network in a table.")))
+        self.map_link = link(tr("Show the map"), self._show_map)
+        self.headline.actions_row.addWidget(self.map_link)
+        self._found: Correlations | None = None
+        self._worker = Runner(self)
+        self.body.lead.cell_picked.connect(self._show_pair)
+        self.body.lead.picked.connect(self._select_station)
 
     def enable_buttons(self) -> None:
         super().enable_buttons()
@@ -56,6 +86,7 @@ class NetworkPage(Page):
     def forget(self) -> None:
         super().forget()
         self._found = None
+        self._worker.drop()
 
     def fill_choices(self) -> None:
         if self.session.has_data:
@@ -74,7 +105,7 @@ class NetworkPage(Page):
         project = self.session.project
         choices = project.choices | {self.feature.key: self.method.values()["method"]}
         self.session.update(replace(project, choices=choices))
-        self._offer_views()
+        self._work_out()
 
     def show_results(self, data_changed: bool) -> None:
         if not data_changed:
@@ -85,49 +116,58 @@ class NetworkPage(Page):
             self.banner.say(" ".join(network_warnings(network, self._stations())), problem=False)
         else:
             self.about.setText(tr("None yet."))
-        self._offer_views()
+        self._work_out()
 
     def _stations(self) -> tuple[str, ...]:
         return self.session.data.measurements.stations if self.session.has_data else ()
 
-    def _offer_views(self) -> None:
+    def _work_out(self) -> None:
         data, settings = self.session.data, CorrelateSettings(self.parameter.value, **self.method.values())
-        network, tabs = data.named_network, []
-        found = self._found = cache(lambda: correlate(data, settings))
+        self._found = None
+        self._worker.drop()
+        self.map_link.hide()
+        for choice in (self.parameter, self.method.inputs["method"]):
+            show_row(choice, self.session.has_data)
         if self.session.has_data:
-            tabs.append(Tab("correlations", tr("Correlations"), lambda: views.correlation_view(found())))
-            tabs.append(
-                Tab(
-                    "station_pairs",
-                    tr("Against distance") if network else tr("Pairs"),
-                    lambda: views.pair_list(found()),
-                )
-            )
-        none = empty_view(tr("There is no river network yet. Import one, or type it in, with the buttons on the left."))
-        tabs.append(Tab("distances", tr("Distances"), lambda: distance_view(network) if network else none))
-        tabs.append(Tab("river", tr("River"), lambda: distance_views.river_view(network) if network else none))
-        if network and network.snap_metres is not None:
-            tabs.append(Tab("snapping", tr("Snapping"), lambda: distance_views.snaps_view(network)))
-        self.tabs.offer(tabs)
-
-    def _view_shown(self) -> None:
-        on_correlations, network = self.tabs.panel.view.key == "correlations", self.session.data.network
-        self.scatter.setVisible(on_correlations)
-        if on_correlations and self._found:
-            self.say([views.correlation_answer(self._found()), tr("Click a cell to see its scatter plot.")])
-            self.suspects.name(self._found().suspects)
-            self._show_pair(*views.closest_pair(self._found()))
+            self._worker.start(lambda progress: _correlations(data, settings), self._show, self._show_network_alone)
         else:
-            self.say(distance_views.network_answer(network) if network else [])
-            self.suspects.name(())
+            self._show_network_alone()
 
-    def _show_pair(self, first: int, second: int) -> None:
-        if self.tabs.panel.view.key == "correlations" and self._found and not self.tabs.runner.busy:
-            self.scatter.show_view(views.pair_scatter(self._found(), first, second))
+    def _show(self, worked_out: tuple[Correlations, Section]) -> None:
+        found, section = worked_out
+        self._found, network = found, self.session.data.named_network
+        tabs = [
+            Tab("correlations", tr("Correlations"), lambda: replace(views.correlation_view(found), heat_map=None)),
+            Tab("station_pairs", tr("Against distance") if network else tr("Pairs"), lambda: views.pair_list(found)),
+        ]
+        self.show_section(section, [*tabs, *_network_tabs(network)])
+
+    def _show_network_alone(self, why: str = "") -> None:
+        """`why` there are no correlations."""
+        if network := self.session.data.named_network:
+            section = distance_views.network_section(network, self._stations())
+            self.show_section(replace(section, answer=[*section.answer, why]), _network_tabs(network))
+        else:
+            self.show_nothing(why, tr("Choose another parameter, or import a river network."))
+
+    def _show_pair(self, key: str, row: int, column: int) -> None:
+        if self._found:
+            self.body.lead.show_beside(views.pair_scatter(self._found, row, column - 1))
+            self.map_link.setVisible(self.session.has_network)
+
+    def _select_station(self, key: str, row: int) -> None:
+        pictures = self.body.lead.pictures_with("river")
+        if self._found and pictures and key == "river":
+            self._show_map(self._found.stations.index(pictures.view["station"].text(row)))
+
+    def _show_map(self, station: int | None = None) -> None:
+        self.map_link.hide()
+        if self._found:
+            self.body.lead.show_beside(_beside_the_heat_map(self._found, self.session.data.named_network, station))
 
     def run(self) -> None:
         if path := dialogs.choose_file(self, tr("Import a river network")):
-            self.importer.import_paths([path], lambda: self.tabs.go("river"))
+            self.importer.import_paths([path])
 
     def edit(self) -> None:
         NetworkEditor(self, self.session.data.named_network, self._stations(), self._use).open()
@@ -142,6 +182,4 @@ class NetworkPage(Page):
             )
 
     def _use(self, network: RiverNetwork | None) -> None:
-        self.session.change_data(
-            tr("the network"), replace(self.session.data, network=network), lambda: self.tabs.go("river")
-        )
+        self.session.change_data(tr("the network"), replace(self.session.data, network=network))

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from wqdesk.data.censoring import mostly_non_detects
+from wqdesk.data.network import RiverNetwork
 from wqdesk.errors import InputError
 from wqdesk.features import compare
 from wqdesk.features.compare.methods import pairing_method
@@ -16,15 +17,18 @@ from wqdesk.features.network import FEATURE
 from wqdesk.features.network.analysis import CorrelateSettings, Correlations, correlate
 from wqdesk.features.network.distance_views import network_section
 from wqdesk.language import listed, tr
-from wqdesk.presentation.charts import Chart, Trace
+from wqdesk.presentation.charts import Chart, HeatMap, KeyEntry, Trace
 from wqdesk.presentation.colours import BLUE, correlation_fills
 from wqdesk.presentation.columns import column
 from wqdesk.presentation.network_notes import distance_title
 from wqdesk.presentation.numbers import with_unit
-from wqdesk.presentation.views import Section, View, square, stacked
+from wqdesk.presentation.river_map import river_map
+from wqdesk.presentation.views import Figure, Section, View, square, stacked
 from wqdesk.project.run import Run
 from wqdesk.project.state import Project
 from wqdesk.settings import setting_lines
+
+_MOST_MARKED = 24
 
 
 def _method_title(found: Correlations) -> str:
@@ -42,7 +46,30 @@ def correlation_view(found: Correlations) -> View:
     names = column("station", tr("Station"), found.stations)
     view = square("correlations", tr("Correlations"), names, found.r, "ratio", note, correlation_fills(found.r))
     with_counts = [replace(one, counts=pairs) for one, pairs in zip(view.columns[1:], found.pairs, strict=True)]
-    return replace(view, columns=[names, *with_counts])
+    marks = None
+    if len(found.stations) <= _MOST_MARKED:
+        marks = np.array([["" if math.isnan(r) else f"{r:z.2f}" for r in row] for row in found.r.tolist()], object)
+    heat_map = HeatMap(tr("{parameter}: correlation", parameter=found.parameter.name), _correlation_key(), marks)
+    return replace(view, columns=[names, *with_counts], heat_map=heat_map)
+
+
+def _correlation_key() -> tuple[KeyEntry, ...]:
+    steps = np.array([-1, -0.5, 0, 0.5, 1])
+    return tuple(KeyEntry(f"R = {r:g}", fill) for r, fill in zip(steps, correlation_fills(steps), strict=True))
+
+
+def correlation_map(found: Correlations, network: RiverNetwork, station: int) -> View:
+    """The stations, coloured by their correlation with one of them."""
+    names, r = found.stations, found.r[station]
+    return river_map(
+        network,
+        {name: name for name in names},
+        dict(zip(names, correlation_fills(r), strict=True)),
+        key=_correlation_key(),
+        results={name: f"R = {value:z.3f}" for name, value in zip(names, r, strict=True) if not math.isnan(value)},
+        title=tr("Correlation with {station}", station=names[station]),
+        selected=names[station],
+    )
 
 
 def pairs_view(found: Correlations) -> View:
@@ -61,7 +88,7 @@ def pair_scatter(found: Correlations, first: int, second: int) -> View:
         column("x", across, found.values[:, first], "number"),
         column("y", up, found.values[:, second], "number"),
     ]
-    chart = Chart(title, across, up, (Trace("", "x", "y", "points"),))
+    chart = Chart(title, across, up, (Trace(tr("A period that both measured"), "x", "y", "points", BLUE),))
     return View("scatter", tr("Scatter"), columns, charts=[chart], chart_only=True)
 
 
@@ -79,7 +106,15 @@ def pair_list(found: Correlations) -> View:
         columns.append(column("km", tr("Distance, km"), found.km[first, second], "number"))
         title = tr("{parameter}: correlation against distance", parameter=found.parameter.name)
         across = with_unit(distance_title(found.distance_kind), "km")
-        charts.append(Chart(title, across, tr("R"), (Trace("", "km", "r", "points", BLUE),)))
+        charts.append(
+            Chart(
+                title,
+                across,
+                tr("R"),
+                (Trace(tr("A pair of stations"), "km", "r", "points", BLUE),),
+                hover=("station", "other"),
+            )
+        )
     note = tr("The correlation of each pair of stations ({method}).", method=_method_title(found))
     return View("station_pairs", tr("Station pairs"), columns, note, charts)
 
@@ -108,6 +143,34 @@ def correlation_answer(found: Correlations) -> str:
     )
 
 
+def _headline(found: Correlations) -> list[str]:
+    first, second = closest_pair(found)
+    if math.isnan(found.r[first, second]):
+        return [correlation_answer(found)]
+    names = {"first": found.stations[first], "second": found.stations[second]}
+    return [tr("{first} and {second} follow each other most closely", **names)]
+
+
+def _figures(found: Correlations) -> list[Figure]:
+    pair = closest_pair(found)
+    if math.isnan(found.r[pair]):
+        return []
+    others = np.where(np.eye(len(found.r), dtype=bool), np.nan, found.r)
+    best = np.fmax.reduce(others, axis=1)
+    loner = int(np.nanargmin(best))
+    pairs = tr("of {count:,} pairs of stations", count=np.isfinite(others).sum() // 2)
+    return [
+        Figure(
+            "closest",
+            tr("Closest pair"),
+            f"R = {found.r[pair]:.3f}",
+            tr("on {count:,} shared periods", count=found.pairs[pair]),
+        ),
+        Figure("median", tr("Median pair"), f"R = {np.nanmedian(others):.3f}", pairs),
+        Figure("loner", tr("Least like any other"), found.stations[loner], tr("its best R is {r:.3f}", r=best[loner])),
+    ]
+
+
 def correlation_section(found: Correlations) -> Section:
     views, caveats = [correlation_view(found), pairs_view(found)], []
     if found.km is not None:
@@ -124,7 +187,15 @@ def correlation_section(found: Correlations) -> Section:
         )
     question, answer = tr("Which stations follow each other?"), [correlation_answer(found)]
     return Section(
-        tr("Correlations"), question, answer, views, caveats, methods=[pairing_method()], suspects=found.suspects
+        tr("Correlations"),
+        question,
+        answer,
+        views,
+        caveats,
+        methods=[pairing_method()],
+        figures=_figures(found),
+        headline=_headline(found),
+        suspects=found.suspects,
     )
 
 
@@ -139,7 +210,15 @@ def _several_parameters(found: Sequence[Correlations]) -> Section:
     views = [squares, stacked(list(map(pair_list, found)), names)]
     suspects = [suspect for one in found[:2] for suspect in one.suspects]
     answer = list(map(correlation_answer, found[:2]))
-    return replace(correlation_section(found[0]), answer=answer, views=views, caveats=(), suspects=suspects)
+    return replace(
+        correlation_section(found[0]),
+        answer=answer,
+        views=views,
+        caveats=(),
+        figures=(),
+        headline=(),
+        suspects=suspects,
+    )
 
 
 def background_sections(project: Project, runs: Sequence[Run]) -> list[Section]:

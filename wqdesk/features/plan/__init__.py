@@ -1,6 +1,6 @@
 """Plan: which stations can close?"""
 
-from wqdesk.feature import Command, Feature, SidebarEntry, inside
+from wqdesk.feature import MONITORING, Command, Feature, SidebarEntry, inside
 from wqdesk.language import tr_noop
 
 here = inside(__name__)
@@ -21,7 +21,12 @@ FEATURE = Feature(
         Command("plan", tr_noop("judge closing stations together"), here("command:add_options"), here("command:run")),
     ),
     sidebar=SidebarEntry(
-        "plan", tr_noop("Plan"), tr_noop("Import a spreadsheet, then judge here which stations could close.")
+        "plan",
+        tr_noop("Plan"),
+        tr_noop("Import a spreadsheet, then judge here which stations could close."),
+        icon="calendar-check",
+        group=MONITORING,
+        question=tr_noop("Which stations can close, and what would we miss?"),
     ),
     page=here("page:PlanPage"),
     report_order=10,

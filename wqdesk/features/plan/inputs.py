@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableWidget, QTableWidgetItem, QTreeWidget, QTreeWidgetItem
 
 from wqdesk.features.plan.results import Stop
-from wqdesk.gui.widgets.basic import TickBoxes, children
+from wqdesk.gui.widgets.basic import across, children, described, down, holding, label, link, tooltip
+from wqdesk.gui.widgets.choices import DropDown
+from wqdesk.language import tr, tr_plural
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
@@ -17,9 +19,8 @@ class StopTree(QTreeWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setHeaderHidden(True)
-        self.setItemDelegate(TickBoxes(self))
         self.setUniformRowHeights(True)
-        self.setFixedHeight(8 * (self.fontMetrics().height() + 1) + 6)
+        self.setFixedHeight(12 * (self.fontMetrics().height() + 8))
         self.parameters: Sequence[str] = ()
         self.stations: dict[str, QTreeWidgetItem] = {}
         self.itemExpanded.connect(self._list_parameters)
@@ -52,3 +53,46 @@ class StopTree(QTreeWidget):
         state = item.checkState(0)
         for name in () if item.childCount() else self.parameters:
             QTreeWidgetItem(item, [name]).setCheckState(0, state)
+
+
+class StopChooser(DropDown):
+    """The tree with a search box, behind a button that says what is ticked."""
+
+    def __init__(self) -> None:
+        self.tree = described(StopTree(), tr("Stations to close together"))
+        self.search = described(QLineEdit(), tr("Search"))
+        self.search.setPlaceholderText(tr("Search"))
+        self.search.textChanged.connect(self._narrow)
+        hint = label(tr("Open a station to stop only some of its parameters."), muted=True, wrap=False)
+        untick = link(tr("Select none"), lambda: self.tick(()))
+        super().__init__("", holding(down(across(self.search, untick), self.tree, hint)))
+        self.tree.itemChanged.connect(self._show_summary)
+        self._show_summary()
+
+    def offer(self, stations: Sequence[str], parameters: Sequence[str]) -> None:
+        self.tree.blockSignals(True)
+        self.tree.offer(stations, parameters)
+        self.tree.blockSignals(False)
+        self.tree.setMinimumWidth(min(self.tree.sizeHintForColumn(0) + 40, 640))
+        self._narrow()
+        self._show_summary()
+
+    def tick(self, stops: Sequence[Stop]) -> None:
+        self.tree.tick(stops)
+
+    def stops(self) -> tuple[Stop, ...]:
+        return self.tree.stops()
+
+    def _narrow(self) -> None:
+        for name, item in self.tree.stations.items():
+            item.setHidden(self.search.text().casefold() not in name.casefold())
+
+    def _show_summary(self) -> None:
+        stops = self.stops()
+        if any(stop.parameter for stop in stops):
+            stations = len({stop.station for stop in stops})
+            self.setText(tr_plural("Series at {count} station", "Series at {count} stations", stations))
+        elif stops:
+            self.setText(tr_plural("{count} station", "{count} stations", len(stops)))
+        else:
+            self.setText(tr("Choose stations"))

@@ -3,36 +3,49 @@
 from wqdesk.errors import InputError
 from wqdesk.features.compare.model_choices import ModelChoices
 from wqdesk.features.plan.adopt import adopt
-from wqdesk.features.plan.inputs import StopTree
+from wqdesk.features.plan.inputs import StopChooser
+from dataclasses import replace
 from wqdesk.features.plan.results import Plan, PlanSettings
+from wqdesk.features.plan.views import plan_section, verdict_at, verdict_view
 from wqdesk.gui.pages.base import PageContext
 from wqdesk.gui.pages.result_page import ResultPage
 from wqdesk.gui.widgets import dialogs
-from wqdesk.gui.widgets.basic import Form, across, spin
+from wqdesk.gui.widgets.basic import CheckList, spin
 from wqdesk.language import tr, tr_plural
+from wqdesk.presentation.views import Section
 from wqdesk.project.adoption import Adoption
 
 
 class PlanPage(ResultPage):
     def __init__(self, context: PageContext) -> None:
         super().__init__(
-            context, tr("Judge this plan"), tr("Test whether the ticked stations could have been estimated."), 330
+            context, tr("Judge this plan"), tr("Test whether the ticked stations could have been estimated.")
         )
         self.invitation = tr(
-            "Tick the stations to close, then press Judge this plan. Or let wqdesk suggest. The error that you "
-            "accept, the limits and the costs are on the Set-up page."
+            "Choose the stations to close above, then press Judge this plan. Or press Suggest stations. The error that "
+            "you accept, the limits and the costs are on the Set-up page."
         )
-        tip = tr("Open a station to stop only some of its parameters.")
-        self.stops = self.form.add(tr("Stations to close together"), StopTree(), tip)
-        search, tip = Form(), tr("The search finds the set of this size that loses least.")
-        self.count = search.add(tr("Or find the best"), spin(1, 999, 2), tip, beside=True)
-        tip = tr("Search within the training years, then judge on the test years.")
-        self.suggest_button = self.idle_button(tr("Suggest stations"), self.suggest, tip)
-        self.left.addLayout(across(search, self.suggest_button, grow=search))
+        self.stops = self.form.add(tr("Close"), StopChooser(), tr("The stations to close together."))
         self.choices = ModelChoices(self.form.fold(tr("Advanced")))
+        tip = tr("The search finds the set of this size that loses least.")
+        self.count = self.form.add(tr("Or find the best"), spin(1, 999, 2), tip)
+        tip = tr("Search within the training years, then judge on the test years.")
+        self.suggest_button = self.form.put(self.idle_button(tr("Suggest stations"), self.suggest, tip))
         tip = tr("Fit the models on the whole record, and keep them for the Estimate page.")
-        self.adopt_button = self.idle_button(tr("Adopt this plan"), self.adopt, tip)
-        self.header.insertWidget(1, self.adopt_button)
+        self.adopt_button = self.add_run_button(self.idle_button(tr("Adopt this plan"), self.adopt, tip))
+        self.body.lead.cell_picked.connect(self._show_verdict)
+
+    def section(self, result: Plan) -> Section:
+        """Beside the grid is the chart of the verdict that matters most."""
+        section = plan_section(result)
+        worst = max(result.verdicts, key=lambda one: (one.missed, one.outcome == "keep", one.tested > 0))
+        views = [*section.views, replace(verdict_view(result, worst), chart_only=True)]
+        return replace(section, views=views, lead=("verdicts", "verdict"))
+
+    def _show_verdict(self, key: str, row: int, column: int) -> None:
+        plan = self.run_on_show and self.run_on_show.result
+        if plan and (verdict := verdict_at(plan, row, column - 1)):
+            self.body.lead.show_beside(verdict_view(plan, verdict))
 
     def enable_buttons(self) -> None:
         super().enable_buttons()

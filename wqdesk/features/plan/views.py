@@ -1,17 +1,22 @@
 """A plan's verdicts, and the search that suggested it."""
 
+import math
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
 from wqdesk.data.names import name_key, station_name
 from wqdesk.features.compare import views as compare_views
+from wqdesk.features.compare.at_a_glance import recent_view
 from wqdesk.features.compare.methods import testing_methods
 from wqdesk.features.compare.words import model_lines, model_title, series_name
+from wqdesk.features.plan.at_a_glance import free_stations, plan_figures, plan_headline
 from wqdesk.features.plan.reasons import outcome_title
 from wqdesk.features.plan.results import Plan, Search, Verdict
 from wqdesk.language import listed, tr, tr_noop, tr_plural
-from wqdesk.presentation.charts import Chart, Trace
+from wqdesk.presentation.chart_parts import limit_lines
+from wqdesk.presentation.charts import Chart, HeatMap, KeyEntry, Trace
 from wqdesk.presentation.colours import BAD, BLUE, GOOD, GREEN, NEUTRAL, ORANGE
 from wqdesk.presentation.columns import Column, column
 from wqdesk.presentation.views import Section, View
@@ -22,6 +27,7 @@ _NOT_JUDGED = {
     "stopped": tr_noop("Not judged, being no longer measured: {parameters}."),
     "chosen": tr_noop("Not judged, as the set-up says: {parameters}."),
 }
+_SIGNS = {"estimate": "✓", "keep": "✗", "insufficient": "?"}
 
 
 def closing(plan: Plan) -> str:
@@ -42,19 +48,49 @@ def _outcome_column(key: str, title: str, outcomes: list[str]) -> Column:
     return column(key, title, [outcome and outcome_title(outcome) for outcome in outcomes], fills=fills)
 
 
+def verdict_at(plan: Plan, row: int, place: int) -> Verdict | None:
+    """The verdict behind a cell of the grid."""
+    stations, parameters = _grid_names(plan)
+    wanted = stations[place : place + 1], parameters[row : row + 1]
+    return next((one for one in plan.verdicts if ([one.station], [one.parameter.name]) == wanted), None)
+
+
+def _grid_names(plan: Plan) -> tuple[list[str], list[str]]:
+    stations = dict.fromkeys(verdict.station for verdict in plan.verdicts)
+    return list(stations), list(dict.fromkeys(verdict.parameter.name for verdict in plan.verdicts))
+
+
+def _mark(verdict: Verdict) -> str:
+    sign = _SIGNS[verdict.outcome]
+    return sign if math.isnan(verdict.within) else f"{sign} {math.floor(100 * verdict.within + 1e-9)}%"
+
+
 def verdict_grid(plan: Plan) -> View:
     """Parameters down and stations across: there are usually more of the first."""
-    outcomes = {(verdict.station, verdict.parameter.name): verdict.outcome for verdict in plan.verdicts}
-    stations, parameters = (list(dict.fromkeys(key[part] for key in outcomes)) for part in (0, 1))
+    stations, parameters = _grid_names(plan)
+    outcomes, marks = (np.full((len(parameters), len(stations)), "", object) for _ in range(2))
+    for verdict in plan.verdicts:
+        cell = parameters.index(verdict.parameter.name), stations.index(verdict.station)
+        outcomes[cell], marks[cell] = verdict.outcome, _mark(verdict)
     columns = [column("parameter", tr("Parameter"), parameters)]
-    for station in stations:
-        columns.append(
-            _outcome_column(f"at:{station}", station, [outcomes.get((station, name), "") for name in parameters])
-        )
+    columns += [_outcome_column(f"at:{name}", name, list(outcomes[:, at])) for at, name in enumerate(stations)]
+    key = tuple(KeyEntry(f"{_SIGNS[outcome]} {outcome_title(outcome)}", fill) for outcome, fill in _FILLS.items())
+    heat_map = HeatMap(tr("Test estimates within the tolerance"), key, marks)
     note = tr(
         "“Can be estimated” needs 90% of test estimates within the tolerance, and at least 80% with 95% confidence."
     )
-    return View("verdicts", tr("Verdicts"), columns, note, summary_columns=[one.key for one in columns])
+    summary = [one.key for one in columns]
+    return View("verdicts", tr("Verdicts"), columns, note, heat_map=heat_map, summary_columns=summary)
+
+
+def verdict_view(plan: Plan, verdict: Verdict) -> View:
+    """The chart behind one verdict, or with no chart its reason alone."""
+    for series in plan.evidence.series:
+        if (series.station, series.parameter) == (verdict.station, verdict.parameter) and series.recommended:
+            view = recent_view(series, [series.recommended])
+            chart = replace(view.charts[0], limits=limit_lines(verdict.limit, series.parameter.unit))
+            return replace(view, key="verdict", note=reason_text(verdict), charts=[chart])
+    return View("verdict", _name_of(verdict), [column("reason", _name_of(verdict), [reason_text(verdict)])])
 
 
 def reasons_view(plan: Plan) -> View:
@@ -184,9 +220,7 @@ def plan_answer(plan: Plan) -> list[str]:
         )
     )
     whole = [stop.station for stop in plan.settings.stops if not stop.parameter]
-    judged = {name_key(verdict.station) for verdict in plan.verdicts}
-    blocked = {name_key(verdict.station) for verdict in plan.verdicts if verdict.outcome != "estimate"}
-    if free := [station for station in whole if name_key(station) in judged - blocked]:
+    if free := free_stations(plan):
         lines.append(tr("{stations} can close entirely.", stations=listed(free)))
     elif whole:
         lines.append(tr("No station is shown to be able to close entirely within these tolerances."))
@@ -194,6 +228,16 @@ def plan_answer(plan: Plan) -> list[str]:
     if main := list(dict.fromkeys(name for verdict in passed for name in verdict.references)):
         lines.append(tr("The estimates depend most on {stations}, which must stay open.", stations=listed(main)))
     return lines
+
+
+def _headline(plan: Plan) -> list[str]:
+    stops = _search_answer(plan.search) if plan.search else [tr("The plan stops {stops}.", stops=closing(plan))]
+    return [
+        plan_headline(plan),
+        *stops,
+        *_missed_breaches(plan),
+        tr("Click a verdict to see its chart and its reason."),
+    ]
 
 
 def _caveats(plan: Plan) -> list[str]:
@@ -241,7 +285,16 @@ def plan_section(plan: Plan) -> Section:
     methods = [(tr("Verdicts"), rule), *testing_methods()]
     lines, suspects = plan_answer(plan), plan.evidence.suspects
     return Section(
-        tr("Plan"), question, lines, views, _caveats(plan), _settings_lines(plan), methods, suspects=suspects
+        tr("Plan"),
+        question,
+        lines,
+        views,
+        _caveats(plan),
+        _settings_lines(plan),
+        methods,
+        figures=plan_figures(plan),
+        headline=_headline(plan),
+        suspects=suspects,
     )
 
 

@@ -18,7 +18,7 @@ from wqdesk.gui.pages.base import PageContext
 from wqdesk.gui.pages.result_page import ResultPage
 from wqdesk.gui.pages.side_by_side import run_names
 from wqdesk.gui.widgets import dialogs
-from wqdesk.gui.widgets.basic import Choice, label, show_row
+from wqdesk.gui.widgets.basic import Choice, across, holding, label, show_row
 from wqdesk.importing.pipeline import Imported
 from wqdesk.language import listed, tr
 
@@ -34,7 +34,7 @@ class WarningPage(ResultPage):
         )
         tip = tr("The recommended model of this run, trained on all its samples.")
         self.classifier = self.form.add(tr("Classifier"), Choice(), tip).on_pick(self._usual_threshold)
-        self.needs = self.form.put(label(muted=True))
+        self.needs, self.consequence = label(muted=True), label(muted=True)
         tip = tr(
             "A sample is called polluted above this probability. Lower misses fewer, and raises more false alarms."
         )
@@ -42,7 +42,8 @@ class WarningPage(ResultPage):
         self.slider.setRange(1, _STEPS - 1)
         self.slider.setSingleStep(10)
         self.slider.setPageStep(50)
-        self.consequence = self.form.put(label())
+        self.slider.setMinimumWidth(200)
+        self.column.insertWidget(1, holding(across(self.consequence, self.needs)))
         self.threshold: float | None = None
         """None until the analyst moves it from the classifier's own."""
         self._settled = QTimer(self)

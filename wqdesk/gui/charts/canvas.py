@@ -72,9 +72,9 @@ class Canvas(pg.GraphicsView):
         self.box.sigRangeChangedManually.connect(lambda: self.zoomed.emit(True))
         self.box.sigRangeChanged.connect(self._fit_axes)
         self.box.sigResized.connect(self._fit_axes)
-        self.setMinimumSize(180, 100)
+        self.setMinimumSize(180, 70)
         if isinstance(self.y_scale, NameScale):
-            self.setMinimumHeight((len(self.y_scale.names) + 4) * line)
+            self.setMinimumHeight((len(self.y_scale.names) + 3) * line + 8)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def _add_axes(self) -> dict[str, Axis]:

@@ -15,7 +15,7 @@ from wqdesk.gui.charts.document import Document
 from wqdesk.gui.charts.heat_map import HeatMapArea
 from wqdesk.gui.charts.key import Key, KeyStrip
 from wqdesk.gui.widgets import dialogs
-from wqdesk.gui.widgets.basic import described, down, empty_out, label, link, styled
+from wqdesk.gui.widgets.basic import described, down, empty_out, label, link, styled, yielding
 from wqdesk.gui.widgets.cards import Card
 from wqdesk.language import tr
 from wqdesk.presentation.chart_parts import key_of, lies_down, plotted_values
@@ -71,9 +71,9 @@ class ChartCard(Card):
             scroll.setWidgetResizable(True)
             scroll.setWidget(styled(self.picture, "clear"))
             self.picture.setAutoFillBackground(False)
-            self.body.addWidget(scroll)
+            self.body.addWidget(yielding(scroll, 60))
         else:
-            self.body.addWidget(self.picture)
+            self.body.addWidget(yielding(self.picture))
         if had_focus:
             self.picture.setFocus()
 

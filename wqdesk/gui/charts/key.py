@@ -69,7 +69,7 @@ class Key:
                 marks.line(np.array([x - 8, x + 8]), np.array([y, y]), entry.colour, dashed=entry.style == "dashed")
             if entry.style in {"points", "hollow", "crosses", "estimate"}:
                 marks.points(
-                    np.array([x]), np.array([y]), entry.style, entry.colour, 1.5 if entry.style == "points" else 1.1
+                    np.array([x]), np.array([y]), entry.style, entry.colour, 1.6 if entry.style == "points" else 1.1
                 )
 
 

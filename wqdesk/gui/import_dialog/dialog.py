@@ -18,7 +18,6 @@ from wqdesk.gui.runner import Runner, hand_over_runners
 from wqdesk.gui.widgets.basic import (
     Banner,
     Form,
-    TickBoxes,
     across,
     button,
     children,
@@ -66,7 +65,6 @@ class ImportDialog(QDialog):
 
         self.files = described(QTreeWidget(), "Files and sheets", "Untick a sheet to leave it out.")
         self.files.setHeaderHidden(True)
-        self.files.setItemDelegate(TickBoxes(self.files))
         self.files.currentItemChanged.connect(self._pick)
         self.files.itemChanged.connect(self._tick_sheet, Qt.ConnectionType.QueuedConnection)
         self.questions, rows = ImportQuestions(), Form()

@@ -1,4 +1,4 @@
-"""What the pages share: a column of choices, one primary button, and results beside them."""
+"""What the pages share: one row of choices with the main button, and below it the answer."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -6,23 +6,26 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from wqdesk.data.editing import confirmations, exclusions
 from wqdesk.data.edits import Edit
+from wqdesk.data.named_suspects import Suspect
 from wqdesk.feature import Feature
 from wqdesk.gui.importing import Importer
+from wqdesk.gui.pages.section_body import SectionBody
 from wqdesk.gui.pages.suspects_bar import SuspectsBar
 from wqdesk.gui.project_files import ProjectFiles
 from wqdesk.gui.session import Session
-from wqdesk.gui.widgets.basic import Banner, Form, across, button, described, down, holding, label
-from wqdesk.gui.widgets.view_tabs import ViewTabs
+from wqdesk.gui.widgets.answer import Headline
+from wqdesk.gui.widgets.basic import Banner, button, down
+from wqdesk.gui.widgets.cards import GAP
+from wqdesk.gui.widgets.choices import ChoiceBar
+from wqdesk.gui.widgets.view_tabs import Tab
 from wqdesk.language import tr
+from wqdesk.presentation.views import Section
 from wqdesk.project.run import Run
 from wqdesk.project.state import Project
-
-_LONGEST_HEADLINE = 700
 
 
 class PageContext(NamedTuple):
@@ -35,26 +38,19 @@ class PageContext(NamedTuple):
 
 
 class Page(QWidget):
-    def __init__(self, context: PageContext, action: str, tip: str, width: int = 235) -> None:
+    def __init__(self, context: PageContext, action: str, tip: str) -> None:
+        """`action` is the main button's text."""
         super().__init__()
         self.feature, self.session, self.importer, self.files = context
-        self.form, self.banner, self.tabs = Form(), Banner(), ViewTabs()
-        self.headline = described(label(scale=1.05), tr("Conclusion"))
-        self.headline.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.form, self.banner, self.headline, self.body = ChoiceBar(), Banner(), Headline(), SectionBody()
+        self.tabs = self.body.tabs
         self.suspects = SuspectsBar(partial(self.exclude_results, then=self.after_exclusion), self.keep_results)
         self._while_idle: list[QPushButton] = []
-        self.primary = self.idle_button(action, self.run, f"{tip} (F5)", primary=True)
-        scroll = described(QScrollArea(), tr("Choices"))
-        scroll.setWidget(holding(down(self.form, None, margin=2)))
-        scroll.setWidgetResizable(True)
-        scroll.setFrameShape(QFrame.Shape.NoFrame)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.left = down(scroll, self.primary, grow=scroll)
-        choices = holding(self.left)
-        choices.setFixedWidth(width * self.fontMetrics().height() // 15)
-        self.right = down(self.banner, self.headline, self.suspects, self.tabs, grow=self.tabs)
-        self.setLayout(across(choices, self.right, grow=self.right, margin=8))
+        self.primary = self.form.add_button(self.idle_button(action, self.run, f"{tip} (F5)", primary=True))
+        self.column = down(self.form, self.banner, self.headline, self.suspects, self.body, grow=self.body)
+        self.column.setContentsMargins(16, 12, 16, 6)
+        self.column.setSpacing(GAP)
+        self.setLayout(self.column)
         self._shown: Project | None = None
         self.session.started_over.connect(self.forget)
         self.session.runner.busy_changed.connect(self.enable_buttons)
@@ -87,6 +83,8 @@ class Page(QWidget):
     def forget(self) -> None:
         """Let go of the project before, and of what was chosen for it."""
         self._shown = None
+        self.body.fold.setChecked(False)
+        self.body.lead.show_views(())
         self.tabs.offer([])
 
     def fill_choices(self) -> None:
@@ -111,14 +109,22 @@ class Page(QWidget):
         return []
 
     def say(self, sentences: Sequence[str]) -> None:
-        """As many whole sentences as fit."""
-        shown = list(sentences[:1])
-        for sentence in sentences[1:]:
-            if sum(map(len, shown)) + len(sentence) > _LONGEST_HEADLINE:
-                break
-            shown.append(sentence)
-        self.headline.setText(" ".join(shown))
-        self.headline.setVisible(bool(shown))
+        """The first in large type, and as many more as fit."""
+        self.headline.say(sentences)
+
+    def show_section(self, section: Section, evidence: Sequence[Tab] | None = None) -> None:
+        """Its answer first, with its evidence folded away."""
+        self.say(section.headline or section.answer)
+        self.name_suspects(section.suspects)
+        self.body.show_section(section, evidence)
+
+    def show_nothing(self, heading: str = "", next_step: str = "") -> None:
+        self.say([])
+        self.name_suspects(())
+        self.body.show_nothing(heading, next_step)
+
+    def name_suspects(self, suspects: Sequence[Suspect]) -> None:
+        self.suspects.name(suspects)
 
     def exclude_results(self, result_ids: Sequence[int], then: Callable[[], object] | None = None) -> None:
         data = self.session.data

@@ -1,43 +1,56 @@
 """A page whose runs stay in a list, to be reopened and set side by side."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
+
+from PySide6.QtWidgets import QPushButton
 
 from wqdesk.data.named_suspects import Suspect
 from wqdesk.errors import InputError
 from wqdesk.gui.pages.base import Page, PageContext
 from wqdesk.gui.pages.side_by_side import SideBySide, run_names
 from wqdesk.gui.runner import Runner
-from wqdesk.gui.widgets.basic import Banner, Choice, across, button, described, holding
+from wqdesk.gui.widgets.basic import Banner, Choice, across, described, holding, link, styled
 from wqdesk.gui.widgets.view_tabs import Tab
 from wqdesk.language import tr
-from wqdesk.presentation.columns import column
-from wqdesk.presentation.views import Section, View
+from wqdesk.presentation.views import Section
 from wqdesk.project.run import Run
 from wqdesk.runtime.progress import Progress
 
 
 class ResultPage(Page):
-    def __init__(self, context: PageContext, action: str, tip: str, width: int = 235) -> None:
-        super().__init__(context, action, tip, width)
+    def __init__(self, context: PageContext, action: str, tip: str) -> None:
+        super().__init__(context, action, tip)
         self.invitation = ""
-        """What the page says until there is a run."""
+        """The next step, which the page says until there is a run."""
         self.run_on_show: Run | None = None
         self._runs: list[Run] = []
         self._just_made: object = None
         self._sections, self.stale = Runner(self), Banner()
+        self.column.insertWidget(self.column.indexOf(self.headline), self.stale)
         self.history = described(Choice(), tr("Runs"), tr("Earlier runs stay here, and in the saved project."))
         self.history.on_pick(lambda: self._open(self.history.value))
-        self.side_by_side = button(tr("Side by side…"), self._set_side_by_side, tr("See two runs next to each other."))
-        self.delete = self.idle_button(
-            tr("Delete"), self._delete, tr("Remove this run from the project. Ctrl+Z brings it back.")
-        )
-        self.header = across(self.history, self.side_by_side, self.delete, grow=self.history)
-        self.header_row = holding(self.header)
-        self.right.insertWidget(1, self.header_row)
-        self.right.insertWidget(2, self.stale)
+        styled(self.history, "quiet").setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.history.setMinimumWidth(200)
+        self.side_by_side = link(tr("Side by side…"), self._set_side_by_side, tr("See two runs next to each other."))
+        tip = tr("Remove this run from the project. Ctrl+Z brings it back.")
+        self.delete = styled(self.idle_button(tr("Delete"), self._delete, tip), "link")
+        self.runs_row = holding(across(self.history, self.side_by_side, self.delete))
+        self.body.footer.addWidget(self.runs_row)
+        self._run_buttons: list[QPushButton] = []
+        if sidebar := self.feature.sidebar:
+            self.body.empty.set_icon(sidebar.icon)
+
+    def add_run_button(self, made: QPushButton) -> QPushButton:
+        """A button beside the headline, for what is done with the run on show."""
+        self._run_buttons.append(made)
+        self.headline.actions_row.addWidget(made)
+        return made
+
+    def show_run_controls(self, shown: bool) -> None:
+        for widget in (self.runs_row, *self._run_buttons):
+            widget.setVisible(shown)
 
     def settings(self) -> Any:
         """The feature's settings, as chosen. Raises InputError for a choice that cannot be run."""
@@ -61,6 +74,7 @@ class ResultPage(Page):
     def keep(self, result: Any, data: Any) -> None:
         """`data` is what the result was worked out from."""
         self._just_made = result
+        self.body.fold.setChecked(False)
         self.session.update(self.session.project.with_result(self.feature, result, data))
 
     def after_exclusion(self) -> None:
@@ -91,7 +105,7 @@ class ResultPage(Page):
         self._runs = runs
         self.history.offer(run_names(self.session.project, runs))
         self.history.choose(wanted)
-        self.header_row.setVisible(bool(runs))
+        self.show_run_controls(bool(runs))
         self.side_by_side.setEnabled(len(runs) > 1)
         self._open(wanted)
 
@@ -110,11 +124,19 @@ class ResultPage(Page):
         """Set the choices to those of a reopened run, so that running it again repeats it."""
 
     def present(self, result: Any) -> None:
-        self.say([])
+        if result is None:
+            self.show_nothing(self.question(), self.invitation)
+        else:
+            self.show_when_ready(partial(self.section, result))
+
+    def question(self) -> str:
+        """What the page answers."""
+        return tr(self.feature.sidebar.question) if self.feature.sidebar and self.feature.sidebar.question else ""
+
+    def show_when_ready(self, build: Callable[[], Section], evidence: Sequence[Tab] | None = None) -> None:
+        """The section is worked out in a thread."""
         self.name_suspects(())
-        self.tabs.offer([], self.invitation if result is None else "")
-        if result is not None:
-            self._sections.start(lambda progress: self.section(result), self._show_section, self.fail)
+        self._sections.start(lambda progress: build(), partial(self.show_section, evidence=evidence), self.show_nothing)
 
     def section(self, result: Any) -> Section:
         assert self.feature.views
@@ -123,14 +145,6 @@ class ResultPage(Page):
     def name_suspects(self, suspects: Sequence[Suspect]) -> None:
         """An out-of-date run's results may have been renumbered, so they cannot be excluded from it."""
         self.suspects.name(() if self.stale.text() else suspects)
-
-    def _show_section(self, section: Section) -> None:
-        views = [view for view in section.views if len(view)]
-        if section.caveats:
-            views.insert(1, View("caveats", tr("Caveats"), [column("caveat", tr("Bear in mind"), section.caveats)]))
-        self.say([*section.answer, *section.caveats[:2]])
-        self.name_suspects(section.suspects)
-        self.tabs.offer([Tab(view.key, view.title, partial(replace, view)) for view in views])
 
     def _delete(self) -> None:
         if self.run_on_show:

@@ -5,7 +5,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox
 
-from wqdesk.gui.widgets.basic import Choice, Form
+from wqdesk.gui.widgets.basic import Choice
+from wqdesk.gui.widgets.choices import ChoiceBar, SettingsForm
 from wqdesk.language import tr
 from wqdesk.settings import Setting, declared_settings
 
@@ -34,11 +35,11 @@ def _input_for(setting: Setting) -> Input:
 
 
 class SettingInputs:
-    def __init__(self, form: Form, owner: type, only: tuple[str, ...] = ()) -> None:
+    def __init__(self, form: ChoiceBar | SettingsForm, owner: type, only: tuple[str, ...] = ()) -> None:
         self.inputs: dict[str, Input] = {}
         for name, setting in declared_settings(owner, only).items():
             made = _input_for(setting)
-            self.inputs[name] = form.add(tr(setting.title), made, tr(setting.tip), beside=not isinstance(made, Choice))
+            self.inputs[name] = form.add(tr(setting.title), made, tr(setting.tip))
             self.set(name, setting.default)
 
     def values(self) -> dict[str, Any]:

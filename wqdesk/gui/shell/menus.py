@@ -1,4 +1,4 @@
-"""The menus, their shortcuts, and the toolbar."""
+"""The menus and their shortcuts."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -82,10 +82,6 @@ class Menus:
         _add(menu, tr("&Manual"), actions.show_manual, "F1")
         _add(menu, tr("&About wqdesk"), self._about)
 
-        tools = window.addToolBar(tr("Project"))
-        tools.setMovable(False)
-        tools.toggleViewAction().setVisible(False)
-        tools.addActions([self.import_, self.open, self.save, self.export])
         session.changed.connect(self.update)
         session.runner.busy_changed.connect(self.update)
         self.update()

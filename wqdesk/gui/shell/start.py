@@ -1,86 +1,118 @@
-"""Start: import, open a recent project, recover one, or try the sample."""
+"""Start: what wqdesk answers, and the ways in: import, a recent project, a recovered one, or the sample."""
 
+from collections.abc import Callable, Iterable
 from datetime import datetime
+from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QGridLayout, QLabel, QListWidget, QListWidgetItem, QWidget
 
-from wqdesk.gui import preferences
+from wqdesk.feature import SidebarEntry
+from wqdesk.gui import icons, preferences
 from wqdesk.gui.importing import Importer
 from wqdesk.gui.project_files import ProjectFiles
 from wqdesk.gui.recovery import abandoned_copies, remove_copy
 from wqdesk.gui.widgets import dialogs
-from wqdesk.gui.widgets.basic import Banner, across, button, described, down, holding, label, tooltip
+from wqdesk.gui.widgets.basic import (
+    Banner,
+    across,
+    button,
+    described,
+    down,
+    holding,
+    label,
+    link,
+    styled,
+    tooltip,
+    yielding,
+)
+from wqdesk.gui.widgets.cards import GAP, Card, EmptyState
 from wqdesk.language import day_text, tr
 
-
-def _centred(text: QLabel) -> QLabel:
-    text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    return text
+_QUESTIONS_ACROSS = 3
 
 
-class Invitation(QFrame):
-    """Says what to do next where there is nothing to show yet."""
+class Invitation(EmptyState):
+    """Where there is no data yet: import some, or open the sample."""
 
     def __init__(self, importer: Importer, files: ProjectFiles) -> None:
-        super().__init__()
-        self.heading, self.text = _centred(label(scale=1.4, bold=True)), _centred(label(muted=True))
-        self.import_button = button(
-            tr("Import spreadsheets…"), importer.choose_and_import, tr("xlsx, xls, ods or CSV."), primary=True
+        steps = (
+            button(tr("Import spreadsheets…"), importer.choose_and_import, tr("xlsx, xls, ods or CSV."), primary=True),
+            button(tr("Open the sample"), files.open_sample, tr("A simulated river with eight stations.")),
         )
-        self.sample_button = button(
-            tr("Open the sample"), files.open_sample, tr("A simulated river with eight stations.")
-        )
-        for made in (self.import_button, self.sample_button):
-            made.setMinimumSize(190, 34)
-        buttons = across(None, self.import_button, self.sample_button, None, margin=10)
-        self.setLayout(down(None, self.heading, self.text, buttons, None, margin=24))
+        super().__init__("", "", *steps, icon="file-arrow-down")
+        styled(self, "drop")
 
-    def say(self, heading: str, text: str) -> None:
-        self.heading.setText(heading)
-        self.text.setText(text)
+
+def _question_card(entry: SidebarEntry, go: Callable[[], object]) -> Card:
+    picture = QLabel()
+    picture.setPixmap(icons.icon(entry.icon, icons.BLUE).pixmap(26))
+    question = label(tr(entry.question), scale=1.05)
+    question.setContentsMargins(7, 0, 0, 0)
+    way_in = link(tr("Go to {page}", page=tr(entry.title)), go, tr("With no project open, this shows the sample."))
+    words = down(question, across(way_in, None))
+    words.setSpacing(2)
+    return Card(body=across(picture, words, grow=words))
 
 
 class StartPage(QWidget):
-    def __init__(self, importer: Importer, files: ProjectFiles) -> None:
+    def __init__(
+        self, importer: Importer, files: ProjectFiles, entries: Iterable[SidebarEntry], go: Callable[[str], object]
+    ) -> None:
         super().__init__()
         self.files = files
         self.drop = Invitation(importer, files)
-        self.drop.setFrameShape(QFrame.Shape.StyledPanel)
         self.drop.say(
             tr("Drop spreadsheets here"),
             tr("One file or many, as your laboratory or agency wrote them. Or try the sample, a simulated river."),
         )
-        self.recent = described(QListWidget(), tr("Recent projects"))
-        self.recent.itemActivated.connect(lambda item: files.open_project(self._paths[self.recent.row(item)]))
-        self.recent.setFixedHeight(8 * (self.fontMetrics().height() + 4))
-        self.none_yet = label(tr("Projects that you save will be listed here."), muted=True)
         self.crashed = Banner()
-        self.recover_button = button(tr("Recover it"), self._recover, primary=True)
-        self.recovery_row = holding(
-            across(self.crashed, self.recover_button, button(tr("Delete it"), self._delete), grow=self.crashed)
+        recover = button(tr("Recover it"), self._recover, primary=True)
+        delete = button(tr("Delete it"), self._delete)
+        self.recovery_row = holding(across(self.crashed, recover, delete, grow=self.crashed))
+
+        ways_in = across(self.drop, self._recent_card())
+        ways_in.setSpacing(GAP)
+        ways_in.setStretch(0, 2)
+        ways_in.setStretch(1, 1)
+        questions = QGridLayout()
+        questions.setSpacing(GAP)
+        for index, entry in enumerate(entry for entry in entries if entry.question):
+            row, place = divmod(index, _QUESTIONS_ACROSS)
+            questions.addWidget(_question_card(entry, partial(go, entry.key)), row, place)
+            questions.setColumnStretch(place, 1)
+        title = down(
+            label(tr("From monitoring results to decisions"), scale=2.0, bold=True),
+            label(tr("Everything runs on this computer. Your data goes nowhere else."), scale=1.1, muted=True),
         )
-        questions = tr("Which stations can we close? What would they read now? Is this sample polluted?")
-        column = holding(
-            down(
-                label("wqdesk", scale=2.2, bold=True),
-                label(questions, scale=1.15, muted=True),
-                self.recovery_row,
-                self.drop,
-                label(tr("Recent projects"), bold=True),
-                self.recent,
-                self.none_yet,
-                grow=self.drop,
-            )
-        )
-        column.setMaximumSize(860, 560)
-        self.setLayout(across(column, margin=24))
+        title.setSpacing(2)
+        heading = label(tr("What wqdesk answers"), scale=1.1, bold=True)
+        parts = down(title, self.recovery_row, ways_in, heading, questions, grow=ways_in)
+        parts.setSpacing(14)
+        column = holding(parts)
+        column.setMaximumSize(1180, 720)
+        self.setLayout(across(column, margin=22))
+
+    def _recent_card(self) -> Card:
+        self.recent = described(styled(QListWidget(), "pages"), tr("Recent projects"))
+        self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.recent.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.recent.itemActivated.connect(self._open_recent)
+        self.recent.itemClicked.connect(self._open_recent)
+        self.none_yet = label(tr("Projects that you save will be listed here."), muted=True)
+        self.none_yet.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        card = Card(tr("Recent projects"), down(yielding(self.recent), self.none_yet))
+        card.links.addWidget(link(tr("Open a project…"), self.files.choose_project))
+        return card
 
     def refresh(self) -> None:
         self._paths, self._copies = preferences.recent_projects(), abandoned_copies()
         self.recent.clear()
         for path in self._paths:
-            QListWidgetItem(f"{path.stem}    ({path.parent})", self.recent).setToolTip(tooltip(str(path)))
+            item = QListWidgetItem(icons.icon("folder-open"), f"{path.stem}   ({path.parent.name})", self.recent)
+            item.setToolTip(tooltip(str(path)))
+            item.setSizeHint(QSize(0, self.fontMetrics().height() + 14))
         self.recent.setVisible(bool(self._paths))
         self.none_yet.setVisible(not self._paths)
         self.recovery_row.setVisible(bool(self._copies))
@@ -90,6 +122,10 @@ class StartPage(QWidget):
                 tr("wqdesk stopped with unsaved work on {day} at {time}.", day=day_text(when), time=f"{when:%H:%M}"),
                 problem=False,
             )
+
+    def _open_recent(self, item: QListWidgetItem) -> None:
+        if not self.files.session.runner.busy:  # a double click must not open it twice
+            self.files.open_project(self._paths[self.recent.row(item)])
 
     def _recover(self) -> None:
         self.files.open_project(self._copies[0], recovered=True)

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from wqdesk.gui.session import Session
-from wqdesk.gui.widgets.basic import button, described, label
+from wqdesk.gui.widgets.basic import described, label, link
 from wqdesk.language import tr
 
 
@@ -20,12 +20,14 @@ class StatusBar(QStatusBar):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        self.setSizeGripEnabled(False)
+        self.setContentsMargins(8, 0, 12, 0)
         self.doing, self.bar = label(), described(QProgressBar(), tr("Progress"))
-        self.cancel = button(tr("Cancel"), session.runner.cancel, tr("Stop this work (Esc)."))
+        self.cancel = link(tr("Cancel"), session.runner.cancel, tr("Stop this work (Esc)."))
         self.simulated = label(tr("Simulated data"), bold=True)
         self.bar.setFixedWidth(220)
         self.bar.setTextVisible(False)
-        self.setMinimumHeight(self.cancel.sizeHint().height() + 6)
+        self.setMinimumHeight(self.cancel.sizeHint().height() + 4)
         for widget in (self.doing, self.bar, self.cancel, self.simulated):
             self.addPermanentWidget(widget)
         for text in (self.doing, self.simulated):

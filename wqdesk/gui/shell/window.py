@@ -5,11 +5,11 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from wqdesk.feature import Feature, SidebarEntry
+from wqdesk.feature import GROUPS, Feature, SidebarEntry
 from wqdesk.gui import preferences
 from wqdesk.gui.importing import Importer
 from wqdesk.gui.project_files import ProjectFiles
@@ -20,14 +20,15 @@ from wqdesk.gui.shell.menus import Menus, WindowActions
 from wqdesk.gui.shell.start import Invitation, StartPage
 from wqdesk.gui.shell.status import StatusBar
 from wqdesk.gui.widgets import dialogs
-from wqdesk.gui.widgets.basic import Banner, across, described, down, holding
+from wqdesk.gui.widgets.basic import Banner, across, down, holding
+from wqdesk.gui.widgets.navigation import PageEntry, Sidebar, TopBar
 from wqdesk.language import tr, tr_noop
 
 if TYPE_CHECKING:
     from wqdesk.gui.pages.assembly import PageTabs
     from wqdesk.gui.pages.base import Page
 
-START = SidebarEntry("start", tr_noop("Start"), "")
+START = SidebarEntry("start", tr_noop("Start"), "", icon="house", group="")
 
 
 class Window(QMainWindow):
@@ -37,23 +38,25 @@ class Window(QMainWindow):
         self.recovery = Recovery(self.session)
         self.files = ProjectFiles(self, self.session, self.recovery)
         self.importer = Importer(self, self.session, self.files)
-        self.entries = {entry.key: entry for entry in [START, *filter(None, (one.sidebar for one in features))]}
+        entries = sorted(filter(None, (one.sidebar for one in features)), key=lambda entry: GROUPS.index(entry.group))
+        self.entries = {entry.key: entry for entry in [START, *entries]}
         self._tabs: dict[str, PageTabs] = {}
         self._closing = False
-        self.start, self.invitation = StartPage(self.importer, self.files), Invitation(self.importer, self.files)
+        self.start = StartPage(self.importer, self.files, self.entries.values(), self._show_or_try)
+        self.invitation = Invitation(self.importer, self.files)
+        self._invited = holding(down(self.invitation, margin=16))
         self.stack, self.banner = QStackedWidget(), Banner()
         self.stack.addWidget(self.start)
-        self.stack.addWidget(self.invitation)
+        self.stack.addWidget(self._invited)
 
         titles = {key: tr(entry.title) for key, entry in self.entries.items()}
-        self.sidebar = described(QListWidget(), tr("Pages"))
-        self.sidebar.setFrameShape(QFrame.Shape.NoFrame)
-        self.sidebar.setFixedWidth(max(map(self.fontMetrics().horizontalAdvance, titles.values())) + 52)
-        self.sidebar.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for title in titles.values():
-            QListWidgetItem(f"   {title}", self.sidebar).setSizeHint(QSize(0, 38))
-        self.sidebar.setCurrentRow(0)
-        right = down(self.banner, self.stack, grow=self.stack)
+        self.sidebar = Sidebar(
+            PageEntry(key, titles[key], entry.icon, entry.group and tr(entry.group))
+            for key, entry in self.entries.items()
+        )
+        self.top_bar = TopBar()
+        right = down(self.top_bar, self.banner, self.stack, grow=self.stack)
+        right.setSpacing(0)
         layout = across(self.sidebar, right, grow=right)
         layout.setSpacing(0)
         self.setCentralWidget(holding(layout))
@@ -61,8 +64,12 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         actions = WindowActions(self.go, self.run_page, self.choose_and_import, self.export_report, self.show_manual)
         self.menus = Menus(self, self.session, self.files, titles, actions)
+        self.top_bar.add_action(self.menus.import_, tr("Import"), "download-simple")
+        self.top_bar.add_action(self.menus.save, tr("Save"), "floppy-disk")
+        self.top_bar.add_action(self.menus.export, tr("Export report"), "file-text")
+        self.stack.setFocus()  # or the first control would show its focus ring before any key is pressed
 
-        self.sidebar.currentRowChanged.connect(self._show_page)
+        self.sidebar.changed.connect(self._show_page)
         self.session.changed.connect(self._project_changed)
         self.session.problem.connect(self.banner.say)
         self.session.page_wanted.connect(self.go)
@@ -77,7 +84,7 @@ class Window(QMainWindow):
 
     @property
     def page_key(self) -> str:
-        return list(self.entries)[self.sidebar.currentRow()]
+        return self.sidebar.current
 
     @property
     def page(self) -> "Page | None":
@@ -93,10 +100,16 @@ class Window(QMainWindow):
     def go(self, key: str) -> None:
         """To a sidebar entry, or to a feature's page."""
         entry = next((one.sidebar.key for one in self.features if one.key == key and one.sidebar), key)
-        self.sidebar.setCurrentRow(list(self.entries).index(entry))
+        self.sidebar.go(entry)
         tabs = self._tabs.get(entry)
         if tabs and key in tabs.pages:
             tabs.setCurrentWidget(tabs.pages[key])
+
+    def _show_or_try(self, key: str) -> None:
+        """A page, on the sample if no project is open."""
+        self.go(key)
+        if not self.session.has_work and not self.session.runner.busy:
+            self.files.open_sample()
 
     def run_page(self) -> None:
         if self.page:
@@ -159,8 +172,9 @@ class Window(QMainWindow):
             self.start.refresh()
             self.stack.setCurrentWidget(self.start)
         elif not self._can_show(entry):
-            self.invitation.say(tr(entry.title), tr(entry.without_data))
-            self.stack.setCurrentWidget(self.invitation)
+            self.invitation.say(tr(entry.question or entry.title), tr(entry.without_data))
+            self.invitation.set_icon(entry.icon)
+            self.stack.setCurrentWidget(self._invited)
         else:
             tabs = self._tabs.get(entry.key) or self._build(entry)
             tabs.refresh()

@@ -12,8 +12,19 @@ from wqdesk.presentation.views import Figure
 
 _SHORT_HEADLINE = 95
 _SHORT_FIGURE = 16
-_LONGEST_TEXT = 420
-"""All three count characters."""
+_ROOM_BELOW = 300
+_LONGEST_TEXT = 700
+"""All four count characters."""
+
+
+def whole_sentences(sentences: Sequence[str], room: int) -> list[str]:
+    """The first, and as many more as fit in `room` characters."""
+    shown = list(sentences[:1])
+    for sentence in sentences[1:]:
+        if sum(map(len, shown)) + len(sentence) > room:
+            break
+        shown.append(sentence)
+    return shown
 
 
 class Headline(QWidget):
@@ -28,13 +39,15 @@ class Headline(QWidget):
         words = down(self.first, self.rest)
         words.setSpacing(2)
         self.actions_row = across()
-        self.setLayout(across(words, self.actions_row, grow=words))
+        row = across(words, down(self.actions_row, None), grow=words)
+        row.setSpacing(16)
+        self.setLayout(row)
         self.say([])
 
     def say(self, sentences: Sequence[str]) -> None:
         first, *rest = [sentence for sentence in sentences if sentence] or [""]
         self.first.setFont(scaled_font(1.5 if len(first) <= _SHORT_HEADLINE else 1.2, bold=True))
-        for part, text in ((self.first, first), (self.rest, " ".join(rest))):
+        for part, text in ((self.first, first), (self.rest, " ".join(whole_sentences(rest, _ROOM_BELOW)))):
             part.setText(text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…")
             part.setHidden(not text)
 

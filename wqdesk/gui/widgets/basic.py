@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QPushButton,
+    QSizePolicy,
     QSpinBox,
     QStyledItemDelegate,
-    QToolButton,
     QTreeWidgetItem,
     QVBoxLayout,
     QWidget,
@@ -131,6 +131,13 @@ def holding(layout: QLayout) -> QWidget:
     return made
 
 
+def yielding(widget: Widget, least_height: int = 0) -> Widget:
+    """A widget that takes whatever height is left. Beside wrapped text, Qt would insist on the height it prefers."""
+    widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+    widget.setMinimumHeight(max(least_height, widget.minimumHeight()))
+    return widget
+
+
 def empty_out(layout: QLayout) -> None:
     """Delete a layout's widgets."""
     while item := layout.takeAt(0):
@@ -196,10 +203,6 @@ class Choice(QComboBox):
         return self
 
 
-class TickBoxes(QStyledItemDelegate):
-    """The style sheet draws the boxes."""
-
-
 class CheckList(QListWidget):
     def __init__(self, rows: int = 6) -> None:
         super().__init__()
@@ -260,22 +263,6 @@ class Form(QWidget):
     def put(self, widget: Widget) -> Widget:
         self.column.addWidget(widget)
         return widget
-
-    def fold(self, caption: str) -> "Form":
-        """A group of choices that stays shut until asked for."""
-        toggle, inner = described(QToolButton(), caption), Form()
-        toggle.setText(caption)
-        toggle.setCheckable(True)
-        toggle.setAutoRaise(True)
-        toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        toggle.setArrowType(Qt.ArrowType.RightArrow)
-        toggle.toggled.connect(inner.setVisible)
-        toggle.toggled.connect(
-            lambda on: toggle.setArrowType(Qt.ArrowType.DownArrow if on else Qt.ArrowType.RightArrow)
-        )
-        self.put(toggle)
-        self.put(inner).hide()
-        return inner
 
 
 def children(item: QTreeWidgetItem | None) -> list[QTreeWidgetItem]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QListWidgetItem, QPushButton, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QComboBox, QFrame, QLineEdit, QListWidgetItem, QPushButton, QWidget
 
 from wqdesk.gui import icons
 from wqdesk.gui.widgets.basic import CheckList, Widget, across, described, down, holding, label, link, styled
@@ -13,6 +13,7 @@ from wqdesk.gui.widgets.flow import FlowLayout
 from wqdesk.language import tr
 
 _WIDEST_CHOICE = 360
+_NARROWEST_FIELD = 240
 _MOST_ROWS = 14
 _LONGEST_NAME = 30
 
@@ -43,8 +44,47 @@ class ChoiceBar(QWidget):
         self._choices.addWidget(widget)
         return widget
 
+    def fold(self, caption: str, tip: str = "") -> "SettingsForm":
+        """Choices that are seldom changed, behind one button."""
+        form = SettingsForm()
+        self.put(DropDown(caption, form, tip))
+        return form
+
     def add_button(self, widget: Widget) -> Widget:
-        self._buttons.addWidget(widget)
+        """To the left of those already there, so that the page's main button stays in the corner."""
+        self._buttons.insertWidget(0, widget)
+        return widget
+
+
+class SettingsForm(QWidget):
+    """Captioned choices, in columns."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._columns = across()
+        self._columns.setSpacing(18)
+        self.setLayout(self._columns)
+        self.new_column()
+
+    def new_column(self) -> None:
+        self._column = down()
+        self._column.setSpacing(6)
+        self._columns.addLayout(down(self._column, None))
+
+    def add(self, caption: str, widget: Widget, tip: str = "") -> Widget:
+        """A list or a table goes below its caption, and anything else beside it."""
+        title = label(caption, muted=True, wrap=False)
+        title.setBuddy(described(widget, caption, tip))
+        title.setToolTip(widget.toolTip())
+        if isinstance(widget, QComboBox):
+            widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        widget.setMinimumWidth(max(widget.minimumWidth(), _NARROWEST_FIELD))
+        row = down(title, widget) if isinstance(widget, QAbstractScrollArea) else across(title, widget, grow=title)
+        self._column.addWidget(holding(row))
+        return widget
+
+    def put(self, widget: Widget) -> Widget:
+        self._column.addWidget(widget)
         return widget
 
 

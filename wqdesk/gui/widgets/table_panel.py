@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from wqdesk.gui.runner import Runner
-from wqdesk.gui.widgets.basic import across, described, down, label, link, styled, tooltip
+from wqdesk.gui.widgets.basic import across, described, down, label, link, styled, tooltip, yielding
 from wqdesk.gui.widgets.fitted_table import Cell, FittedTable, Index, header_alignment
 from wqdesk.language import tr
 from wqdesk.presentation.ordering import ordered_rows
@@ -91,8 +91,9 @@ class TablePanel(QWidget):
         self.view, self.runner = empty_view(), Runner(self)
         self._copier, self._sort_by, self._descending = Runner(self), -1, False
         self.model = ViewModel(self)
-        self.table = styled(FittedTable(self.model.cell), "plain")
+        self.table = yielding(styled(FittedTable(self.model.cell), "plain"), 56)
         self.table.setModel(self.model)
+        self.table.setAccessibleName(tr("Table"))
         self.table.horizontalHeader().setSortIndicatorShown(True)
         self.table.horizontalHeader().sectionClicked.connect(self.sort_by)
         self.table.selectionModel().currentChanged.connect(self._current_changed)
@@ -125,6 +126,10 @@ class TablePanel(QWidget):
         self._show_rows(np.arange(len(view)))
         if self._sort_by >= 0 or self.filter.text():
             self._reorder()
+
+    def height_needed(self) -> int:
+        """To show every row at once."""
+        return self.table.horizontalHeader().height() + (len(self.view) + 3) * self.table.row_height()
 
     def sort_by(self, column: int) -> None:
         self._descending, self._sort_by = column == self._sort_by and not self._descending, column

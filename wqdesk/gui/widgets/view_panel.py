@@ -10,8 +10,6 @@ from wqdesk.gui.widgets.table_panel import TablePanel
 from wqdesk.language import tr
 from wqdesk.presentation.views import View, empty_view
 
-_MOST_SIDE_BY_SIDE = 2
-
 
 class Pictures(QWidget):
     """A view's heat map or its charts: two side by side, or one of many with a list to choose from."""
@@ -25,6 +23,7 @@ class Pictures(QWidget):
         super().__init__()
         self.view = empty_view()
         self.cards: list[ChartCard] = []
+        self._most_cards = 2
         self.which = described(Choice(), tr("Chart"), tr("Choose the chart to show.")).on_pick(self._draw)
         self.which.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.which.setMinimumWidth(120)
@@ -33,18 +32,22 @@ class Pictures(QWidget):
         self._row.setSpacing(GAP)
         self.setLayout(self._row)
 
-    def show_view(self, view: View) -> None:
+    def show_view(self, view: View, side_by_side: bool = True) -> None:
         """Stays on the chart of the same title, if there is one."""
-        self.view = view
+        self.view, self._most_cards = view, 2 if side_by_side else 1
         titles = [shown.title for shown in pictures_of(view)]
         before = self.which.currentText()
         self.which.offer(dict(enumerate(titles)))
         self.which.choose(titles.index(before) if before in titles else 0)
         self._draw()
 
+    def choose(self, index: int) -> None:
+        self.which.choose(index)
+        self._draw()
+
     def _draw(self) -> None:
         pictures = pictures_of(self.view)
-        several = len(pictures) > _MOST_SIDE_BY_SIDE
+        several = len(pictures) > self._most_cards
         if several:
             pictures = [pictures[self.which.value]]
         else:
@@ -80,7 +83,7 @@ class ViewPanel(QWidget):
         self.toggle = link(tr("Table"), lambda: None, tr("Show the numbers behind the picture."))
         self.toggle.setCheckable(True)
         self.toggle.toggled.connect(self._arrange)
-        self.pictures.picked.connect(self._point_picked)
+        self.pictures.picked.connect(self.show_row)
         layout = down()
         layout.setSpacing(GAP)
         for part in (self.pictures, self.table_card, self.empty):
@@ -97,10 +100,10 @@ class ViewPanel(QWidget):
         self.pictures.show_view(view)
         self._arrange()
 
-    def _point_picked(self, row: int) -> None:
+    def show_row(self, row: int) -> None:
         """A point leads to its row of the table, which for a measurement says the file and cell that it came from."""
         if not self.view.chart_only:
-            self.toggle.setChecked(True)
+            self.toggle.setChecked(bool(self.pictures.cards))
             self.table.select_row(row)
 
     def _arrange(self) -> None:

@@ -3,16 +3,17 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QListWidget, QTabBar, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QListWidget, QTabBar, QWidget
 
 from wqdesk.gui.runner import Runner
-from wqdesk.gui.widgets.basic import across, described, down
+from wqdesk.gui.widgets.basic import across, described, down, yielding
 from wqdesk.gui.widgets.view_panel import ViewPanel
 from wqdesk.language import tr
 from wqdesk.presentation.views import View, empty_view
 
-_MOST_TABS = 9
+_WIDEST_BAR = 1000
+"""Pixels. Tabs that need more become a list down the side."""
 
 
 class Tab(NamedTuple):
@@ -30,9 +31,10 @@ class ViewTabs(QWidget):
         self.panel, self.runner = ViewPanel(), Runner(self)
         self.bar, self.list = described(QTabBar(), tr("Views")), described(QListWidget(), tr("Views"))
         self.bar.setExpanding(False)
-        self.list.setFrameShape(QFrame.Shape.NoFrame)
-        self.list.setFixedWidth(self.fontMetrics().horizontalAdvance("Indicator correlations") + 24)
-        self.list.setSpacing(2)
+        self.bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        yielding(self.list).setSpacing(1)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._wanted_row: int | None = None
         self.bar.currentChanged.connect(self._build)
         self.list.currentRowChanged.connect(self.bar.setCurrentIndex)
         body = across(self.list, self.panel, grow=self.panel)
@@ -59,14 +61,20 @@ class ViewTabs(QWidget):
         self.go(key)
         for widget in (self.bar, self.list):
             widget.blockSignals(False)
-        self.bar.setVisible(1 < len(tabs) <= _MOST_TABS)
-        self.list.setVisible(len(tabs) > _MOST_TABS)
+        widths = [self.fontMetrics().horizontalAdvance(tab.title) + 24 for tab in tabs]
+        self.bar.setVisible(len(tabs) > 1 and sum(widths) <= _WIDEST_BAR)
+        self.list.setVisible(sum(widths) > _WIDEST_BAR)
+        self.list.setFixedWidth(max(widths, default=0) + 16)
         self._build()
 
-    def go(self, key: str) -> None:
+    def go(self, key: str, row: int | None = None) -> None:
+        """To a view, and perhaps to one of its rows."""
         index = next((index for index, tab in enumerate(self.offered) if tab.key == key), 0)
         self.bar.setCurrentIndex(index)
         self.list.setCurrentRow(index)
+        self._wanted_row = row
+        if not self.runner.busy:
+            self._show_wanted_row()
 
     def _build(self) -> None:
         self.runner.drop()
@@ -80,3 +88,9 @@ class ViewTabs(QWidget):
     def _show(self, view: View) -> None:
         self.panel.show_view(view)
         self.shown.emit()
+        self._show_wanted_row()
+
+    def _show_wanted_row(self) -> None:
+        row, self._wanted_row = self._wanted_row, None
+        if row is not None:
+            self.panel.show_row(row)

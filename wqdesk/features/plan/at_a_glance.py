@@ -1,0 +1,61 @@
+"""What a plan leads with: a headline and a few figures."""
+
+from collections import Counter
+
+from wqdesk.data.names import name_key
+from wqdesk.features.plan.results import Plan
+from wqdesk.language import listed, tr, tr_plural
+from wqdesk.presentation.views import Figure
+
+
+def free_stations(plan: Plan) -> list[str]:
+    """The stations that the plan closes whole, and whose every series can be estimated."""
+    judged = {name_key(verdict.station) for verdict in plan.verdicts}
+    blocked = {name_key(verdict.station) for verdict in plan.verdicts if verdict.outcome != "estimate"}
+    whole = [stop.station for stop in plan.settings.stops if not stop.parameter]
+    return [station for station in whole if name_key(station) in judged - blocked]
+
+
+def plan_headline(plan: Plan) -> str:
+    if missed := sum(verdict.missed for verdict in plan.verdicts):
+        return tr_plural(
+            "This plan would have missed {count:,} breach of a limit",
+            "This plan would have missed {count:,} breaches of a limit",
+            missed,
+        )
+    passed = sum(verdict.outcome == "estimate" for verdict in plan.verdicts)
+    if passed == len(plan.verdicts):
+        return tr("Everything that this plan stops measuring can be estimated")
+    if free := free_stations(plan):
+        return tr("Of this plan, only {stations} can close entirely", stations=listed(free, 3))
+    return tr("{passed:,} of this plan's {total:,} series can be estimated", passed=passed, total=len(plan.verdicts))
+
+
+def plan_figures(plan: Plan) -> list[Figure]:
+    counts, total = Counter(verdict.outcome for verdict in plan.verdicts), len(plan.verdicts)
+    passed = tr("{count:,} of {total:,}", count=counts["estimate"], total=total)
+    unsure = (
+        tr("and {count:,} with too little evidence", count=counts["insufficient"]) if counts["insufficient"] else ""
+    )
+    figures = [
+        Figure("estimate", tr("Series that can be estimated"), passed, tr("within the error that you accept")),
+        Figure("keep", tr("Should still be measured"), f"{counts['keep']:,}", unsure, counts["keep"] > 0),
+        _breaches_figure(plan),
+    ]
+    if plan.search and plan.search.steps[-1].saving:
+        note = tr("if the stations close entirely")
+        figures.append(Figure("saving", tr("Saving a year"), f"{plan.search.steps[-1].saving:,.0f}", note))
+    elif whole := [stop for stop in plan.settings.stops if not stop.parameter]:
+        free = free_stations(plan)
+        value = tr("{count:,} of {total:,}", count=len(free), total=len(whole))
+        figures.append(Figure("free", tr("Stations that can close entirely"), value, listed(free, 3)))
+    return figures
+
+
+def _breaches_figure(plan: Plan) -> Figure:
+    title = tr("Breaches missed")
+    if not any(verdict.limit for verdict in plan.verdicts):
+        return Figure("missed", title, "–", tr("no limits are set"))
+    missed = sum(verdict.missed for verdict in plan.verdicts)
+    value = tr("{count:,} of {total:,}", count=missed, total=sum(verdict.breaches for verdict in plan.verdicts))
+    return Figure("missed", title, value, tr("in the test years"), missed > 0)

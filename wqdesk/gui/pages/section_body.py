@@ -1,0 +1,178 @@
+"""A section below its headline: large figures, the views that lead, and the evidence folded away."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QBoxLayout, QWidget
+
+from wqdesk.gui.charts.card import pictures_of
+from wqdesk.gui.widgets.answer import FigureCards, whole_sentences
+from wqdesk.gui.widgets.basic import across, down, holding, label, link
+from wqdesk.gui.widgets.cards import GAP, Card, EmptyState, Fold
+from wqdesk.gui.widgets.table_panel import TablePanel
+from wqdesk.gui.widgets.view_panel import Pictures
+from wqdesk.gui.widgets.view_tabs import Tab, ViewTabs
+from wqdesk.language import tr, tr_plural
+from wqdesk.presentation.columns import column
+from wqdesk.presentation.views import Section, View, empty_view
+
+IN_WORDS = "in_words"
+_CAVEATS_SHOWN = 260
+"""Characters."""
+_WIDE, _NARROW = 8, 5
+"""Shares of the room."""
+_NARROW_TABLE = 6
+"""Columns."""
+_UNLIMITED = 2**24 - 1
+
+
+def leading_views(section: Section) -> list[View]:
+    """Those that the section names; or else its first view and, if that is only a table, its first picture."""
+    views = [view for view in section.views if len(view)]
+    if section.lead:
+        return [view for key in section.lead for view in views if view.key == key]
+    pictured = [view for view in views if pictures_of(view)]
+    return list(dict.fromkeys([*views[:1], *pictured[:1]]))
+
+
+def in_words(section: Section) -> View:
+    """The whole answer, of which the page shows only the start."""
+    kinds = [tr("Finding")] * len(section.answer) + [tr("Bear in mind")] * len(section.caveats)
+    columns = [column("kind", tr("Kind"), kinds), column("words", tr("In words"), [*section.answer, *section.caveats])]
+    return View(IN_WORDS, tr("In words"), columns, section.question)
+
+
+class Lead(QWidget):
+    """Up to two views' pictures side by side, and one view's table below them or, if it is narrow, beside one."""
+
+    picked = Signal(str, int)
+    """A view's key, and the row whose point was clicked."""
+    cell_picked = Signal(str, int, int)
+    """A view's key, and the row and column whose cell of a heat map was clicked."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pictures = [Pictures(), Pictures()]
+        for one in self.pictures:
+            one.picked.connect(lambda row, one=one: self.picked.emit(one.view.key, row))
+            one.cell_picked.connect(lambda row, at, one=one: self.cell_picked.emit(one.view.key, row, at))
+        self.table = TablePanel()
+        self._table_card = Card(body=self.table)
+        self._row = across(*self.pictures)
+        self._row.setSpacing(GAP)
+        self._above = holding(self._row)
+        self._parts = down(self._above, self._table_card)
+        self._parts.setSpacing(GAP)
+        self.setLayout(self._parts)
+
+    def show_views(self, views: Sequence[View]) -> None:
+        pictured = [view for view in views if pictures_of(view)][: len(self.pictures)]
+        tabled = [view for view in views if not pictures_of(view)]
+        for index, pictures in enumerate(self.pictures):
+            view = pictured[index] if index < len(pictured) else empty_view()
+            if view is not pictures.view:
+                pictures.show_view(view, side_by_side=len(pictured) == 1)
+            pictures.setVisible(index < len(pictured))
+            self._row.setStretch(index, _WIDE if _needs_width(view) else _NARROW)
+        self._above.setVisible(bool(pictured))
+        self.table.show_view(tabled[0] if tabled else empty_view())
+        self._table_card.setVisible(bool(tabled))
+        beside = len(pictured) == 1 and len(self.table.view.columns) <= _NARROW_TABLE
+        self._parts.setDirection(QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom)
+        wide_table = beside and len(self.table.view.columns) > _NARROW_TABLE // 2
+        self._parts.setStretch(0, _NARROW if wide_table else _WIDE)
+        self._parts.setStretch(1, _WIDE if wide_table else _NARROW)
+        self._table_card.setMaximumHeight(self.table.height_needed() if pictured and not beside else _UNLIMITED)
+
+    def show_beside(self, view: View) -> None:
+        """Keep the first pictures as they are, and show this view with them."""
+        self.show_views([self.pictures[0].view, view])
+
+    def pictures_with(self, key: str) -> Pictures | None:
+        return next((one for one in self.pictures if one.view.key == key), None)
+
+
+def _needs_width(view: View) -> bool:
+    """A chart over time, or a heat map of many columns."""
+    if view.heat_map is not None:
+        return len(view.columns) > 6
+    return any(view[trace.x].kind == "date" for chart in view.charts[:1] for trace in chart.traces)
+
+
+class SectionBody(QWidget):
+    """Until it is given a section, it shows its tabs alone."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.figures, self.lead, self.tabs, self.empty = FigureCards(), Lead(), ViewTabs(), EmptyState()
+        self.caveat = label(muted=True)
+        self.caveat.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._more_caveats = link("", lambda: self.unfold(IN_WORDS), tr("Read every finding and caveat."))
+        self._caveat_row = holding(across(self.caveat, self._more_caveats, grow=self.caveat))
+        front = down(self.figures, self.lead, self._caveat_row, grow=self.lead)
+        front.setSpacing(GAP)
+        self._front = holding(front)
+        self.fold = Fold(tr("Evidence"), self.tabs)
+        self.fold.setToolTip(tr("Every table and chart behind this answer."))
+        self.fold.toggled.connect(self._arrange)
+        self.footer = across(self.fold, None)
+        """Holds the fold, and has room on its right."""
+        layout = down(self._front, self.empty, self.footer, self.tabs)
+        layout.setSpacing(4)
+        for index in (0, 1, 3):
+            layout.setStretch(index, 1)
+        self.setLayout(layout)
+        self.lead.picked.connect(self._show_row)
+        self._has_lead = self._is_empty = False
+        self._arrange()
+
+    def show_section(self, section: Section, evidence: Sequence[Tab] | None = None) -> None:
+        """`evidence` stands in for the section's own views, where those are too slow to build at once."""
+        leading = leading_views(section)
+        if evidence is None:
+            # What already leads as a picture is offered here as its numbers.
+            views = [view for view in section.views if len(view) and not (view in leading and view.chart_only)]
+            views = [replace(view, charts=(), heat_map=None) if view in leading else view for view in views]
+            evidence = [Tab(view.key, view.title, partial(replace, view)) for view in views]
+        self.figures.show_figures(section.figures)
+        self.lead.show_views(leading)
+        self._show_caveats(section.caveats)
+        self.tabs.offer([*evidence, Tab(IN_WORDS, tr("In words"), partial(in_words, section))])
+        self._has_lead, self._is_empty = bool(leading), False
+        self._arrange()
+
+    def show_nothing(self, heading: str = "", next_step: str = "") -> None:
+        self.figures.show_figures(())
+        self.lead.show_views(())
+        self.tabs.offer([])
+        self.empty.say(heading, next_step)
+        self._has_lead, self._is_empty = False, True
+        self._arrange()
+
+    def unfold(self, key: str, row: int | None = None) -> None:
+        """Open the evidence at one view, and perhaps at one of its rows."""
+        self.fold.setChecked(True)
+        self.tabs.go(key, row)
+
+    def _show_row(self, key: str, row: int) -> None:
+        pictures = self.lead.pictures_with(key)
+        if pictures and not pictures.view.chart_only:
+            self.unfold(key, row)
+
+    def _show_caveats(self, caveats: Sequence[str]) -> None:
+        shown = whole_sentences(caveats, _CAVEATS_SHOWN)
+        more = len(caveats) - len(shown)
+        self.caveat.setText(" ".join(shown))
+        self._more_caveats.setText(tr_plural("{count} more caveat", "{count} more caveats", more))
+        self._more_caveats.setVisible(more > 0)
+        self._caveat_row.setVisible(bool(shown))
+
+    def _arrange(self) -> None:
+        folded = self._has_lead and not self.fold.isChecked()
+        self.fold.setText(tr("Evidence: every table and chart") if folded else tr("Back to the answer"))
+        self.fold.setVisible(self._has_lead)
+        self._front.setVisible(folded)
+        self.tabs.setVisible(not folded and not self._is_empty)
+        self.empty.setVisible(self._is_empty)
