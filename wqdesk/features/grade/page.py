@@ -48,9 +48,7 @@ class GradePage(ResultPage):
         self.matches.setTabKeyNavigation(False)
         self.matches.setWordWrap(False)
         more, tip = self.form.fold(tr("Period of the CCME index")), tr("The index covers these years.")
-        self.years = [
-            more.add(title, spin(1800, 2199, 1800), tip) for title in (tr("First year"), tr("Last year"))
-        ]
+        self.years = [more.add(title, spin(1800, 2199, 1800), tip) for title in (tr("First year"), tr("Last year"))]
         self._matches: tuple[Match, ...] = ()
         self.offers = OffersBar(self._answer)
         self.column.insertWidget(self.column.indexOf(self.suspects), self.offers)

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableWidget, QTableWidgetItem, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem
 
 from wqdesk.features.plan.results import Stop
-from wqdesk.gui.widgets.basic import across, children, described, down, holding, label, link, tooltip
+from wqdesk.gui.widgets.basic import across, children, described, down, holding, label, link
 from wqdesk.gui.widgets.choices import DropDown
 from wqdesk.language import tr, tr_plural
 

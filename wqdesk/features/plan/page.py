@@ -1,16 +1,17 @@
 """The Plan page."""
 
+from dataclasses import replace
+
 from wqdesk.errors import InputError
 from wqdesk.features.compare.model_choices import ModelChoices
 from wqdesk.features.plan.adopt import adopt
 from wqdesk.features.plan.inputs import StopChooser
-from dataclasses import replace
 from wqdesk.features.plan.results import Plan, PlanSettings
 from wqdesk.features.plan.views import plan_section, verdict_at, verdict_view
 from wqdesk.gui.pages.base import PageContext
 from wqdesk.gui.pages.result_page import ResultPage
 from wqdesk.gui.widgets import dialogs
-from wqdesk.gui.widgets.basic import CheckList, spin
+from wqdesk.gui.widgets.basic import spin
 from wqdesk.language import tr, tr_plural
 from wqdesk.presentation.views import Section
 from wqdesk.project.adoption import Adoption

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from wqdesk.data.names import name_key, station_name
+from wqdesk.data.names import station_name
 from wqdesk.features.compare import views as compare_views
 from wqdesk.features.compare.at_a_glance import recent_view
 from wqdesk.features.compare.methods import testing_methods

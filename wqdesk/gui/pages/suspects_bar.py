@@ -1,4 +1,4 @@
-"""The suspect values that an answer rests on, each with buttons to keep or exclude it."""
+"""The suspect values that an answer rests on, one at a time, to keep or exclude."""
 
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
@@ -6,9 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from wqdesk.data.named_suspects import Suspect
-from wqdesk.gui.widgets.basic import Banner, across, button, down, holding
+from wqdesk.gui.widgets.basic import Banner, across, link
 from wqdesk.language import tr
-from wqdesk.presentation.views import SUSPECTS_NAMED
 
 
 class SuspectsBar(QWidget):
@@ -17,31 +16,36 @@ class SuspectsBar(QWidget):
         self.named: Sequence[Suspect] = ()
         self._all: Sequence[Suspect] = ()
         self._kept: Collection[int] = ()
-        self._banners, self._rows = [Banner() for _ in range(SUSPECTS_NAMED)], []
+        self._position = 0
+        self.banner = Banner()
+        self.next = link("", self._show_next, tr("Show the next suspect value."))
         keep_tip = tr("This value is right: stop naming it as suspect. Ctrl+Z undoes it.")
         exclude_tip = tr("Leave this value out, and work the answer out again. Ctrl+Z brings it back.")
-        for row, banner in enumerate(self._banners):
-            keep_it = button(tr("Keep it"), partial(self._decide, keep, row), keep_tip)
-            exclude_it = button(tr("Exclude it"), partial(self._decide, exclude, row), exclude_tip)
-            self._rows.append(holding(across(banner, keep_it, exclude_it, grow=banner)))
-        layout = down(*self._rows)
-        layout.setSpacing(2)
-        self.setLayout(layout)
+        keep_it = link(tr("Keep it"), partial(self._decide, keep), keep_tip)
+        exclude_it = link(tr("Exclude it"), partial(self._decide, exclude), exclude_tip)
+        self.setLayout(across(self.banner, keep_it, exclude_it, self.next, grow=self.banner))
         self.name(())
 
     def name(self, suspects: Sequence[Suspect]) -> None:
-        self._all = suspects
-        self.named = [one for one in suspects if one.result_id not in self._kept][:SUSPECTS_NAMED]
-        for index, row in enumerate(self._rows):
-            row.setVisible(index < len(self.named))
-        for banner, suspect in zip(self._banners, self.named, strict=False):
-            banner.say(suspect.sentence(), problem=False)
-        self.setVisible(bool(self.named))
+        self._all, self._position = suspects, 0
+        self.named = [one for one in suspects if one.result_id not in self._kept]
+        self._show()
 
     def pass_over(self, kept: Collection[int]) -> None:
         """The results that the analyst has kept, which an earlier run may still hold."""
         self._kept = kept
         self.name(self._all)
 
-    def _decide(self, act: Callable[[list[int]], object], row: int) -> None:
-        act([self.named[row].result_id])
+    def _show_next(self) -> None:
+        self._position = (self._position + 1) % len(self.named)
+        self._show()
+
+    def _show(self) -> None:
+        self.setVisible(bool(self.named))
+        if self.named:
+            self.banner.say(self.named[self._position].sentence(), problem=False)
+            self.next.setText(tr("Next ({number:,} of {count:,})", number=self._position + 1, count=len(self.named)))
+            self.next.setVisible(len(self.named) > 1)
+
+    def _decide(self, act: Callable[[list[int]], object]) -> None:
+        act([self.named[self._position].result_id])
