@@ -1,0 +1,58 @@
+"""Simulated monthly records for the trend tests and their benchmark."""
+
+import numpy as np
+
+from wqdesk.engine.trends.network import find_trends
+from wqdesk.engine.trends.seasons import seasonal_values
+
+
+def bounds(values, below=False, above=False):
+    """As wqdesk.data.censoring gives them."""
+    values = np.asarray(values, float)
+    low = np.where(below, 0.0, np.where(above, np.nextafter(values, np.inf), values))
+    high = np.where(above, np.inf, np.where(below, np.nextafter(values, -np.inf), values))
+    return low, high
+
+
+def bounds_of_text(texts):
+    return bounds([float(text.lstrip("<")) for text in texts], [text.startswith("<") for text in texts])
+
+
+def mid_months(years):
+    return (np.datetime64("2000-01") + np.arange(12 * years)).astype("datetime64[D]") + 14
+
+
+def log_records(rng, count, years, correlation=0.0, slope=0.0):
+    """Series × months: a season, AR(1) noise of deviation 1, and a slope in deviations a year."""
+    noise = rng.standard_normal((count, 12 * years))
+    for month in range(1, 12 * years):
+        noise[:, month] = correlation * noise[:, month - 1] + np.sqrt(1 - correlation**2) * noise[:, month]
+    time = np.arange(12 * years) / 12
+    return noise + np.sin(2 * np.pi * (time + rng.random((count, 1)))) + slope * (time - years / 2)
+
+
+def trends_of(low, high=None):
+    """The trends of series × months."""
+    high = low if high is None else high
+    series = np.arange(len(low)).repeat(low.shape[1])
+    times = np.tile(mid_months(low.shape[1] // 12), len(low))
+    return find_trends(seasonal_values(series, times, low.ravel(), high.ravel(), len(low)))
+
+
+def correlated(rng, count, years, slope, correlation=0.5):
+    values = np.exp(0.5 * log_records(rng, count, years, correlation, slope))
+    return values, values
+
+
+def falling_limit(rng, count, years, slope):
+    """The limit starts above the median, and falls tenfold half way."""
+    values, _ = correlated(rng, count, years, slope, 0.3)
+    limit = np.where(np.arange(12 * years) < 6 * years, 1.2, 0.12)
+    return bounds(np.maximum(values, limit), values < limit)
+
+
+def quarterly_then_monthly(rng, count, years, slope):
+    values, _ = correlated(rng, count, years, slope, 0.3)
+    month = np.arange(12 * years)
+    values[:, (month < 6 * years) & (month % 3 > 0)] = np.nan
+    return values, values
