@@ -1,0 +1,1 @@
+"""Statistics with non-detects, and trend tests. docs/trend-methods.md gives the equations."""
