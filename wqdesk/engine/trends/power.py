@@ -1,0 +1,54 @@
+"""What a trend test can find, and what many tests find by chance."""
+
+import numpy as np
+from scipy.special import nctdtrinc, ndtri, stdtrit
+
+from wqdesk.engine.trends.kendall import Z_95
+
+LEVEL = 0.05
+POWER = 0.8
+
+
+def false_discovery_rates(p: np.ndarray) -> np.ndarray:
+    """Benjamini and Hochberg's q: the least of m·p_(k)/k over the ranks k from a test's own upward. NaN is no test."""
+    tested = np.flatnonzero(~np.isnan(p))
+    order = tested[np.argsort(p[tested])]
+    scaled = p[order] * len(order) / np.arange(1, len(order) + 1)
+    q = np.full(len(p), np.nan)
+    q[order] = np.minimum.accumulate(scaled[::-1])[::-1]
+    return q
+
+
+def planned_detectable_slope(per_year: float, years: float) -> float:
+    """The slope, in residual deviations a year, that evenly spaced independent samples reveal with 80% power at 5%.
+
+    It is δ / √Σ(t − t̄)², where δ is the noncentrality at which the t test of a regression slope has that power.
+    """
+    count = per_year * years
+    critical = stdtrit(count - 2, 1 - LEVEL / 2)
+    noncentrality = nctdtrinc(count - 2, 1 - POWER, critical)
+    return float(noncentrality * per_year / np.sqrt(count * (count**2 - 1) / 12))
+
+
+def detectable_slope(margin: np.ndarray, years: np.ndarray) -> np.ndarray:
+    """The slope that a record reveals with about 80% power, from half the width of its slope's 95% limits.
+
+    In a long record it is z_0.975 + z_0.8 standard errors.
+    """
+    return (Z_95 + ndtri(POWER)) * margin / Z_95 * _short_record_factor(years)
+
+
+def more_years_to_detect(slope: np.ndarray, detectable: np.ndarray, years: np.ndarray) -> np.ndarray:
+    """How many more years of like sampling would reveal `slope`. NaN if a hundred would not.
+
+    A slope's standard error falls as years^(−3/2).
+    """
+    lengths = np.maximum(years, 1)[:, None] + np.arange(101)
+    shape = _short_record_factor(lengths) / lengths**1.5
+    enough = detectable[:, None] * (shape / shape[:, :1]) <= np.abs(slope)[:, None]
+    return np.where(enough.any(axis=1), enough.argmax(axis=1), np.nan)
+
+
+def _short_record_factor(years: np.ndarray) -> np.ndarray:
+    """The corrected test treats a year as one observation, so is weak on few. Fitted to simulated 5 to 20 years."""
+    return 1 + (5.3 / years) ** 2

@@ -1,0 +1,122 @@
+"""One value for each season of each year, from samples taken at any times."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wqdesk.engine.preparation.gaps import column_medians
+from wqdesk.engine.regression.censored import has_information
+
+_SEASON_MONTHS = np.array([1, 2, 3, 4, 6, 12])
+_STEADY_RATIO = 1.25
+"""Sampling is steady if no year has this many times more samples in a typical season than another year has."""
+
+
+class SeasonalValues(NamedTuple):
+    low: np.ndarray
+    """Series × years × 12, NaN where there is no value. A series with four seasons uses the first four columns."""
+    high: np.ndarray
+    years: np.ndarray
+    """The calendar years in which any series was sampled."""
+    seasons: np.ndarray
+    """Each series' seasons in a year: 12, 6, 4, 3, 2 or 1."""
+    thinned: np.ndarray
+    """Whether samples of each series were passed over."""
+
+
+def seasonal_values(
+    series: np.ndarray, times: np.ndarray, low: np.ndarray, high: np.ndarray, series_count: int
+) -> SeasonalValues:
+    """`series` numbers each sample's series from 0, and `times` is datetime64. Samples may come in any order.
+
+    A median of several samples is distributed differently from one sample, so medians are taken only where sampling
+    is steady and nothing is censored. Otherwise one sample stands for each season.
+    """
+    usable = has_information(low, high)
+    series, times, low, high = series[usable].astype(np.intp), times[usable], low[usable], high[usable]
+    years, year, month = _calendar(times)
+    shape = (series_count, len(years), 12)
+    series_year = series * len(years) + year
+    season_months = _season_months(_counts(series_year * 12 + month, shape) > 0)
+    cell = series_year * 12 + month // season_months[series]
+    counts = _counts(cell, shape)
+
+    values = np.full((2, counts.size), np.nan)
+    values[0, cell], values[1, cell] = low, high
+    crowded = counts.max(axis=(1, 2), initial=0) > 1
+    thinned = np.zeros(series_count, bool)
+    if crowded.any():
+        censored = np.bincount(series[low < high], minlength=series_count) > 0
+        thinned = crowded & (censored | ~_steady(counts))
+        rows = np.flatnonzero((crowded & ~thinned)[series])
+        lower, upper = _middle_rows(cell[rows], low[rows])
+        values[:, cell[rows[lower]]] = (low[rows[lower]] + low[rows[upper]]) / 2
+
+        rows = np.flatnonzero(thinned[series])
+        season_start = times[rows].astype("datetime64[M]") - month[rows] % season_months[series[rows]]
+        offset = (times[rows] - season_start) / np.timedelta64(1, "s")
+        rows = rows[_nearest_usual_time(cell[rows], offset, counts)]
+        values[0, cell[rows]], values[1, cell[rows]] = low[rows], high[rows]
+    return SeasonalValues(values[0].reshape(shape), values[1].reshape(shape), years, 12 // season_months, thinned)
+
+
+def _calendar(times: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The distinct years, and each time's place among them and its month from 0."""
+    year, month = np.divmod(times.astype("datetime64[M]").astype(np.int64), 12)
+    first = year.min(initial=0)
+    present = np.bincount(year - first) > 0
+    return np.flatnonzero(present) + first + 1970, (np.cumsum(present) - 1)[year - first], month
+
+
+def _counts(cell: np.ndarray, shape: tuple[int, int, int]) -> np.ndarray:
+    return np.bincount(cell, minlength=int(np.prod(shape))).reshape(shape)
+
+
+def _season_months(sampled: np.ndarray) -> np.ndarray:
+    """The length of each series' season: the usual wait between samples in the sparsest quarter of its years."""
+    series_count, year_count, _ = sampled.shape
+    if not year_count:
+        return np.ones(series_count, int)
+    series, month = np.nonzero(sampled.reshape(series_count, -1))
+    follows = np.flatnonzero(series[1:] == series[:-1])
+    waits = np.full((series_count, year_count * 12), np.nan)
+    waits[series[follows], month[follows]] = month[follows + 1] - month[follows]
+    yearly = column_medians(waits.reshape(-1, 12).T).reshape(series_count, year_count)
+    place = 3 * (~np.isnan(yearly)).sum(axis=1) // 4
+    wait = np.nan_to_num(np.sort(yearly, axis=1)[np.arange(series_count), place], nan=1)
+    return _SEASON_MONTHS[np.searchsorted(_SEASON_MONTHS, np.ceil(wait), side="right") - 1]
+
+
+def _steady(counts: np.ndarray) -> np.ndarray:
+    typical = column_medians(np.where(counts > 0, counts, np.nan).reshape(-1, 12).T).reshape(counts.shape[:2])
+    return np.fmax.reduce(typical, axis=1) < _STEADY_RATIO * np.fmin.reduce(typical, axis=1)
+
+
+def _sorted_groups(group: np.ndarray, key: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The rows in order of group and then key, and each group's start and size in that order."""
+    order = np.lexsort((key, group))
+    starts = np.flatnonzero(np.diff(group[order], prepend=-1))
+    return order, starts, np.diff(starts, append=len(order))
+
+
+def _middle_rows(group: np.ndarray, key: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The two rows whose keys average to each group's median."""
+    order, starts, sizes = _sorted_groups(group, key)
+    return order[starts + (sizes - 1) // 2], order[starts + sizes // 2]
+
+
+def _nearest_usual_time(cell: np.ndarray, offset: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """In each cell, the row nearest the time at which that season is sampled in its sparser years.
+
+    The middle of the season would not do: where January's visits become February's, or a morning's visits become a
+    logger's midnight readings, the yearly or daily cycle would pass for a trend.
+    """
+    series_season = cell // counts[0].size * 12 + cell % 12
+    fewest = np.where(counts > 0, counts, counts.max()).min(axis=1).ravel()
+    sparse = np.flatnonzero(counts.ravel()[cell] < 2 * fewest[series_season])
+    middle = sparse[_middle_rows(series_season[sparse], offset[sparse])[0]]
+    usual = np.zeros(len(fewest))
+    usual[series_season[middle]] = offset[middle]
+    # The quarter of a second gives a tie to the earlier sample, whatever the order of the rows.
+    order, starts, _ = _sorted_groups(cell, np.abs(offset - usual[series_season] + 0.25))
+    return order[starts]
