@@ -18,6 +18,7 @@ TOPICS = {
     "pollution.md": tr_noop("Pollution"),
     "methods.md": tr_noop("Methods"),
     "programme-methods.md": tr_noop("Programme methods"),
+    "trend-methods.md": tr_noop("Trend methods"),
     "command-line.md": tr_noop("Command line"),
     "benchmarks.md": tr_noop("Benchmarks"),
     "project-format.md": tr_noop("Project format"),
