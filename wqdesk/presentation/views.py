@@ -34,7 +34,7 @@ class View:
     printed_columns: int | None = None
     """How many columns the terminal prints, if not all."""
     summary_columns: Sequence[str] = ()
-    """The keys of the columns that a report's first page may show."""
+    """The keys of the five or so columns that a brief shows of the table, and a workbook's first page."""
 
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
@@ -77,6 +77,11 @@ class Section:
     """The keys of the views that the window shows at once: up to two with pictures, and one table."""
     suspects: Sequence[Suspect] = ()
     """The suspect values that the answer rests on. Every front names the first few beside it."""
+    risk: str = ""
+    """The worst thing that the result shows, in one sentence. A report sets it apart on its first page."""
+    in_brief: Sequence[str] = ()
+    """The keys of the views that a brief shows, in order; without them it takes the first few. A view gives its heat
+    map or its first two charts, and its table if it has `summary_columns` or no picture."""
 
     def suspect_sentences(self) -> list[str]:
         sentences = [suspect.sentence() for suspect in self.suspects[:SUSPECTS_NAMED]]
