@@ -4,7 +4,7 @@ import pytest
 
 from tests.engine.trend_records import bounds
 from tests.rivers import REAL_DATA, needs_real_data
-from wqdesk.engine.trends.order_statistics import summarise
+from wqdesk.engine.trends.order_statistics import summarise, summarise_groups
 
 
 @needs_real_data
@@ -49,3 +49,16 @@ def test_a_result_above_its_limit_makes_minima():
     assert found.mean == pytest.approx(4)
     assert found.mean_is_minimum
     assert found.percentile_is_minimum.tolist() == [False, True]
+
+
+def test_groups_give_what_each_gives_alone():
+    rng = np.random.default_rng(0)
+    group = np.concatenate([np.arange(60), rng.integers(0, 50, 600)])
+    values = rng.lognormal(size=len(group)).round(2) + 0.01
+    below = rng.random(len(group)) < (group % 5) / 4
+    low, high = bounds(values, below, ~below & (group % 7 == 0) & (values > 2))
+    together = summarise_groups(group, low, high, (10, 50, 95))
+    for index in range(60):
+        alone = summarise(low[group == index], high[group == index], (10, 50, 95))
+        for field, value in zip(together, alone, strict=True):
+            np.testing.assert_allclose(field[index], value, rtol=1e-12)

@@ -88,7 +88,7 @@ def test_a_few_non_detects_leave_the_slope_usable():
     found = trends_of(*bounds(np.maximum(values, 7.5), values < 7.5))
     assert not found.slope_censored.any()
     assert found.slope.mean() == pytest.approx(0.2, rel=0.05)
-    assert found.percent_a_year.mean() == pytest.approx(2, rel=0.05)
+    assert (100 * found.slope / found.median).mean() == pytest.approx(2, rel=0.05)
 
 
 @pytest.mark.parametrize("years", [5, 10, 20])

@@ -1,6 +1,7 @@
 """Simulated monthly records for the trend tests and their benchmark."""
 
 import numpy as np
+import pandas as pd
 
 from wqdesk.engine.trends.network import find_trends
 from wqdesk.engine.trends.seasons import seasonal_values
@@ -56,3 +57,12 @@ def quarterly_then_monthly(rng, count, years, slope):
     month = np.arange(12 * years)
     values[:, (month < 6 * years) & (month % 3 > 0)] = np.nan
     return values, values
+
+
+def as_table(low, high):
+    """Series × months as a file would give them, with a station for each series."""
+    texts = np.char.add(np.where(low < high, "<", ""), np.char.mod("%.5g", high))
+    stations = np.char.mod("S%d", np.arange(len(low))).repeat(low.shape[1])
+    dates = np.tile(mid_months(low.shape[1] // 12), len(low))
+    table = pd.DataFrame({"station": stations, "date": dates, "Nitrate (mg/L)": texts.ravel()})
+    return table[~np.isnan(low.ravel())]

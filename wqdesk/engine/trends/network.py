@@ -49,13 +49,9 @@ class Trends(NamedTuple):
     """A decimal year."""
 
     @property
-    def percent_a_year(self) -> np.ndarray:
-        return 100 * self.slope / np.where(self.median > 0, self.median, np.nan)
-
-    @property
     def confidence(self) -> np.ndarray:
         """The confidence that the direction is right."""
-        return 1 - self.p / 2
+        return 1 - self.p_persistent / 2
 
 
 def find_trends(values: SeasonalValues, progress: Progress = no_progress) -> Trends:
@@ -80,7 +76,8 @@ def find_trends(values: SeasonalValues, progress: Progress = no_progress) -> Tre
             found[name][rows] = column
     if len(tested):
         found["median"][tested], found["median_year"][tested] = _centres(values, tested)
-    found["q"] = false_discovery_rates(found["p_persistent"])
+    # A series with no proved order, such as one of non-detects alone, cannot be a false discovery.
+    found["q"] = false_discovery_rates(np.where(found["variance_independent"] > 0, found["p_persistent"], np.nan))
     return Trends(present.sum(axis=(1, 2)), years, years_short, slope_censored, **found)
 
 

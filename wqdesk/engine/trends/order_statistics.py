@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from wqdesk.engine.regression.censored import censored_from_bounds, has_information
+from wqdesk.runtime.progress import Progress, no_progress
 
 MOST_NON_DETECTS = 0.8
 FEWEST_DETECTS = 3
@@ -44,18 +45,72 @@ def summarise(low: np.ndarray, high: np.ndarray, percents: Sequence[float] = (50
     modelled = bool(len(limits) and enough)
     if len(limits) and not modelled:
         mean = deviation = np.nan
-        percentiles = np.percentile(value, percents)
-        lowest = np.percentile(np.where(side < 0, np.minimum(value - 1, 0), value), percents)
+        percentiles = _percentiles(value, percents)
+        lowest = _percentiles(np.where(side < 0, np.minimum(value - 1, 0), value), percents)
         percentiles[lowest < percentiles] = np.nan
     else:
         values = np.concatenate([detects, predict_non_detects(detects, limits)])
         mean = float(values.mean())
         deviation = float(values.std(ddof=1)) if len(values) > 1 else np.nan
-        percentiles = np.percentile(values, percents)
+        percentiles = _percentiles(values, percents)
     # A percentile is a minimum if it rises when the results above their limits do.
-    raised = np.percentile(np.where(side > 0, 2 * np.abs(value).max() + 1, value), percents)
-    is_minimum = raised > np.percentile(value, percents)
+    raised = _percentiles(np.where(side > 0, 2 * np.abs(value).max() + 1, value), percents)
+    is_minimum = raised > _percentiles(value, percents)
     return Summary(count, non_detects, modelled, mean, deviation, percentiles, bool((side > 0).any()), is_minimum)
+
+
+class Summaries(NamedTuple):
+    """The fields of a Summary, with a row for each group."""
+
+    results: np.ndarray
+    non_detects: np.ndarray
+    modelled: np.ndarray
+    mean: np.ndarray
+    deviation: np.ndarray
+    percentiles: np.ndarray
+    mean_is_minimum: np.ndarray
+    percentile_is_minimum: np.ndarray
+
+
+def summarise_groups(
+    group: np.ndarray, low: np.ndarray, high: np.ndarray, percents: Sequence[float], progress: Progress = no_progress
+) -> Summaries:
+    """`group` numbers each result's group from 0, with no number unused. Uncensored groups are done all at once."""
+    order = np.lexsort((low, group))
+    group, low, high = group[order], low[order], high[order]
+    counts = np.bincount(group)
+    starts = np.cumsum(counts) - counts
+    censored = low < high
+    values = np.where(censored, np.nan, low)
+
+    mean = np.bincount(group, values) / counts
+    squares = np.bincount(group, (values - mean[group]) ** 2)
+    deviation = np.sqrt(squares / np.where(counts > 1, counts - 1, np.nan))
+    places = np.outer(counts - 1, percents) / 100
+    under = values[starts[:, None] + np.floor(places).astype(int)]
+    over = values[starts[:, None] + np.ceil(places).astype(int)]
+    non_detects = np.bincount(group[censored & (low <= 0)], minlength=len(counts))
+    found = Summaries(
+        results=counts,
+        non_detects=non_detects,
+        modelled=np.zeros(len(counts), bool),
+        mean=mean,
+        deviation=deviation,
+        percentiles=under + (over - under) * (places % 1),
+        mean_is_minimum=np.zeros(len(counts), bool),
+        percentile_is_minimum=np.zeros(places.shape, bool),
+    )
+    for index in np.flatnonzero(np.isnan(mean) & (non_detects < counts)):
+        progress(index / len(counts))
+        rows = slice(starts[index], starts[index] + counts[index])
+        for field, value in zip(found, summarise(low[rows], high[rows], percents), strict=True):
+            field[index] = value
+    return found
+
+
+def _percentiles(values: np.ndarray, percents: Sequence[float]) -> np.ndarray:
+    """As np.percentile, which takes ten times as long on a short series."""
+    return np.interp(np.multiply(percents, len(values) - 1) / 100, np.arange(len(values)), np.sort(values))
 
 
 def predict_non_detects(detects: np.ndarray, limits: np.ndarray) -> np.ndarray:
