@@ -1,10 +1,12 @@
 """Every feature, in the order of the window's sidebar."""
 
-from wqdesk.features import classify, compare, data, estimate, grade, network, plan, warning
+from wqdesk.features import classify, compare, data, estimate, grade, network, plan, summary, trend, warning
 
 FEATURES = (
     data.FEATURE,
     network.FEATURE,
+    trend.FEATURE,
+    summary.FEATURE,
     compare.FEATURE,
     plan.FEATURE,
     estimate.FEATURE,

@@ -14,6 +14,7 @@ TOPICS = {
     "walkthrough.md": tr_noop("Ten-minute walk"),
     "preparing-data.md": tr_noop("Preparing data"),
     "parameters.md": tr_noop("Parameters and suspect values"),
+    "state-of-the-river.md": tr_noop("The state of the river"),
     "reading-results.md": tr_noop("Reading the results"),
     "pollution.md": tr_noop("Pollution"),
     "methods.md": tr_noop("Methods"),

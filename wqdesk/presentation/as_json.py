@@ -1,5 +1,6 @@
 """Pieces of the features' JSON. docs/command-line.md lists the keys."""
 
+import math
 from collections.abc import Sequence
 from itertools import compress
 from typing import Any
@@ -21,6 +22,11 @@ def dumps(data: Any) -> str:
 def records(**columns: Any) -> list[Json]:
     lists = [values.tolist() if hasattr(values, "tolist") else values for values in columns.values()]
     return [dict(zip(columns, row, strict=True)) for row in zip(*lists, strict=True)]
+
+
+def whole_numbers(values: np.ndarray) -> list[int | None]:
+    """Counts that are held as floats, with NaN for none."""
+    return [None if math.isnan(value) else int(value) for value in values.tolist()]
 
 
 def iso_dates(times: np.ndarray, timed: np.ndarray) -> list[str]:

@@ -1,0 +1,115 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.engine import trend_records as records
+from tests.rivers import REAL_DATA, data_of, needs_real_data, saved, stem
+from wqdesk.features.trend.analysis import judge_trends
+from wqdesk.features.trend.results import TrendSettings
+from wqdesk.features.trend.views import trend_section
+
+YEARS = 12
+TIME = np.arange(12 * YEARS) / 12
+
+
+def station_table(station="S1", **columns):
+    length = len(next(iter(columns.values())))
+    return pd.DataFrame({"station": station, "date": records.mid_months(YEARS)[:length], **columns})
+
+
+def noisy(seed, slope=0.0):
+    return (8 * np.exp(slope * TIME + 0.05 * np.random.default_rng(seed).standard_normal(len(TIME)))).round(3)
+
+
+def by_parameter(wqdesk, *arguments):
+    return {row["parameter"]: row for row in wqdesk.json("trend", *arguments)["trends"]}
+
+
+@needs_real_data
+def test_the_command_matches_rkt_on_the_sprague(wqdesk):
+    ours = pd.DataFrame(wqdesk.json("trend", REAL_DATA / "rivers/sprague.csv")["trends"])
+    answers = pd.read_csv(REAL_DATA / "answers/sprague-seasonal-kendall.csv", index_col=["station", "parameter"])
+    keys = ["n", "s", "variance_independent", "p_independent", "variance", "p", "slope"]
+    ours = ours.set_index(["station", "parameter"]).loc[
+        answers.index, [*keys, "lower_independent", "upper_independent"]
+    ]
+    assert len(ours) == 30
+    np.testing.assert_allclose(ours, answers, rtol=1e-8, atol=1e-14)
+
+
+@needs_real_data
+def test_arkansas_gives_a_direction_and_no_slope(wqdesk):
+    (row,) = wqdesk.json("trend", REAL_DATA / "censored/arkansas-monthly.csv")["trends"]
+    assert (row["s"], row["direction"], row["slope"], row["lower"]) == (-546, "improving", None, None)
+
+
+@pytest.mark.parametrize("simulate", [records.correlated, records.falling_limit, records.quarterly_then_monthly])
+def test_rivers_without_a_trend_are_seldom_given_one(wqdesk, tmp_path, simulate):
+    def shares(count, slope):
+        table = records.as_table(*simulate(np.random.default_rng(3), count, YEARS, slope))
+        found = pd.DataFrame(wqdesk.json("trend", saved(table, tmp_path / "r.csv"))["trends"])
+        return (found["direction"] != "no clear trend").mean(), found["firm"].mean()
+
+    clear, firm = shares(400, 0.0)
+    assert clear <= 0.07 and firm == 0
+    assert shares(40, 0.2)[0] > 0.8
+
+
+def test_the_words_follow_which_way_is_worse(wqdesk, tmp_path):
+    rising = noisy(0, 0.02)
+    table = station_table(oxygen=rising, nitrate=rising, phosphorus=noisy(1, -0.02), pH=rising, chloride=noisy(2))
+    found = by_parameter(wqdesk, saved(table.assign(**{"Flow (m3/s)": rising[::-1]}), tmp_path / "r.csv"))
+    assert {name: row["direction"] for name, row in found.items()} == {
+        "oxygen": "improving",
+        "nitrate": "worsening",
+        "phosphorus": "improving",
+        "pH": "rising",
+        "chloride": "no clear trend",
+        "Flow": "falling",
+    }
+    assert found["nitrate"]["percent"] == pytest.approx(2, abs=0.2) and found["pH"]["percent"] is None
+    assert 0 < found["chloride"]["detectable"] < 0.1
+
+
+def test_what_the_set_up_calls_context_neither_improves_nor_worsens(tmp_path):
+    data = data_of(station_table(nitrate=noisy(0, 0.02)), tmp_path)
+    data = data.with_setup(data.setup.with_cells("parameters", [("nitrate", "role", "context")]))
+    assert list(judge_trends(data, TrendSettings()).direction) == ["rising"]
+
+
+def test_a_record_that_cannot_be_tested_says_why(wqdesk, tmp_path):
+    short = saved(station_table(nitrate=noisy(0)[:36]), tmp_path / "short.csv")
+    row = by_parameter(wqdesk, short)["nitrate"]
+    assert (row["direction"], row["more_years"], row["p"]) == ("too short", 2, None)
+    assert "it needs 2 years more" in wqdesk("trend", short, "--report", tmp_path / "r.xlsx")
+    undetected = saved(station_table(nitrate=np.where(TIME < 6, "<1", "<0.1")), tmp_path / "undetected.csv")
+    assert by_parameter(wqdesk, undetected)["nitrate"]["direction"] == "too few detects"
+
+
+def test_flow_adjustment_removes_the_trend_that_drier_years_make(wqdesk, tmp_path):
+    flow = noisy(1, -0.1) * np.exp(0.5 * np.random.default_rng(5).standard_normal(len(TIME)))
+    table = station_table(nitrate=noisy(0) / np.sqrt(flow))
+    dry = saved(table, tmp_path / "dry.csv")
+    assert "Nothing can be adjusted for flow" in wqdesk.refusal("trend", dry, "--flow-adjusted")
+    wet = saved(table.assign(**{"Flow (m3/s)": flow}), tmp_path / "wet.csv")
+    assert by_parameter(wqdesk, wet)["nitrate"]["direction"] == "worsening"
+    row = by_parameter(wqdesk, wet, "--flow-adjusted", "--parameters", "nitrate")["nitrate"]
+    assert (row["direction"], row["flow_adjusted"]) == ("no clear trend", True)
+
+
+def test_the_grid_the_map_and_the_line_agree(tmp_path):
+    tables = [
+        station_table("S1", nitrate=noisy(0, 0.02), oxygen=noisy(1, 0.02)),
+        station_table("S2", nitrate=noisy(2), oxygen=np.nan),
+    ]
+    found = judge_trends(data_of(pd.concat(tables), tmp_path, stem(2)), TrendSettings(parameter="nitrate"))
+    section = trend_section(found)
+    views = {view.key: view for view in section.views}
+    assert section.answer[0] == "nitrate is improving at 0 and worsening at 1 of 2 stations."
+    assert list(views["grid"]["of:nitrate"].values) == ["Worsening", "No clear trend"]
+    assert list(views["grid"]["of:oxygen"].values) == ["Improving", ""]
+    assert views["grid"].heat_map.marks.tolist() == [["▲", "▲"], ["–", ""]]
+    assert list(views["river"]["label"].values[-2:]) == ["▲ S1", "S2"]
+    line, measured = views["series"]["line"].values, views["series"]["measured"].values
+    assert (line[-1] - line[0]) / TIME[-1] == pytest.approx(views["trends"]["slope"].values[0], rel=0.01)
+    assert (measured > line).mean() == pytest.approx(0.5, abs=0.1)

@@ -1,0 +1,25 @@
+"""Summary: what are the usual values, and where were the limits breached?"""
+
+from wqdesk.feature import Command, Feature, inside
+from wqdesk.language import tr_noop
+
+here = inside(__name__)
+FEATURE = Feature(
+    key="summary",
+    title=tr_noop("Statistics and breaches"),
+    help_page="state-of-the-river.md",
+    settings=here("results:SummarySettings"),
+    run=here("analysis:summarise"),
+    views=here("views:summary_section"),
+    json=here("command:summary_json"),
+    depends_on=("network", "limits"),
+    commands=(
+        Command(
+            "summary",
+            tr_noop("statistics and breaches of each series"),
+            here("command:add_options"),
+            here("command:run"),
+        ),
+    ),
+    report_order=6,
+)

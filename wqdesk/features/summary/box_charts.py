@@ -1,0 +1,135 @@
+"""Charts of percentiles: box plots by station, season and year, and the profile along the river."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from wqdesk.data.names import name_key
+from wqdesk.data.network import RiverNetwork
+from wqdesk.engine.trends.order_statistics import summarise_groups
+from wqdesk.features.summary.analysis import parts_of
+from wqdesk.features.summary.focus import Focus
+from wqdesk.features.summary.results import SEASONS, Summary
+from wqdesk.language import listed, tr
+from wqdesk.presentation.charts import Chart, Trace
+from wqdesk.presentation.colours import BLUE, WATER
+from wqdesk.presentation.columns import Column, column, spread
+from wqdesk.presentation.river_shapes import diagram_positions
+from wqdesk.presentation.series_parts import limit_lines, station_column
+from wqdesk.presentation.views import View, empty_view
+
+
+def station_boxes(found: Summary, focus: Focus) -> View:
+    names = station_column(found.samples, focus.everywhere)
+    columns = [column("station", names.title, list(names.values)), *_by_station(found, focus)]
+    title = tr("{parameter} by station", parameter=focus.parameter.name)
+    chart = _box_chart(found, focus, title, "station", focus.everywhere)
+    return View("by_station", tr("By station"), columns, _box_note(columns), [chart])
+
+
+def part_boxes(found: Summary, focus: Focus, by: str) -> View:
+    """By "year" or "season", with the chosen stations together."""
+    samples, name = found.samples, focus.parameter.name
+    rows = np.flatnonzero(np.isin(samples.series, focus.chosen))
+    parts, group = np.unique(parts_of(samples.times[rows], by, found.settings.year_starts), return_inverse=True)
+    stations = listed(station_column(samples, focus.chosen).values, 3)
+    if by == "year":
+        names = column("year", tr("Year"), list(map(str, parts)))
+        title, chart_title = tr("By year"), tr("{parameter} by year: {stations}", parameter=name, stations=stations)
+    else:
+        seasons = [tr(season) for season in SEASONS.values()]
+        names = column("season", tr("Season"), [seasons[part] for part in parts])
+        title, chart_title = tr("By season"), tr("{parameter} by season: {stations}", parameter=name, stations=stations)
+    columns = [names, *_percentile_columns(found, focus, rows, group)]
+    chart = _box_chart(found, focus, chart_title, by, focus.chosen)
+    return View(f"by_{by}", title, columns, _box_note(columns), [chart])
+
+
+def profile_view(found: Summary, focus: Focus) -> View:
+    """Each station's median and quartiles, joined to those of the next station downstream."""
+    samples, network = found.samples, found.network
+    if network is None or network.kind != "river":
+        return empty_view(tr("A profile needs the stations' order along the river. Add it on the Network page."))
+    position = {name_key(name): index for index, name in enumerate(network.stations)}
+    places = np.array([position.get(name_key(code), -1) for code in samples.station_codes[focus.everywhere]])
+    placed = np.flatnonzero(places >= 0)
+    if not len(placed):
+        return empty_view(tr("None of these stations is in the river network."))
+    places = places[placed]
+    statistics = {one.key: one for one in _by_station(found, focus)}
+    km, medians = diagram_positions(network)[places, 0], statistics["median"].values[placed]
+    # Below the stations' own rows come the two ends of each reach, and a gap that breaks the line.
+    ends = [end for upper, lower in _reaches(network, places.tolist()) for end in (upper, lower, -1)]
+    own, length = np.arange(len(placed)), len(placed) + len(ends)
+    names = np.array(station_column(samples, focus.everywhere[placed]).values, object)
+    unit = focus.parameter.unit
+    columns = [
+        column("station", tr("Station"), spread(names, own, length)),
+        column("km", tr("Distance upstream"), [*km, *np.append(km, np.nan)[ends]], "number", "km"),
+        column("median", tr("Median"), [*medians, *np.append(medians, np.nan)[ends]], "number", unit),
+    ]
+    for key in ("p25", "p75"):
+        quartile = statistics[key]
+        columns.append(column(key, quartile.title, spread(quartile.values[placed], own, length), "number", unit))
+    reaches = Trace(tr("River"), "km", "median", "line", WATER, slice(len(placed), length))
+    name = tr("Median and quartiles")
+    points = Trace(name, "km", "median", "points", BLUE, slice(0, len(placed)), "p75", "station", "p25", weight=1.6)
+    chart = Chart(
+        tr("{parameter} along the river", parameter=focus.parameter.name),
+        columns[1].header,
+        focus.parameter.title,
+        (reaches, points) if ends else (points,),
+        limits=limit_lines(samples, focus.everywhere[placed]),
+        log_y=found.settings.charts.logarithmic,
+    )
+    return View("profile", tr("Along the river"), columns, tr("The river flows to the left."), [chart], chart_only=True)
+
+
+def _reaches(network: RiverNetwork, places: list[int]) -> list[tuple[int, int]]:
+    """Each station and the next one downstream, as positions in `places`. Junctions are passed over."""
+    below = {link.upstream: link.downstream for link in network.links}
+    reaches = []
+    for upper, place in enumerate(places):
+        lower = below.get(place)
+        while lower is not None and lower not in places:
+            lower = below.get(lower)
+        if lower is not None:
+            reaches.append((upper, places.index(lower)))
+    return reaches
+
+
+def _by_station(found: Summary, focus: Focus) -> list[Column]:
+    rows = np.flatnonzero(np.isin(found.samples.series, focus.everywhere))
+    return _percentile_columns(found, focus, rows, np.searchsorted(focus.everywhere, found.samples.series[rows]))
+
+
+def _percentile_columns(found: Summary, focus: Focus, rows: np.ndarray, group: np.ndarray) -> list[Column]:
+    titles = {"p10": tr("10%"), "p25": tr("25%"), "median": tr("Median"), "p75": tr("75%"), "p90": tr("90%")}
+    low, high = found.samples.bounds.at(rows)
+    statistics = summarise_groups(group, low, high, (10, 25, 50, 75, 90))
+    columns = [
+        column("results", tr("Results"), statistics.results, "count"),
+        column("non_detects", tr("Non-detects"), statistics.non_detects / statistics.results, "percent"),
+    ]
+    for (key, title), values in zip(titles.items(), statistics.percentiles.T, strict=True):
+        columns.append(column(key, title, values, "number", focus.parameter.unit))
+    return columns
+
+
+def _box_chart(found: Summary, focus: Focus, title: str, names: str, series: np.ndarray) -> Chart:
+    name = tr("Median, quartiles, and whiskers from 10% to 90%")
+    boxes = Trace(name, names, "median", "boxes", BLUE, lower="p25", upper="p75", whiskers=("p10", "p90"))
+    return Chart(
+        title,
+        "",
+        focus.parameter.title,
+        (boxes,),
+        limits=limit_lines(found.samples, series),
+        log_y=found.settings.charts.logarithmic,
+        hover=("results", "non_detects"),
+    )
+
+
+def _box_note(columns: Sequence[Column]) -> str:
+    lowest = next(one for one in columns if one.key == "p10")
+    return tr("A box is left out where too few results were detected.") if np.isnan(lowest.values).any() else ""

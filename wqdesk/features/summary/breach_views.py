@@ -1,0 +1,71 @@
+"""The breaches, as a heat map of stations by years and as a table."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from wqdesk.data.series_samples import SeriesSamples
+from wqdesk.language import tr
+from wqdesk.presentation.charts import HeatMap, KeyEntry
+from wqdesk.presentation.colours import BAD, NEUTRAL, shades
+from wqdesk.presentation.columns import Column, column
+from wqdesk.presentation.heat_maps import heat_map_view
+from wqdesk.presentation.series_parts import parameter_column, station_column, station_names
+from wqdesk.presentation.views import View
+
+_FEW, _MOST = "#FBE3DB", "#E8795C"
+_SHARE_OF_MOST = 0.5
+
+
+def breach_map(key: str, title: str, heading: str, samples: SeriesSamples, table: pd.DataFrame) -> View:
+    """`table` is some of a summary's breaches by year. A cell's shade is the share of its results in breach."""
+    stations, row = np.unique(samples.station[table["series"]], return_inverse=True)
+    years = range(table["year"].min(), table["year"].max() + 1)
+    cell, shape = row * len(years) + table["year"].to_numpy() - years[0], (len(stations), len(years))
+    results, breaches = (
+        np.bincount(cell, table[name], shape[0] * shape[1]).reshape(shape) for name in ("results", "breaches")
+    )
+    breaches[results == 0] = np.nan
+    fills = np.where(breaches == 0, NEUTRAL, shades(breaches / results / _SHARE_OF_MOST, _FEW, _MOST))
+    marks = np.where(breaches > 0, np.nan_to_num(breaches).astype(int).astype(str), "").astype(object)
+    entries = (
+        KeyEntry(tr("No breach"), NEUTRAL),
+        KeyEntry(tr("A few results"), _FEW),
+        KeyEntry(tr("Half or more"), _MOST),
+        KeyEntry(tr("Not sampled"), ""),
+    )
+    names = column("station", tr("Station"), np.array(station_names(samples), object)[stations])
+    titles = {str(year): str(year) for year in years}
+    view = heat_map_view(key, HeatMap(heading, entries, marks), names, titles, breaches, "count", fills)
+    return replace(view, title=title)
+
+
+def breach_table(samples: SeriesSamples, table: pd.DataFrame) -> View:
+    """Only the years with a breach, or with a result that may be one."""
+    table = table[(table["breaches"] > 0) | (table["undecided"] > 0)]
+    series = table["series"].to_numpy()
+    columns = [
+        station_column(samples, series),
+        parameter_column(samples, series),
+        column("year", tr("Year"), table["year"].astype(str).tolist()),
+        limit_column(samples, series),
+        column("results", tr("Results"), table["results"], "count"),
+        *breach_columns(table["breaches"].to_numpy(), table["undecided"].to_numpy()),
+        column("share", tr("In breach"), table["breaches"] / table["results"], "percent"),
+    ]
+    note = tr("Each year in which a series breached its limit, or may have.")
+    return View("breach_table", tr("Breaches by year"), columns, note)
+
+
+def limit_column(samples: SeriesSamples, series: np.ndarray) -> Column:
+    words = {limit: limit.words("") if limit else "" for limit in set(samples.limits)}
+    return column("limit", tr("Limit"), np.array([words[limit] for limit in samples.limits], object)[series])
+
+
+def breach_columns(breaches: np.ndarray, undecided: np.ndarray) -> list[Column]:
+    columns = [column("breaches", tr("Breaches"), breaches, "count", fills=np.where(breaches > 0, BAD, "").astype("O"))]
+    if (undecided > 0).any():
+        tip = tr("Results such as <5, against a limit of 2, which may lie on either side.")
+        columns.append(column("undecided", tr("Undecided"), undecided, "count", tip=tip))
+    return columns

@@ -1,0 +1,32 @@
+"""Counting breaches on single results, by year."""
+
+import numpy as np
+import pandas as pd
+
+from wqdesk.data.series_samples import SeriesSamples
+
+
+def years_of(times: np.ndarray, year_starts: int) -> np.ndarray:
+    """A year that starts after January is named for the calendar year in which it ends."""
+    months = times.astype("M8[M]").astype(np.int64)
+    return (months + (13 - year_starts) % 12) // 12 + 1970
+
+
+def has_limit(samples: SeriesSamples) -> np.ndarray:
+    return np.array([limit is not None for limit in samples.limits])
+
+
+def judge(samples: SeriesSamples) -> tuple[np.ndarray, np.ndarray]:
+    """Whether each result is proved to breach its limit, and whether it is censored and may lie on either side."""
+    ends = np.array([(limit.minimum, limit.maximum) if limit else (-np.inf, np.inf) for limit in samples.limits])
+    minimum, maximum = ends[samples.series].T
+    return samples.bounds.side(minimum, maximum) != 0, samples.bounds.undecided(minimum, maximum)
+
+
+def breaches_by_year(samples: SeriesSamples, year_starts: int) -> pd.DataFrame:
+    breached, undecided = judge(samples)
+    years = years_of(samples.times, year_starts)
+    table = pd.DataFrame(
+        {"series": samples.series, "year": years, "results": 1, "breaches": breached, "undecided": undecided}
+    )
+    return table[has_limit(samples)[samples.series]].groupby(["series", "year"], as_index=False).sum()

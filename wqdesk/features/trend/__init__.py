@@ -1,0 +1,18 @@
+"""Trend: what is improving, and what is worsening?"""
+
+from wqdesk.feature import Command, Feature, inside
+from wqdesk.language import tr_noop
+
+here = inside(__name__)
+FEATURE = Feature(
+    key="trend",
+    title=tr_noop("Trends"),
+    help_page="state-of-the-river.md",
+    settings=here("results:TrendSettings"),
+    run=here("analysis:judge_trends"),
+    views=here("views:trend_section"),
+    json=here("command:trends_json"),
+    depends_on=("network", "limits", "criteria"),
+    commands=(Command("trend", tr_noop("the trend of each series"), here("command:add_options"), here("command:run")),),
+    report_order=7,
+)

@@ -1,0 +1,78 @@
+"""Testing every series for a trend, and saying which way its water is going."""
+
+import numpy as np
+
+from wqdesk.data.project_data import ProjectData
+from wqdesk.data.series_samples import SeriesSamples, series_samples
+from wqdesk.engine.trends.flow_adjustment import FEWEST_MEASURED
+from wqdesk.engine.trends.network import Trends, find_trends
+from wqdesk.engine.trends.power import LEVEL, more_years_to_detect
+from wqdesk.engine.trends.seasons import seasonal_values
+from wqdesk.errors import InputError
+from wqdesk.features.trend import results
+from wqdesk.features.trend.flows import adjusted_for_flow
+from wqdesk.features.trend.results import NetworkTrends, TrendSettings
+from wqdesk.language import tr
+from wqdesk.runtime.progress import Progress, no_progress
+
+_RISING_AND_FALLING = {
+    "higher": (results.WORSENING, results.IMPROVING),
+    "lower": (results.IMPROVING, results.WORSENING),
+    "neither": (results.RISING, results.FALLING),
+}
+"""By which values are worse."""
+
+
+def judge_trends(data: ProjectData, settings: TrendSettings, progress: Progress = no_progress) -> NetworkTrends:
+    samples = series_samples(data)
+    is_context = np.array([setup.role == "context" for setup in data.parameter_setups])[samples.parameter]
+    values, adjusted = samples.bounds, np.zeros(samples.count, bool)
+    if settings.flow_adjusted:
+        values, adjusted = adjusted_for_flow(data, samples, ~is_context, progress)
+        if not adjusted.any():
+            raise InputError(
+                tr(
+                    "Nothing can be adjusted for flow. A series needs a flow on the day of at least half its samples, "
+                    "and of {fewest} detects. Import a file of flow, with a heading such as “Flow (m³/s)”.",
+                    fewest=FEWEST_MEASURED,
+                )
+            )
+    seasonal = seasonal_values(samples.series, samples.times, values.low, values.high, samples.count)
+    trends = _without_censored_slopes(find_trends(seasonal, progress))
+
+    leaning = _leanings(samples, trends, is_context)
+    direction = np.where(trends.p_persistent < LEVEL, leaning, results.NO_CLEAR_TREND).astype(object)
+    has_censored = np.bincount(samples.series, values.censored) > 0
+    direction[has_censored & (trends.variance_independent == 0)] = results.TOO_FEW_DETECTS
+    direction[trends.years_short > 0] = results.TOO_SHORT
+
+    more_years = more_years_to_detect(trends.slope, trends.detectable, trends.years)
+    more_years = np.where(direction == results.NO_CLEAR_TREND, np.maximum(more_years, 1), np.nan)
+    more_years[trends.slope == 0] = np.nan
+    more_years = np.where(direction == results.TOO_SHORT, trends.years_short, more_years)
+    return NetworkTrends(
+        settings,
+        samples,
+        values,
+        trends,
+        direction,
+        leaning,
+        more_years,
+        seasonal.seasons,
+        seasonal.thinned,
+        adjusted,
+        is_context,
+        data.named_network,
+    )
+
+
+def _without_censored_slopes(trends: Trends) -> Trends:
+    names = ("slope", "lower", "upper", "lower_independent", "upper_independent", "detectable")
+    return trends._replace(**{name: np.where(trends.slope_censored, np.nan, getattr(trends, name)) for name in names})
+
+
+def _leanings(samples: SeriesSamples, trends: Trends, is_context: np.ndarray) -> np.ndarray:
+    worse = np.array([one.worse for one in samples.measurements.parameters], object)[samples.parameter]
+    worse[is_context] = "neither"
+    if_rising, if_falling = np.array([_RISING_AND_FALLING[way] for way in worse], object).T
+    return np.where(trends.s > 0, if_rising, np.where(trends.s < 0, if_falling, ""))

@@ -1,0 +1,56 @@
+"""`wqdesk trend`, and its JSON."""
+
+import numpy as np
+
+from wqdesk.cli import options
+from wqdesk.cli.request import Request
+from wqdesk.data.parameters import find_parameter
+from wqdesk.features.trend.results import NetworkTrends, TrendSettings
+from wqdesk.language import tr
+from wqdesk.presentation.as_json import Json, records, whole_numbers
+
+
+def add_options(parser: options.Parser) -> None:
+    options.add_usual(parser, ("network", "limits"))
+    parser.add_argument("--flow-adjusted", action="store_true", help=tr("take out the effect of wet and dry years"))
+    parser.add_argument("--chart", default="", metavar="P", help=tr("the parameter of the answer and of the charts"))
+
+
+def run(request: Request) -> None:
+    given, project = request.options, request.load_and_tell()
+    parameters = project.data.measurements.parameters
+    parameter = given.chart and parameters[find_parameter(given.chart, parameters)].name
+    request.finish(request.run(project, TrendSettings(given.flow_adjusted, parameter)), views=("trends",))
+
+
+def trends_json(found: NetworkTrends) -> Json:
+    samples, trends = found.samples, found.trends
+    rows = records(
+        station=samples.station_codes,
+        parameter=samples.parameter_names,
+        unit=samples.units,
+        direction=found.direction,
+        firm=found.is_firm,
+        confidence=np.where(found.is_tested, trends.confidence, np.nan),
+        n=trends.values,
+        years=trends.years,
+        seasons=found.seasons,
+        s=whole_numbers(trends.s),
+        variance=trends.variance,
+        variance_independent=trends.variance_independent,
+        p=trends.p,
+        p_independent=trends.p_independent,
+        p_persistent=trends.p_persistent,
+        q=trends.q,
+        slope=trends.slope,
+        lower=trends.lower,
+        upper=trends.upper,
+        lower_independent=trends.lower_independent,
+        upper_independent=trends.upper_independent,
+        percent=found.percent_a_year,
+        detectable=trends.detectable,
+        more_years=whole_numbers(found.more_years),
+        thinned=found.thinned,
+        flow_adjusted=found.adjusted,
+    )
+    return {"trends": rows}

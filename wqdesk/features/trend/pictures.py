@@ -1,0 +1,140 @@
+"""Trends as pictures: the grid of arrows, the map, the slopes by station, and one series with its line."""
+
+import numpy as np
+
+from wqdesk.data.measurements import BELOW
+from wqdesk.data.names import station_name
+from wqdesk.features.trend import results, words
+from wqdesk.features.trend.results import NetworkTrends
+from wqdesk.language import tr
+from wqdesk.presentation.charts import Chart, HeatMap, KeyEntry, Limit, Trace
+from wqdesk.presentation.colours import GREY, INK, ORANGE
+from wqdesk.presentation.columns import column
+from wqdesk.presentation.heat_maps import heat_map_view
+from wqdesk.presentation.numbers import Kind
+from wqdesk.presentation.river_map import river_map
+from wqdesk.presentation.series_parts import limit_lines, source_cells, station_names
+from wqdesk.presentation.views import View, empty_view
+
+_SECONDS_A_YEAR = 365.2425 * 86400
+
+
+def grid_series(found: NetworkTrends) -> np.ndarray:
+    """The series in each cell of the grid, or −1. Parameters with most trends come first, as a wide grid scrolls."""
+    samples = found.samples
+    cells = np.full((len(samples.measurements.stations), len(samples.measurements.parameters)), -1)
+    cells[samples.station, samples.parameter] = np.arange(samples.count)
+    cells = cells[(cells >= 0).any(axis=1)][:, (cells >= 0).any(axis=0)]
+    tested, clear = (np.append(flags, False)[cells].sum(axis=0) for flags in (found.is_tested, found.is_clear))
+    return cells[:, np.lexsort((tested == 0, -clear))]
+
+
+def grid_view(found: NetworkTrends) -> View:
+    samples, cells = found.samples, grid_series(found)
+
+    def in_cells(values: np.ndarray) -> np.ndarray:
+        return np.append(values, "")[cells]
+
+    stations = np.array(station_names(samples), object)[samples.station[cells.max(axis=1)]]
+    titles = {f"of:{name}": name for name in samples.parameter_names[cells.max(axis=0)]}
+    key = _key(found, np.arange(samples.count), words.FILLS)
+    if not found.is_tested.all() or (cells < 0).any():
+        key.append(KeyEntry(tr("Not tested"), ""))
+    heat_map = HeatMap(tr("Trends by station"), tuple(key), in_cells(words.arrows(found)))
+    names, fills = column("station", tr("Station"), stations), in_cells(words.by_direction(found, words.FILLS))
+    note = tr("▲ values rise, ▼ they fall. A hollow arrow is probable, but among so many tests it could be chance.")
+    return heat_map_view("grid", heat_map, names, titles, in_cells(words.verdicts(found)), "text", fills, note)
+
+
+def map_view(found: NetworkTrends, chosen: int) -> View:
+    """Of the chosen series' parameter."""
+    if found.network is None:
+        return empty_view(tr("A map needs the stations' coordinates, or a river network."))
+    samples, name = found.samples, found.samples.parameter_of(chosen).name
+    series = samples.of_parameter(name)
+    codes = samples.station_codes[series]
+    marks = np.where(found.is_clear, words.arrows(found), "")[series]
+    labels = {code: f"{mark} {station_name(code)}".strip() for code, mark in zip(codes, marks, strict=True)}
+    return river_map(
+        found.network,
+        labels,
+        dict(zip(codes, words.by_direction(found, words.COLOURS)[series], strict=True)),
+        key=_key(found, series, words.COLOURS),
+        results=dict(zip(codes, words.verdicts(found)[series], strict=True)),
+        title=tr("Trends in {parameter}", parameter=name),
+        selected=samples.station_codes[chosen],
+    )
+
+
+def slopes_view(found: NetworkTrends, chosen: int) -> View:
+    """The chosen series' parameter, with a row for each of its series."""
+    parameter, trends = found.samples.parameter_of(chosen), found.trends
+    series = found.samples.of_parameter(parameter.name)
+    if np.isnan(trends.slope[series]).all():
+        return empty_view(tr("No slope can be given for this parameter."))
+    colours = words.by_direction(found, words.COLOURS)[series]
+    columns = [
+        column("station", tr("Station"), [station_name(code) for code in found.samples.station_codes[series]]),
+        column("verdict", tr("Trend"), words.verdicts(found)[series]),
+        column("slope", tr("Change a year"), trends.slope[series], "number", parameter.unit, fills=colours),
+        column("lower", tr("Lower 95%"), trends.lower[series], "number", parameter.unit),
+        column("upper", tr("Upper 95%"), trends.upper[series], "number", parameter.unit),
+    ]
+    points = Trace("", "slope", "station", "points", GREY, upper="upper", lower="lower", colours="slope", weight=1.8)
+    chart = Chart(
+        tr("Change a year in {parameter}, with 95% limits", parameter=parameter.name),
+        columns[2].header,
+        "",
+        (points,),
+        limits=(Limit(tr("No change"), 0.0, INK),),
+        key=tuple(entry._replace(style="points") for entry in _key(found, series, words.COLOURS)),
+        hover=("verdict",),
+    )
+    return View("slopes", tr("Slopes"), columns, charts=[chart], chart_only=True)
+
+
+def series_view(found: NetworkTrends, series: int) -> View:
+    samples, trends, parameter = found.samples, found.trends, found.samples.parameter_of(series)
+    rows, is_adjusted = samples.span(series), found.adjusted[series]
+    times, bounds, own = samples.times[rows], found.tested_values.at(rows), samples.results(rows)
+    values = own["value"].to_numpy()
+    if is_adjusted:
+        values = np.where(own["censor"] == BELOW, bounds.high, bounds.low)
+    censored = bounds.censored
+    years = times.astype("M8[s]").astype(np.int64) / _SECONDS_A_YEAR + 1970
+    line = trends.median[series] + trends.slope[series] * (years - trends.median_year[series])
+    title, unit = tr("Adjusted for flow") if is_adjusted else tr("Measured"), parameter.unit
+    kind: Kind = "number" if is_adjusted else "exact"
+    columns = [
+        column("date", tr("Date"), times, "date"),
+        column("measured", title, np.where(censored, np.nan, values), kind, unit),
+        column("censored", tr("< or >, drawn at its limit"), np.where(censored, values, np.nan), kind, unit),
+        column("line", tr("Trend line"), line, "number", unit, estimate=True),
+        *source_cells(samples, rows),
+    ]
+    traces = [Trace(title, "date", "measured", "points", GREY)]
+    if censored.any():
+        traces.append(Trace(columns[2].title, "date", "censored", "hollow", ORANGE))
+    if np.isfinite(line).any() and found.is_tested[series]:
+        name = tr("Trend line: {rate}", rate=words.rate(found, series))
+        if found.is_clear[series]:
+            traces.append(Trace(name, "date", "line", "line", words.COLOURS[found.direction[series]], weight=1.6))
+        else:
+            traces.append(Trace(name, "date", "line", "dashed", INK))
+    chart = Chart(
+        tr("{series}: {verdict}", series=words.series_title(found, series), verdict=words.verdicts(found)[series]),
+        tr("Date"),
+        parameter.title,
+        tuple(traces),
+        limits=() if is_adjusted else limit_lines(samples, [series]),
+        log_y=found.settings.logarithmic,
+    )
+    return View("series", tr("Series"), columns, " ".join(words.series_sentences(found, series)), [chart])
+
+
+def _key(found: NetworkTrends, series: np.ndarray, colours: dict[str, str]) -> list[KeyEntry]:
+    """Only the directions that are there."""
+    titles = {code: words.direction_title(code) for code in colours}
+    titles[results.RISING] = titles[results.FALLING] = tr("Rising or falling")
+    present = set(found.direction[series])
+    return list(dict.fromkeys(KeyEntry(titles[code], colour) for code, colour in colours.items() if code in present))

@@ -1,0 +1,76 @@
+"""The settings and the results of the trend tests."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wqdesk.data.censoring import Bounds
+from wqdesk.data.network import RiverNetwork
+from wqdesk.data.series_samples import SeriesSamples
+from wqdesk.engine.trends.network import Trends
+from wqdesk.engine.trends.power import LEVEL
+
+IMPROVING, WORSENING, RISING, FALLING = CLEAR = "improving", "worsening", "rising", "falling"
+NO_CLEAR_TREND, TOO_SHORT, TOO_FEW_DETECTS = "no clear trend", "too short", "too few detects"
+"""The codes of a series' direction, as the JSON gives them."""
+_WITHOUT_TRUE_ZERO = ("ph", "temperature", "air-temperature", "redox", "level")
+
+
+@dataclass(frozen=True)
+class TrendSettings:
+    flow_adjusted: bool = False
+    parameter: str = ""
+    """The one that the answer, the map and the charts are about. It changes no test, nor do the fields below."""
+    drawn: tuple[str, str] = ("", "")
+    """The station and the parameter of the series that is drawn."""
+    logarithmic: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkTrends:
+    """Each array has an entry for each series. A slope that rests on non-detects is NaN, as its limits are."""
+
+    settings: TrendSettings
+    samples: SeriesSamples
+    tested_values: Bounds
+    """By result: as measured, or as adjusted for flow."""
+    trends: Trends
+    direction: np.ndarray
+    leaning: np.ndarray
+    """What the direction would be if it were clear. Empty where S is zero or unknown."""
+    more_years: np.ndarray
+    """Those that a short record needs for a test, or that would confirm an unclear slope."""
+    seasons: np.ndarray
+    thinned: np.ndarray
+    adjusted: np.ndarray
+    """Whether it was adjusted for flow."""
+    is_context: np.ndarray
+    network: RiverNetwork | None
+
+    @property
+    def is_tested(self) -> np.ndarray:
+        return ~np.isin(self.direction, [TOO_SHORT, TOO_FEW_DETECTS])
+
+    @property
+    def is_clear(self) -> np.ndarray:
+        return np.isin(self.direction, CLEAR)
+
+    @property
+    def is_firm(self) -> np.ndarray:
+        """Clear even after allowing for the number of series that were tested."""
+        return self.is_clear & (self.trends.q < LEVEL)
+
+    @property
+    def percent_a_year(self) -> np.ndarray:
+        return self.as_percent(self.trends.slope)
+
+    def as_percent(self, slopes: np.ndarray) -> np.ndarray:
+        """Of each series' median. NaN for readings such as pH, whose zero is only a convention."""
+        has_zero = np.array([one.kind not in _WITHOUT_TRUE_ZERO for one in self.samples.measurements.parameters])
+        usable = has_zero[self.samples.parameter] & (self.trends.median > 0)
+        return 100 * slopes / np.where(usable, self.trends.median, np.nan)
+
+    def strongest_first(self, series: np.ndarray) -> np.ndarray:
+        """Worsening before improving before the rest, and within each the surest first."""
+        rank = np.select([self.direction[series] == code for code in CLEAR], [1, 0, 2, 2], 3)
+        return series[np.lexsort((self.trends.p_persistent[series], rank))]
