@@ -49,7 +49,7 @@ class Scope:
             return tr("{first} to {last}", first=day_text(self.first), last=day_text(self.last))
         if self.first:
             return tr("from {first}", first=day_text(self.first))
-        return tr("until {last}", last=day_text(self.last)) if self.last else tr("all dates")
+        return tr("until {last}", last=day_text(self.last)) if self.last else tr("All dates")
 
     def holds(self, times: np.ndarray) -> np.ndarray:
         days = times.astype("M8[D]")

@@ -15,6 +15,7 @@ TOPICS = {
     "preparing-data.md": tr_noop("Preparing data"),
     "parameters.md": tr_noop("Parameters and suspect values"),
     "state-of-the-river.md": tr_noop("The state of the river"),
+    "set-up.md": tr_noop("Scope and set-up"),
     "reading-results.md": tr_noop("Reading the results"),
     "pollution.md": tr_noop("Pollution"),
     "methods.md": tr_noop("Methods"),

@@ -10,7 +10,7 @@ from wqdesk.cli.request import Request
 from wqdesk.cli.setup_options import parameter_cells, station_cells
 from wqdesk.cli.terminal import progress_line, tell
 from wqdesk.data.measurements import Measurements
-from wqdesk.data.names import name_key
+from wqdesk.data.names import name_key, station_name
 from wqdesk.data.setup import Setup
 from wqdesk.data.setup_checks import checked
 from wqdesk.features.compare.command import add_model_options, model_settings
@@ -35,9 +35,11 @@ def add_options(parser: options.Parser) -> None:
 
 
 def _stops(pieces: Sequence[str], measurements: Measurements) -> tuple[Stop, ...]:
-    known = {name_key(station): Stop(station) for station in measurements.stations}
-    for station in measurements.stations:
-        known |= {name_key(f"{station}:{one.name}"): Stop(station, one.name) for one in measurements.parameters}
+    known: dict[str, Stop] = {}
+    for code in measurements.stations:
+        for name in (station_name(code), code):
+            known[name_key(name)] = Stop(code)
+            known |= {name_key(f"{name}:{one.name}"): Stop(code, one.name) for one in measurements.parameters}
     return tuple(
         known.get(name_key(text)) or Stop(*text.rsplit(":", 1)) for text in options.rejoined(pieces, list(known))
     )

@@ -27,6 +27,7 @@ from wqdesk.language import tr, tr_noop
 if TYPE_CHECKING:
     from wqdesk.gui.pages.assembly import PageTabs
     from wqdesk.gui.pages.base import Page
+    from wqdesk.gui.shell.scope_bar import ScopeBar
 
 START = SidebarEntry("start", tr_noop("Start"), "", icon="house", group="")
 
@@ -55,6 +56,7 @@ class Window(QMainWindow):
             for key, entry in self.entries.items()
         )
         self.top_bar = TopBar()
+        self.scope: ScopeBar | None = None
         right = down(self.top_bar, self.banner, self.stack, grow=self.stack)
         right.setSpacing(0)
         layout = across(self.sidebar, right, grow=right)
@@ -164,6 +166,10 @@ class Window(QMainWindow):
         name = file.path.stem.replace("[*]", "[*][*]") if file else tr("Untitled")
         self.setWindowTitle(f"{name}[*] – wqdesk")
         self.setWindowModified(self.session.unsaved)
+        if self.scope is None and self.session.has_data:
+            from wqdesk.gui.shell.scope_bar import ScopeBar  # it loads numpy, which the Start page does without
+
+            self.scope = ScopeBar(self.top_bar, self.session)
         self._show_page()
 
     def _show_page(self) -> None:

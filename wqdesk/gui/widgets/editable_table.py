@@ -176,7 +176,7 @@ class EditableTable(FittedTable):
         self.rows = {key: dict(values) for key, values in rows.items()}
         if not same_shape:
             self._model.endResetModel()
-            self.fit([field.title for field in fields])
+        self.fit([field.title for field in fields])
         self.viewport().update()
 
     def value(self, row: int, column: int) -> str:
