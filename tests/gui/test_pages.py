@@ -1,6 +1,5 @@
 """Every page leads with its answer, and fits a small laptop's screen."""
 
-
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest

@@ -6,6 +6,7 @@ from datetime import date
 
 import numpy as np
 
+from wqdesk.data.names import station_name
 from wqdesk.data.panel import Series
 from wqdesk.data.project_data import ProjectData
 from wqdesk.language import day_text, tr
@@ -27,7 +28,7 @@ class Suspect:
             "This answer rests on a suspect value: {parameter} {value} at {station} on {day}.",
             parameter=self.parameter,
             value=f"{self.value:.12g} {self.unit}".strip(),
-            station=self.station,
+            station=station_name(self.station),
             day=day_text(self.day),
         )
 

@@ -1,7 +1,7 @@
 """Where the stations lie, and how far apart they are."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -41,6 +41,19 @@ class RiverNetwork:
         position = {name_key(name): index for index, name in enumerate(self.stations)}
         order = [position.get(name_key(name), -1) for name in stations]
         return np.pad(self.km, (0, 1), constant_values=np.nan)[np.ix_(order, order)]
+
+    def only(self, stations: Sequence[str]) -> "RiverNetwork":
+        """The distances among these stations, without the river between them."""
+        keys = set(map(name_key, stations))
+        kept = [index for index, name in enumerate(self.stations) if name_key(name) in keys]
+        return replace(
+            self,
+            stations=tuple(self.stations[index] for index in kept),
+            km=self.km[np.ix_(kept, kept)],
+            links=(),
+            places=None if self.places is None else self.places[kept],
+            snap_metres=None if self.snap_metres is None else self.snap_metres[kept],
+        )
 
     def unmatched(self, stations: Sequence[str]) -> tuple[list[str], list[str]]:
         """The stations that are only in the network, and those only in the data."""

@@ -134,6 +134,18 @@ class ProjectData:
         return self._renamed_network
 
     @cached_property
+    def distances(self) -> RiverNetwork | None:
+        """Among the stations in scope. If that is all of them, the whole network with its junctions."""
+        if self.named_network and self.files and len(self.measurements.stations) < len(self.stations):
+            return self.named_network.only(self.measurements.stations)
+        return self.named_network
+
+    @property
+    def distance_kind(self) -> str:
+        """Empty without a network."""
+        return self.named_network.kind if self.named_network else ""
+
+    @cached_property
     def _renamed_network(self) -> RiverNetwork | None:
         if self.network is None:
             return None

@@ -1,6 +1,6 @@
 """A table's columns, and ways to fill them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -8,7 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from wqdesk.data.names import station_name
 from wqdesk.engine.preparation.gaps import distinct_rows
+from wqdesk.language import tr
 from wqdesk.presentation.numbers import Kind, decimals, format_value, with_unit
 
 
@@ -55,6 +57,11 @@ def column(
     if kind == "number" and unit:
         more["places"] = _shared_decimals(values)
     return Column(key, title, values, kind, unit, tip, **more)
+
+
+def station_column(codes: Iterable[str], key: str = "station", title: str = "") -> Column:
+    """Stations by name."""
+    return column(key, title or tr("Station"), [station_name(code) for code in codes])
 
 
 def _shared_decimals(values: np.ndarray) -> int | None:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from wqdesk.data.measurements import BELOW, CENSOR_SIGNS, DETECTED, Measurements, Place
+from wqdesk.data.names import station_name
 from wqdesk.data.receipt import Outcome, Receipt, address
 from wqdesk.language import tr, tr_noop
 from wqdesk.presentation.columns import Column, column
@@ -62,7 +63,7 @@ def result_columns(measurements: Measurements, results: pd.DataFrame, *more: Col
     samples, parameter = results["sample"].to_numpy(), results["parameter"].to_numpy()
     signs = _coded(results["censor"].to_numpy(), list(CENSOR_SIGNS))
     columns = [
-        column("station", tr("Station"), measurements.samples["station"].array.take(samples)),
+        column("station", tr("Station"), measurements.samples["station"].array.map(station_name).take(samples)),
         column("date", tr("Date"), measurements.samples["time"].to_numpy()[samples], "date"),
         column("parameter", tr("Parameter"), _coded(parameter, [known.name for known in measurements.parameters])),
         column("sign", tr("Sign"), signs, tip=tr("< is below the detection limit.")),

@@ -5,7 +5,7 @@ import numpy as np
 from wqdesk.data.network import RiverNetwork
 from wqdesk.language import listed, tr
 from wqdesk.presentation.colours import shades
-from wqdesk.presentation.columns import column
+from wqdesk.presentation.columns import station_column
 from wqdesk.presentation.views import View, square
 
 
@@ -19,7 +19,7 @@ def distance_view(network: RiverNetwork) -> View:
     else:
         note = tr("Straight-line distance in kilometres. A blank means that one has no coordinates.")
     fills = shades(1 - network.km / max(np.nanmax(network.km, initial=0), 1e-9), "#FFFFFF", "#A8D8C8")
-    names = column("station", tr("Station"), network.stations)
+    names = station_column(network.stations)
     return square("distances", tr("Distances"), names, network.km, "number", note, fills)
 
 

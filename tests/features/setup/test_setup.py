@@ -9,6 +9,10 @@ from tests.rivers import REAL_DATA, data_of, needs_real_data, read, river, saved
 from wqdesk.data.limits import Limit
 from wqdesk.data.setup_checks import checked
 from wqdesk.errors import InputError
+from wqdesk.features.compare.analysis import compare
+from wqdesk.features.compare.results import CompareSettings
+from wqdesk.features.compare.series_views import predictions_view
+from wqdesk.features.data.views import series_view
 from wqdesk.features.plan.criteria import yearly_cost
 from wqdesk.features.registry import FEATURES
 from wqdesk.features.setup.export import export_setup
@@ -177,7 +181,7 @@ def test_a_years_cost_is_that_of_its_visits_and_analyses(tmp_path):
 def test_a_name_is_shown_and_accepted_and_json_keeps_the_code(wqdesk, tmp_path):
     table = river()
     path = saved(table.assign(**{"Station name": "Bridge " + table["station"].str[1]}), tmp_path / "r.csv")
-    printed = wqdesk("plan", path, "--close", "bridge 3", *LINEAR)
+    printed = wqdesk("compare", path, "--station", "bridge 3", *LINEAR)
     assert "Bridge 3" in printed
     assert "S3" not in printed
     assert wqdesk.json("plan", path, "--close", "Bridge 3", *LINEAR)["closed"] == ["S3"]
@@ -189,3 +193,11 @@ def test_sprague_has_its_names():
         read(REAL_DATA / "exports/sprague-2001-2014.csv", encoding="cp1252").station_names["SR0080"]
         == "Sprague R @ Lone Pine"
     )
+
+
+def test_a_limit_is_drawn_on_the_charts(tmp_path):
+    data = set_up(data_of(river(), tmp_path), station_limits={"S1": {"temperature": "6 to 25"}})
+    (compared,) = compare(data, CompareSettings(("S1",), ("temperature",), models=("linear",))).series
+    for view in (series_view(data, 0, 0), predictions_view(compared, ["linear"])):
+        assert [line.value for line in view.charts[0].limits] == [6, 25]
+    assert series_view(data, 1, 0).charts[0].limits == ()

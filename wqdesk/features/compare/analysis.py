@@ -11,7 +11,7 @@ import numpy as np
 
 from wqdesk.data.censoring import Bounds, mostly_non_detects
 from wqdesk.data.named_suspects import suspects_in
-from wqdesk.data.names import find_name
+from wqdesk.data.names import find_name, station_name
 from wqdesk.data.panel import Panel, Series, first_test_row
 from wqdesk.data.parameters import find_parameter
 from wqdesk.data.project_data import ProjectData
@@ -71,7 +71,7 @@ def chosen_models(data: ProjectData, names: Sequence[str]) -> tuple[list[str], t
     if names:
         wanted = {find_name(name, list(MODELS), "model") for name in names}
         return [name for index, name in enumerate(MODELS) if index in wanted], ()
-    unavailable = tuple(name for name, model in MODELS.items() if model.needs_river_network and data.network is None)
+    unavailable = tuple(name for name, model in MODELS.items() if model.needs_river_network and not data.distance_kind)
     return [name for name in MODELS if name not in unavailable], unavailable
 
 
@@ -82,9 +82,9 @@ def compare_closures(
     if len(panel.stations) < 2:
         raise InputError(
             tr(
-                "The data hold one station only, {station}. A virtual station is estimated from others, "
-                "so import at least one more.",
-                station=panel.stations[0],
+                "There is one station only, {station}. A virtual station is estimated from others, "
+                "so widen the scope, or import at least one more.",
+                station=station_name(panel.stations[0]),
             )
         )
     models, unavailable = chosen_models(data, settings.models)
@@ -94,9 +94,11 @@ def compare_closures(
         outcomes = [found[index] for index in sorted(found)]
         series = tuple(outcome for outcome in outcomes if isinstance(outcome, SeriesComparison))
         skipped = tuple(outcome for outcome in outcomes if isinstance(outcome, Skipped))
-        return Comparison(settings, series, skipped, unavailable, data.network.kind if data.network else "")
+        return Comparison(settings, series, skipped, unavailable, data.distance_kind)
 
     def show(index: int, outcome: SeriesComparison | Skipped) -> None:
+        if isinstance(outcome, SeriesComparison):
+            outcome = replace(outcome, limit=data.limits.of(outcome.station, outcome.parameter))
         found[index] = outcome
         if watch:
             watch(so_far())

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from wqdesk.data.names import station_name
 from wqdesk.engine.statistics.scores import Skill, block_resamples, skill
 from wqdesk.features.compare.results import Comparison, ModelResult, SeriesComparison, Skipped
 from wqdesk.features.compare.series_views import predictions_view
@@ -15,7 +16,7 @@ from wqdesk.language import duration, listed, tr, tr_plural
 from wqdesk.models.virtual_station.registry import MODELS
 from wqdesk.presentation.charts import Chart, HeatMap, KeyEntry, Trace
 from wqdesk.presentation.colours import NEUTRAL, UNCHOSEN, WARNING
-from wqdesk.presentation.columns import column
+from wqdesk.presentation.columns import column, station_column
 from wqdesk.presentation.heat_maps import heat_map_view
 from wqdesk.presentation.numbers import amount, percent, with_unit
 from wqdesk.presentation.views import Figure, View, empty_view
@@ -62,7 +63,7 @@ def series_figures(series: SeriesComparison) -> list[Figure]:
     note = tr("of the test values; about 90% is right")
     figures.append(Figure("coverage", tr("Inside the 90% interval"), percent(result.coverage), note, poor))
     count = tr_plural("{count} station", "{count} stations", len(series.references))
-    figures.append(Figure("references", tr("Main references"), count, listed(series.references, 3)))
+    figures.append(Figure("references", tr("Main references"), count, listed(map(station_name, series.references), 3)))
     return figures
 
 
@@ -153,7 +154,7 @@ def gains_view(comparison: Comparison) -> View:
     if (fills == NEUTRAL).any():
         key.append(KeyEntry(tr("No figure"), NEUTRAL))
     heat_map = HeatMap(tr("Error saved on the seasonal mean"), tuple(key), marks)
-    names, titles = column("station", tr("Station"), stations), {f"of:{name}": name for name in parameters}
+    names, titles = station_column(stations), {f"of:{name}": name for name in parameters}
     note = tr("Each cell is the recommended model's. Click one to see its models and its chart.")
     return replace(heat_map_view("gains", heat_map, names, titles, values, "percent", fills, note), title=tr("Gains"))
 
@@ -190,5 +191,7 @@ def overview_figures(comparison: Comparison) -> list[Figure]:
     if len(medians) > 1:
         ranked = sorted(medians, key=lambda station: medians[station])
         for key, title, station in (("best", tr("Gains most"), ranked[-1]), ("worst", tr("Gains least"), ranked[0])):
-            figures.append(Figure(key, title, station, tr("{gain:z.0%} saved, median", gain=medians[station])))
+            figures.append(
+                Figure(key, title, station_name(station), tr("{gain:z.0%} saved, median", gain=medians[station]))
+            )
     return figures

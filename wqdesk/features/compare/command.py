@@ -9,7 +9,7 @@ import numpy as np
 from wqdesk.cli import options
 from wqdesk.cli.request import Request
 from wqdesk.cli.terminal import tell
-from wqdesk.data.names import name_key
+from wqdesk.data.names import name_key, station_name
 from wqdesk.engine.statistics.scores import Scores
 from wqdesk.errors import InputError
 from wqdesk.features.compare import views, words
@@ -21,7 +21,7 @@ from wqdesk.presentation.as_json import Json, iso_periods, records
 
 
 def add_model_options(parser: options.Parser) -> None:
-    options.add_usual(parser, ("network",))
+    options.add_usual(parser, ("network", "limits"))
     options.add_models(parser)
     parser.add_argument(
         "--test-from", type=options.first_day, metavar="DATE", help=tr("default: the last 30%% of each record")
@@ -54,7 +54,7 @@ def run(request: Request) -> None:
         model_settings(given),
         stations=_without_all(given.station, stations),
         parameters=_without_all(given.parameter),
-        references=options.rejoined(given.references, stations),
+        references=options.rejoined(given.references, [*stations, *map(station_name, stations)]),
     )
     project = request.run(project, paper_protocol(settings) if given.protocol else settings)
     found = project.runs[-1].result

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from wqdesk.data.measurements import usual_parameter
+from wqdesk.data.names import station_name
 from wqdesk.errors import InputError
 from wqdesk.features.compare import at_a_glance, score_views, series_views, views
 from wqdesk.features.compare.analysis import compare, paper_protocol
@@ -64,7 +65,7 @@ class ComparePage(ResultPage):
     def fill_choices(self) -> None:
         measurements = self.session.data.measurements
         stations, titles = measurements.stations, {known.name: known.title for known in measurements.parameters}
-        self.station.offer({"": tr("All stations")} | {name: name for name in stations}, stations[0])
+        self.station.offer({"": tr("All stations")} | {code: station_name(code) for code in stations}, stations[0])
         self.parameter.offer({"": tr("All parameters")} | titles, usual_parameter(measurements))
         self.choices.fill(self.session.data)
         self._offer_references()
@@ -80,7 +81,7 @@ class ComparePage(ResultPage):
 
     def _offer_references(self) -> None:
         self.references.offer(
-            {name: name for name in self.session.data.measurements.stations if name != self.station.value}
+            {code: station_name(code) for code in self.session.data.measurements.stations if code != self.station.value}
         )
 
     def _apply_preset(self) -> None:

@@ -1,5 +1,6 @@
 """Why a series or a model has no result, and what an estimate leans on."""
 
+from wqdesk.data.names import station_name
 from wqdesk.language import duration, fixed_reason, listed, reason, tr, tr_noop
 from wqdesk.models.virtual_station.availability import LEAST_TESTED
 
@@ -16,7 +17,7 @@ def few_shared(count: int, period: str, references: list[str]) -> str:
     return tr(
         "In the test years it shares {shared} with {references}, and needs {least}.",
         shared=duration(count, period),
-        references=listed(references),
+        references=listed(map(station_name, references)),
         least=LEAST_TESTED,
     )
 
@@ -43,7 +44,7 @@ def failed(error: str) -> str:
 
 @reason("compare.input-at-station")
 def input_at_station(parameter: str, station: str) -> str:
-    return tr("{parameter} at {station}", parameter=parameter, station=station)
+    return tr("{parameter} at {station}", parameter=parameter, station=station_name(station))
 
 
 @reason("compare.input-elsewhere")

@@ -6,6 +6,7 @@ from datetime import date
 import numpy as np
 
 from wqdesk.data.censoring import Bounds
+from wqdesk.data.limits import Limit
 from wqdesk.data.named_suspects import Suspect
 from wqdesk.data.panel import Period
 from wqdesk.data.parameters import Parameter
@@ -88,6 +89,8 @@ class SeriesComparison:
     """The recommended model's skill against that rival, within the training years."""
     depends_on: tuple[str, ...] = ()
     explanation: Explanation | None = None
+    limit: Limit | None = None
+    """For its chart."""
 
     @property
     def proven(self) -> Bounds:

@@ -1,6 +1,7 @@
 """The charts of one station and parameter."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from wqdesk.features.compare.results import SeriesComparison
 from wqdesk.features.compare.words import first_test_date, model_title, name_of
 from wqdesk.language import tr, tr_plural
 from wqdesk.models.virtual_station.registry import MODELS
+from wqdesk.presentation.chart_parts import limit_lines
 from wqdesk.presentation.charts import Chart, Trace
 from wqdesk.presentation.colours import GREY, ORANGE, PALETTE, RED
 from wqdesk.presentation.columns import Column, column, spread, texts_where, with_gaps
@@ -66,6 +68,7 @@ def predictions_view(series: SeriesComparison, shown: Sequence[str]) -> View:
             traces.append(Trace(tr("Input outside range"), "date", "outside", "crosses", RED, after))
     columns[marks_at:marks_at] = marks  # after the first model's estimate and interval
     chart = Chart(name_of(series), tr("Date"), series.parameter.title, tuple(traces), first_test_date(series))
+    chart = replace(chart, limits=limit_lines(series.limit, unit))
     note = tr(
         "Estimates are in italics, each with the low and high end of its 90% interval. They are not measurements."
     )

@@ -7,12 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from wqdesk.data.names import station_name
 from wqdesk.features.compare import at_a_glance, score_views, series_views, words
 from wqdesk.features.compare.methods import testing_methods
 from wqdesk.features.compare.results import Comparison, SeriesComparison, Skipped
 from wqdesk.language import listed, tr, tr_plural
 from wqdesk.presentation.colours import GOOD, WARNING
-from wqdesk.presentation.columns import Column, column
+from wqdesk.presentation.columns import Column, column, station_column
 from wqdesk.presentation.views import Section, View, empty_view, stacked
 
 _FULL_DETAIL = 8
@@ -21,7 +22,7 @@ _FULL_DETAIL = 8
 
 def _name_columns(series: Sequence[SeriesComparison | Skipped]) -> list[Column]:
     return [
-        column("station", tr("Station"), [one.station for one in series]),
+        station_column([one.station for one in series]),
         column("parameter", tr("Parameter"), [one.parameter.name for one in series]),
     ]
 
@@ -61,7 +62,7 @@ def references_view(comparison: Comparison) -> View:
     correlations = [", ".join("–" if math.isnan(r) else f"{r:.3f}" for r in one.reference_r) for one in series]
     columns = [
         *_name_columns(series),
-        column("references", tr("References"), [", ".join(one.references) for one in series]),
+        column("references", tr("References"), [", ".join(map(station_name, one.references)) for one in series]),
         column("r", tr("Their R"), correlations),
         column("test_from", tr("Test period from"), [words.first_test_date(one) for one in series], "date"),
         column("scored", tr("Scored"), [one.scored.sum() for one in series], "count"),
@@ -227,6 +228,6 @@ def run_title(comparison: Comparison) -> str:
     return tr(
         "{parameters} at {stations}, seed {seed}",
         parameters=listed(settings.parameters) or tr("All parameters"),
-        stations=listed(settings.stations) or tr("all stations"),
+        stations=listed(map(station_name, settings.stations)) or tr("all stations"),
         seed=settings.tuning.seed,
     )

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from wqdesk.data.names import station_name
 from wqdesk.data.panel import period_dates
 from wqdesk.engine.statistics.scores import Skill
 from wqdesk.features.compare import reasons
@@ -208,8 +209,11 @@ def model_lines(settings: CompareSettings) -> list[tuple[str, str]]:
 
 def settings_lines(settings: CompareSettings) -> list[tuple[str, str]]:
     return [
-        (tr("Stations"), ", ".join(settings.stations) or tr("all")),
+        (tr("Stations"), ", ".join(map(station_name, settings.stations)) or tr("all")),
         (tr("Parameters"), ", ".join(settings.parameters) or tr("all")),
-        (tr("References"), ", ".join(settings.references) or tr("the three best correlated in the training years")),
+        (
+            tr("References"),
+            ", ".join(map(station_name, settings.references)) or tr("the three best correlated in the training years"),
+        ),
         *model_lines(settings),
     ]

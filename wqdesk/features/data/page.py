@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDoubleSpinBox
 
 from wqdesk.data import editing
 from wqdesk.data.edits import Edit
+from wqdesk.data.names import station_name
 from wqdesk.data.panel import MOST_DEPTH, Pairing
 from wqdesk.errors import InputError
 from wqdesk.features.data import views
@@ -92,7 +93,7 @@ class DataPage(Page):
 
     def fill_choices(self) -> None:
         data = self.session.data
-        self.station.offer({name: name for name in data.measurements.stations})
+        self.station.offer({code: station_name(code) for code in data.measurements.stations})
         self.parameter.offer(
             {None: tr("All parameters")} | {known: known.title for known in data.measurements.parameters}
         )
@@ -109,7 +110,10 @@ class DataPage(Page):
                 [*lines, *imported.receipt_lines(data.dataset.receipt, len(data.dataset.measurements.results))[:3]]
             )
             self.banner.say(views.conflicts_notice(data.dataset), problem=False)
-            self._offer_views()
+
+    def show_setup(self) -> None:
+        """The charts have the limits drawn in."""
+        self._offer_views()
 
     def _offer_views(self) -> None:
         data = self.session.data

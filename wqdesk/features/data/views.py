@@ -7,14 +7,16 @@ import numpy as np
 
 from wqdesk.data.dataset import Dataset, result_texts
 from wqdesk.data.measurements import ABOVE, BELOW, DETECTED, Measurements
+from wqdesk.data.names import station_name
 from wqdesk.data.panel import Pairing
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.substance_titles import fraction_title, substance_title
 from wqdesk.data.substances import basis_title
 from wqdesk.language import day_text, tr, tr_plural
+from wqdesk.presentation.chart_parts import limit_lines
 from wqdesk.presentation.charts import Chart, HeatMap, KeyEntry, Style, Trace
 from wqdesk.presentation.colours import BLUE, INK, ORANGE, RED, shades
-from wqdesk.presentation.columns import column
+from wqdesk.presentation.columns import column, station_column
 from wqdesk.presentation.imported import parameters_view, receipt_lines, receipt_view, result_columns
 from wqdesk.presentation.time_bins import time_bins
 from wqdesk.presentation.views import Section, View
@@ -71,9 +73,11 @@ def series_view(data: ProjectData, station: int, parameter: int) -> View:
         len(results),
         share=(censor == BELOW).sum() / max(len(results), 1),
     )
-    about = measurements.parameters[parameter]
-    title = tr("{parameter} at {station}", parameter=about.name, station=measurements.stations[station])
-    chart = Chart(title, tr("Date"), about.title, tuple(traces))
+    about, code = measurements.parameters[parameter], measurements.stations[station]
+    title = tr("{parameter} at {station}", parameter=about.name, station=station_name(code))
+    chart = Chart(
+        title, tr("Date"), about.title, tuple(traces), limits=limit_lines(data.limits.of(code, about), about.unit)
+    )
     return View("series", tr("Series"), columns, note, [chart], result_ids=results.index.to_numpy())
 
 
@@ -122,7 +126,7 @@ def coverage_view(measurements: Measurements, parameter: int | None = None, most
     counts = np.bincount(cells[sample], minlength=len(measurements.stations) * len(periods)).reshape(-1, len(periods))
     counts = np.where(counts > 0, counts, np.nan)
     fills = shades(counts / np.fmax.reduce(counts, axis=None, initial=1), "#DCECF8", "#5FA8DC")
-    columns = [column("station", tr("Station"), measurements.stations)]
+    columns = [station_column(measurements.stations)]
     columns += [column(period, period, counts[:, at], "count", fills=fills[:, at]) for at, period in enumerate(periods)]
     note = tr("How many results each station has in each period. An empty cell is a gap.")
     key = (KeyEntry(tr("No results"), ""), KeyEntry(tr("Few"), "#DCECF8"), KeyEntry(tr("The most"), "#5FA8DC"))

@@ -85,7 +85,7 @@ def correlate(data: ProjectData, settings: CorrelateSettings, progress: Progress
         pairs,
         values,
         None if panel.km is None else panel.km[np.ix_(stations, stations)],
-        data.network.kind if data.network else "",
+        data.distance_kind,
         np.array([panel.non_detect_share(one) for one in series]),
         suspects_in(data, series),
     )

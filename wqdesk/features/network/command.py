@@ -32,15 +32,16 @@ def add_distances_options(parser: options.Parser) -> None:
     options.add_files(parser)
     options.add_output(parser)
     options.add_network(parser)
+    options.add_scope(parser)
 
 
 def run_distances(request: Request) -> None:
     project = request.load(needs_results=False)
-    data, network = project.data, project.data.named_network
+    data, network = project.data, project.data.distances
     if network is None:
         raise InputError(tr("There is no river network. Name its table with --network."))
     request.report(project)
-    section = network_section(network, data.measurements.stations if data.files else ())
+    section = network_section(data)
     request.show(section, lambda: distances_json(network), ("distances", "snapping"))
 
 

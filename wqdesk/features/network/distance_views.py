@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from wqdesk.data.names import station_name
 from wqdesk.data.network import RiverNetwork
+from wqdesk.data.project_data import ProjectData
 from wqdesk.language import tr
 from wqdesk.presentation.colours import BAD
-from wqdesk.presentation.columns import column, texts_where
+from wqdesk.presentation.columns import column, station_column, texts_where
 from wqdesk.presentation.network_notes import distance_view, network_notes
 from wqdesk.presentation.river_map import river_map
 from wqdesk.presentation.views import Section, View
@@ -14,7 +16,7 @@ from wqdesk.presentation.views import Section, View
 def snaps_view(network: RiverNetwork) -> View:
     connected = np.isfinite(network.km).any(axis=1)
     columns = [
-        column("station", tr("Station"), network.stations),
+        station_column(network.stations),
         column(
             "metres",
             tr("Distance to its river line"),
@@ -31,8 +33,10 @@ def snaps_view(network: RiverNetwork) -> View:
     return View("snapping", tr("Snapping"), columns, note)
 
 
-def river_view(network: RiverNetwork) -> View:
-    return river_map(network, distances=True)
+def river_view(data: ProjectData) -> View:
+    assert data.named_network
+    assert data.distances
+    return river_map(data.named_network, {code: station_name(code) for code in data.distances.stations}, distances=True)
 
 
 def network_answer(network: RiverNetwork) -> list[str]:
@@ -47,8 +51,11 @@ def network_answer(network: RiverNetwork) -> list[str]:
     return lines
 
 
-def network_section(network: RiverNetwork, stations: tuple[str, ...] = ()) -> Section:
-    views = [distance_view(network), river_view(network)]
+def network_section(data: ProjectData) -> Section:
+    network = data.distances
+    assert data.named_network
+    assert network
+    views = [distance_view(network), river_view(data)]
     if network.snap_metres is not None:
         views.insert(1, snaps_view(network))
     method = tr(
@@ -60,7 +67,7 @@ def network_section(network: RiverNetwork, stations: tuple[str, ...] = ()) -> Se
         tr("How far apart are the stations?"),
         network_answer(network),
         views,
-        network_notes(network, stations),
+        network_notes(data.named_network, tuple(data.stations)),
         [(tr("Network"), network.source)],
         [(tr("Distances"), method)],
         lead=("river",),

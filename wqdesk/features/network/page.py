@@ -33,7 +33,7 @@ def _correlations(data: ProjectData, settings: CorrelateSettings) -> tuple[Corre
     found, network = correlate(data, settings), data.named_network
     section = views.correlation_section(found)
     leading = [replace(section.views[0], note=""), _beside_the_heat_map(found, network)]
-    distances = distance_views.network_answer(network) if network else []
+    distances = distance_views.network_answer(data.distances) if data.distances else []
     return found, replace(
         section,
         headline=[*section.headline, *distances, tr("Click a cell to see its scatter plot.")],
@@ -43,11 +43,12 @@ def _correlations(data: ProjectData, settings: CorrelateSettings) -> tuple[Corre
     )
 
 
-def _network_tabs(network: RiverNetwork | None) -> list[Tab]:
+def _network_tabs(data: ProjectData) -> list[Tab]:
+    network = data.distances
     none = empty_view(tr("There is no river network yet. Import one, or type it in, with the buttons above."))
     tabs = [
         Tab("distances", tr("Distances"), lambda: distance_view(network) if network else none),
-        Tab("river", tr("River"), lambda: distance_views.river_view(network) if network else none),
+        Tab("river", tr("River"), lambda: distance_views.river_view(data) if network else none),
     ]
     if network and network.snap_metres is not None:
         tabs.append(Tab("snapping", tr("Snapping"), partial(distance_views.snaps_view, network)))
@@ -80,7 +81,8 @@ class NetworkPage(Page):
     def enable_buttons(self) -> None:
         super().enable_buttons()
         network, idle = self.session.data.network, not self.session.runner.busy
-        self.lines.setEnabled(idle and network is not None and network.places is not None)
+        named = self.session.data.named_network
+        self.lines.setEnabled(idle and named is not None and named.places is not None)
         self.remove.setEnabled(idle and network is not None)
 
     def forget(self) -> None:
@@ -119,7 +121,7 @@ class NetworkPage(Page):
         self._work_out()
 
     def _stations(self) -> tuple[str, ...]:
-        return self.session.data.measurements.stations if self.session.has_data else ()
+        return tuple(self.session.data.stations)
 
     def _work_out(self) -> None:
         data, settings = self.session.data, CorrelateSettings(self.parameter.value, **self.method.values())
@@ -140,20 +142,20 @@ class NetworkPage(Page):
             Tab("correlations", tr("Correlations"), lambda: replace(views.correlation_view(found), heat_map=None)),
             Tab("station_pairs", tr("Against distance") if network else tr("Pairs"), lambda: views.pair_list(found)),
         ]
-        self.show_section(section, [*tabs, *_network_tabs(network)])
+        self.show_section(section, [*tabs, *_network_tabs(self.session.data)])
 
     def _show_network_alone(self, why: str = "") -> None:
         """`why` there are no correlations."""
-        if network := self.session.data.named_network:
-            section = distance_views.network_section(network, self._stations())
-            self.show_section(replace(section, answer=[*section.answer, why]), _network_tabs(network))
+        if self.session.data.named_network:
+            section = distance_views.network_section(self.session.data)
+            self.show_section(replace(section, answer=[*section.answer, why]), _network_tabs(self.session.data))
         else:
             self.show_nothing(why, tr("Choose another parameter, or import a river network."))
 
     def _show_pair(self, key: str, row: int, column: int) -> None:
         if self._found:
             self.body.lead.show_beside(views.pair_scatter(self._found, row, column - 1))
-            self.map_link.setVisible(self.session.has_network)
+            self.map_link.setVisible(self.session.data.named_network is not None)
 
     def _select_station(self, key: str, row: int) -> None:
         pictures = self.body.lead.pictures_with("river")
@@ -173,7 +175,7 @@ class NetworkPage(Page):
         NetworkEditor(self, self.session.data.named_network, self._stations(), self._use).open()
 
     def add_lines(self) -> None:
-        network = self.session.data.network
+        network = self.session.data.named_network
         path = dialogs.choose_file(self, tr("Add river lines"), tr("River lines") + " (*.gpkg *.shp *.geojson *.json)")
         if network and path:
             doing = tr("Measuring along the river")

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from wqdesk.data.censoring import mostly_non_detects
+from wqdesk.data.names import station_name
 from wqdesk.data.network import RiverNetwork
 from wqdesk.errors import InputError
 from wqdesk.features import compare
@@ -19,7 +20,7 @@ from wqdesk.features.network.distance_views import network_section
 from wqdesk.language import listed, tr
 from wqdesk.presentation.charts import Chart, HeatMap, KeyEntry, Trace
 from wqdesk.presentation.colours import BLUE, correlation_fills
-from wqdesk.presentation.columns import column
+from wqdesk.presentation.columns import column, station_column
 from wqdesk.presentation.network_notes import distance_title
 from wqdesk.presentation.numbers import with_unit
 from wqdesk.presentation.river_map import river_map
@@ -43,7 +44,7 @@ def correlation_view(found: Correlations) -> View:
         parameter=found.parameter.name,
         method=_method_title(found),
     )
-    names = column("station", tr("Station"), found.stations)
+    names = station_column(found.stations)
     view = square("correlations", tr("Correlations"), names, found.r, "ratio", note, correlation_fills(found.r))
     with_counts = [replace(one, counts=pairs) for one, pairs in zip(view.columns[1:], found.pairs, strict=True)]
     marks = None
@@ -63,18 +64,18 @@ def correlation_map(found: Correlations, network: RiverNetwork, station: int) ->
     names, r = found.stations, found.r[station]
     return river_map(
         network,
-        {name: name for name in names},
+        {code: station_name(code) for code in names},
         dict(zip(names, correlation_fills(r), strict=True)),
         key=_correlation_key(),
         results={name: f"R = {value:z.3f}" for name, value in zip(names, r, strict=True) if not math.isnan(value)},
-        title=tr("Correlation with {station}", station=names[station]),
+        title=tr("Correlation with {station}", station=station_name(names[station])),
         selected=names[station],
     )
 
 
 def pairs_view(found: Correlations) -> View:
     note = tr("How many periods stand behind each correlation of {parameter}.", parameter=found.parameter.name)
-    return square("pairs", tr("Pairs"), column("station", tr("Station"), found.stations), found.pairs, "count", note)
+    return square("pairs", tr("Pairs"), station_column(found.stations), found.pairs, "count", note)
 
 
 def pair_scatter(found: Correlations, first: int, second: int) -> View:
@@ -95,7 +96,7 @@ def pair_scatter(found: Correlations, first: int, second: int) -> View:
 def pair_list(found: Correlations) -> View:
     """Each pair once, with correlation against distance where there are distances."""
     first, second = np.triu_indices(len(found.stations), 1)
-    names, r, charts = np.array(found.stations, object), found.r[first, second], []
+    names, r, charts = station_column(found.stations).values, found.r[first, second], []
     columns = [
         column("station", tr("Station"), names[first]),
         column("other", tr("Other station"), names[second]),
@@ -135,8 +136,8 @@ def correlation_answer(found: Correlations) -> str:
         "For {parameter}, {first} and {second} follow each other most closely (R = {r:.3f} on {pairs:,} pairs). "
         "The median pair has R = {median:.3f}.",
         parameter=name,
-        first=found.stations[pair[0]],
-        second=found.stations[pair[1]],
+        first=station_name(found.stations[pair[0]]),
+        second=station_name(found.stations[pair[1]]),
         r=found.r[pair],
         pairs=found.pairs[pair],
         median=np.nanmedian(found.r[np.triu_indices(len(found.r), 1)]),
@@ -147,7 +148,7 @@ def _headline(found: Correlations) -> list[str]:
     first, second = closest_pair(found)
     if math.isnan(found.r[first, second]):
         return [correlation_answer(found)]
-    names = {"first": found.stations[first], "second": found.stations[second]}
+    names = {"first": station_name(found.stations[first]), "second": station_name(found.stations[second])}
     return [tr("{first} and {second} follow each other most closely", **names)]
 
 
@@ -167,7 +168,12 @@ def _figures(found: Correlations) -> list[Figure]:
             tr("on {count:,} shared periods", count=found.pairs[pair]),
         ),
         Figure("median", tr("Median pair"), f"R = {np.nanmedian(others):.3f}", pairs),
-        Figure("loner", tr("Least like any other"), found.stations[loner], tr("its best R is {r:.3f}", r=best[loner])),
+        Figure(
+            "loner",
+            tr("Least like any other"),
+            station_name(found.stations[loner]),
+            tr("its best R is {r:.3f}", r=best[loner]),
+        ),
     ]
 
 
@@ -182,7 +188,7 @@ def correlation_section(found: Correlations) -> Section:
             tr(
                 "{parameter} is mostly non-detects at {stations}, so its correlations there mean little.",
                 parameter=found.parameter.name,
-                stations=listed(censored),
+                stations=listed(map(station_name, censored)),
             )
         )
     question, answer = tr("Which stations follow each other?"), [correlation_answer(found)]
@@ -233,5 +239,5 @@ def background_sections(project: Project, runs: Sequence[Run]) -> list[Section]:
             found.append(correlate(data, CorrelateSettings(name, method)))
     sections = [_several_parameters(found)] if len(found) > 1 else list(map(correlation_section, found))
     if data.named_network:
-        sections.append(network_section(data.named_network, data.measurements.stations if data.files else ()))
+        sections.append(network_section(data))
     return sections

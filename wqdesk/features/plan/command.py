@@ -28,7 +28,6 @@ def add_options(parser: options.Parser) -> None:
     which("--suggest", type=options.between(int, 1, 1000), metavar="N", help=tr("search for the N that lose least"))
     several: dict[str, Any] = {"type": options.assignment, "action": "extend", "nargs": "+", "default": []}
     add("--tolerance", metavar="P=X", help=tr("the error accepted, as 2 or 20%%"), **several)
-    options.add_limits(parser)
     add("--cost", metavar="S=X", help=tr("a station's yearly cost"), **several)
     add("--required", type=options.names, default=[], metavar="A,B", help=tr("stations that --suggest may not close"))
     add("--save", type=Path, metavar="PROJECT", help=tr("adopt the plan, and save the project"))

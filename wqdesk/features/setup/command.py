@@ -5,7 +5,6 @@ from pathlib import Path
 from wqdesk.cli import options
 from wqdesk.cli.request import Request
 from wqdesk.cli.terminal import tell
-from wqdesk.features.setup.export import export_setup
 from wqdesk.features.setup.views import setup_json, setup_section
 from wqdesk.language import tr
 
@@ -19,6 +18,8 @@ def add_options(parser: options.Parser) -> None:
 def run(request: Request) -> None:
     project, path = request.load_and_tell(), request.options.export
     if path:
+        from wqdesk.features.setup.export import export_setup  # openpyxl is slow to import
+
         export_setup(project.data, path)
         tell(tr("Wrote {path}", path=path))
     request.save(project)

@@ -1,5 +1,6 @@
 """What virtual-station models tell the analyst: what they chose, and why they could not be fitted."""
 
+from wqdesk.data.names import station_name
 from wqdesk.language import duration, fixed_reason, listed, reason, tr, tr_noop, tr_plural
 
 # What a fit chose.
@@ -102,11 +103,11 @@ def too_little_shared(count: int, period: str, references: list[str], least: int
     return tr(
         "It shares {periods} of its training years with {references}, and needs {least}.",
         periods=duration(count, period),
-        references=listed(references),
+        references=listed(map(station_name, references)),
         least=least,
     )
 
 
 @reason("study.not-connected")
 def not_connected(station: str) -> str:
-    return tr("The river network connects {station} to no open station.", station=station)
+    return tr("The river network connects {station} to no open station.", station=station_name(station))
