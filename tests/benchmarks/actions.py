@@ -119,6 +119,8 @@ def window_journey(folder, period):
     watch.time("plot a series", lambda: data.tabs.go("series"))
     watch.time("list and sort the results", lambda: data.tabs.go("results"), lambda: data.tabs.panel.table.sort_by(4))
     watch.time("correlations", lambda: app.go("network"))
+    for action, stations in (("narrow the scope, and redraw", ["S1", "S2", "S3", "S4"]), ("widen it again", [])):
+        watch.time(action, partial(window.scope.stations.tick, stations), window.scope.stations.changed.emit)
     watch.time("distances", lambda: window.page.body.unfold("distances"), lambda: window.page.tabs.go("river"))
     watch.time(
         "first visit to the four other pages",

@@ -17,6 +17,7 @@ from wqdesk.gui.charts.card import ChartCard
 from wqdesk.gui.pages.result_page import ResultPage
 from wqdesk.gui.widgets import dialogs
 from wqdesk.gui.widgets.basic import CheckList, Choice
+from wqdesk.gui.widgets.editable_table import EditableTable
 from wqdesk.language import tr
 from wqdesk.project.state import Project
 
@@ -61,7 +62,16 @@ class Monkey:
             action = lambda: self.app.load(self.files[0])  # noqa: E731
         else:
             action = rng.choice(
-                [self.page, *[self.menu, self.press] * 2, self.pick, self.tab, self.tick, self.cell, self.chart]
+                [
+                    self.page,
+                    *[self.menu, self.press] * 2,
+                    self.pick,
+                    self.tab,
+                    self.tick,
+                    self.cell,
+                    self.chart,
+                    self.set_up,
+                ]
             )
         action()
         # Often the next action comes while this one is still running.
@@ -83,6 +93,17 @@ class Monkey:
             page.stops.tick([Stop(self.random.choice(["S1", "S2"]))])
         if self.random.random() < 0.05:
             theme.apply(self.random.choice(["light", "dark"]))
+
+    def set_up(self):
+        """Narrow the scope, or type in a set-up table."""
+        if table := self.any(EditableTable, lambda one: one.row_keys):
+            row, column = self.random.randrange(len(table.row_keys)), self.random.randrange(len(table.fields))
+            texts = list(table.fields[column].choices or ["", "2", "min 3", "20%", "北"])
+            table.change({(row, column): self.random.choice(texts)})
+        elif self.app.session.has_data:
+            ticks = self.random.choice([self.window.scope.stations, self.window.scope.parameters])
+            ticks.tick([value for value in ticks.list.values if self.random.random() < 0.8])
+            ticks.changed.emit()
 
     def menu(self):
         getattr(self.window.menus, self.random.choice(MENUS)).trigger()
@@ -146,6 +167,7 @@ def test_random_use_raises_nothing_and_shows_nothing_stale_as_current(app, tmp_p
                 if then := made_from.get(page.run_on_show.result):
                     results_seen += 1
                     now = app.session.data
+                    assert now.scope == then.scope, step
                     assert (now.edits, [f.sha256 for f in now.files]) == (then.edits, [f.sha256 for f in then.files]), (
                         step
                     )
