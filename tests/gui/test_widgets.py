@@ -32,6 +32,18 @@ def test_select_all_ticks_what_the_search_found_in_one_change(show):
     assert not ticks.popup.isVisible()
 
 
+def test_a_long_choice_is_searched_by_typing(show):
+    picked = []
+    choice = show(Choice({number: f"Station {number}" for number in range(80)}).on_pick(lambda: picked.append(1)))
+    choice.showPopup()
+    search = choice.findChild(QLineEdit)
+    QTest.keyClicks(search, "7 stat")
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Return):
+        QTest.keyClick(search, key)
+    assert (choice.value, picked) == (17, [1])
+    assert QApplication.activePopupWidget() is None
+
+
 def test_choices_that_do_not_fit_one_row_carry_on_below(show):
     bar = ChoiceBar()
     choices = [bar.add("Station", Choice({0: "A station with a long name"})) for _ in range(3)]

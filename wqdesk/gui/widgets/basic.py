@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
 )
 
 from wqdesk.gui import icons
+from wqdesk.gui.widgets.popups import SearchPopup
 from wqdesk.language import tr
 
 Widget = TypeVar("Widget", bound=QWidget)
@@ -171,10 +172,11 @@ class Choice(QComboBox):
         super().__init__()
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(8)
-        self.setMaxVisibleItems(20)
+        self.setMaxVisibleItems(16)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setItemDelegate(QStyledItemDelegate(self))  # the usual one ignores the style sheet
         self._values: list[Any] = []
+        self._search: SearchPopup | None = None
         self.offer(options or {})
 
     def offer(self, options: Mapping[Any, str], otherwise: Any = None) -> None:
@@ -194,9 +196,20 @@ class Choice(QComboBox):
             self.setCurrentIndex(self._values.index(value))
 
     def showPopup(self) -> None:
-        """The list is as wide as its longest entry, however narrow the box."""
-        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 700))
-        super().showPopup()
+        """The list is as wide as its longest entry, however narrow the box. A long one has a search box."""
+        if self.count() > self.maxVisibleItems():
+            if self._search is None:
+                self._search = SearchPopup(self)
+                self._search.picked.connect(self._pick)
+            self._search.offer([self.itemText(index) for index in range(self.count())], self.currentIndex())
+            self._search.open()
+        else:
+            self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 700))
+            super().showPopup()
+
+    def _pick(self, index: int) -> None:
+        self.setCurrentIndex(index)
+        self.activated.emit(index)
 
     def on_pick(self, act: Callable[[], object]) -> "Choice":
         self.activated.connect(lambda _: act())

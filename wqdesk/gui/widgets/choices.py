@@ -5,11 +5,12 @@ from typing import Any
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QComboBox, QFrame, QLineEdit, QListWidgetItem, QPushButton, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QComboBox, QLineEdit, QListWidgetItem, QPushButton, QWidget
 
 from wqdesk.gui import icons
-from wqdesk.gui.widgets.basic import CheckList, Widget, across, described, down, holding, label, link, styled
+from wqdesk.gui.widgets.basic import CheckList, Widget, across, described, down, holding, label, link
 from wqdesk.gui.widgets.flow import FlowLayout
+from wqdesk.gui.widgets.popups import Popup, matches
 from wqdesk.language import tr
 
 _WIDEST_CHOICE = 360
@@ -89,7 +90,7 @@ class SettingsForm(QWidget):
 
 
 class DropDown(QPushButton):
-    """A button that opens any widget below itself. A click elsewhere, or Esc, closes it."""
+    """A button that opens any widget below itself."""
 
     def __init__(self, text: str, content: QWidget, tip: str = "") -> None:
         super().__init__(text)
@@ -98,20 +99,12 @@ class DropDown(QPushButton):
         self.setAutoDefault(False)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._arrow = icons.icon("caret-down-bold")
-        self.popup = styled(QFrame(self, Qt.WindowType.Popup), "popup")
-        self.popup.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)  # or a click on the button would reopen it
+        self.popup = Popup(self)
         self.popup.setLayout(down(content, margin=10))
         self.clicked.connect(self.open)
 
     def open(self) -> None:
-        self.popup.adjustSize()
-        room = self.screen().availableGeometry()
-        below = self.mapToGlobal(QPoint(0, self.height() + 2))
-        x = max(min(below.x(), room.right() - self.popup.width()), room.left())
-        y = max(min(below.y(), room.bottom() - self.popup.height()), room.top())
-        self.popup.move(x, y)
-        self.popup.show()
-        self.popup.focusNextChild()
+        self.popup.open()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -172,9 +165,8 @@ class TickList(DropDown):
         return [self.list.item(row) for row in range(self.list.count())]
 
     def _narrow(self) -> None:
-        words = self.search.text().casefold().split()
         for item in self._items():
-            item.setHidden(not all(word in item.text().casefold() for word in words))
+            item.setHidden(not matches(item.text(), self.search.text()))
 
     def _tick_shown(self, state: Qt.CheckState) -> None:
         """Only what the search has found."""
