@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QRegion
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtWidgets import QApplication, QScrollArea, QToolTip
 
 from tests.gui import pictures
 from wqdesk.gui import theme
@@ -15,6 +15,9 @@ from wqdesk.gui.charts.card import ChartCard, pictures_of
 from wqdesk.gui.charts.labels import place_labels
 from wqdesk.gui.charts.scales import DateScale, LogScale, Scale
 from wqdesk.gui.charts.traces import MOST_POINTS, spread_sample, visible_extremes
+from wqdesk.presentation.charts import HeatMap
+from wqdesk.presentation.columns import column
+from wqdesk.presentation.heat_maps import heat_map_view
 
 
 @pytest.fixture
@@ -86,6 +89,17 @@ def test_a_clicked_cell_gives_its_row_and_column(card_of, qtbot):
         QTest.mouseClick(card.picture, Qt.MouseButton.LeftButton, pos=card.picture.grid.cell(2, 1).center().toPoint())
     assert picked.args == [2, 2]
     assert card.picture.read_out(2, 1) == "Mill Bridge\nTotal phosphorus: improving"
+
+
+def test_a_scrolled_heat_map_keeps_its_titles_in_sight(card_of):
+    names, fills = column("name", "Station", list(map(str, range(90)))), np.full((90, 2), "#FF0000", object)
+    view = heat_map_view("v", HeatMap("T"), names, {"a": "A", "b": "B"}, np.ones((90, 2)), "count", fills)
+    card = card_of(view)
+    scroll, top = card.findChild(QScrollArea), int(card.picture.grid.top)
+    titles = scroll.grab().copy(0, 0, 300, top).toImage()
+    scroll.verticalScrollBar().setValue(500)
+    assert scroll.grab().copy(0, 0, 300, top).toImage() == titles
+    assert card.picture.cell_at(QPointF(100, 505)) is None
 
 
 def test_a_logarithmic_axis_spaces_ratios_evenly_and_says_what_it_drops(card_of):

@@ -5,7 +5,7 @@ import numpy as np
 INK = ""
 """In place of a colour: the colour of text, which is kept for measurements."""
 GREY, BLUE, ORANGE, RED, GREEN = "#999999", "#0077BB", "#E69F00", "#CC3311", "#009E73"
-WATER, UNCHOSEN = "#7FB2DC", "#A9B1BE"
+WATER, UNCHOSEN = "#7FB2DC", "#929CAC"
 PALETTE = (BLUE, ORANGE, GREEN, "#CC79A7", "#56B4E9", RED, "#999933", "#7766CC")
 GOOD, WARNING, BAD, NEUTRAL = "#BFE5D6", "#FBE7B2", "#F6C3B5", "#E3E3E3"
 """Cell fills, as they look on white paper."""

@@ -13,6 +13,7 @@ from PySide6.QtGui import (
     QImage,
     QKeyEvent,
     QMouseEvent,
+    QMoveEvent,
     QPainter,
     QPaintEvent,
     QPen,
@@ -47,6 +48,11 @@ class Grid(NamedTuple):
         return QRectF(x, y, self.cell_width, self.cell_height)
 
 
+def _span(start: float, end: float, size: float, count: int) -> range:
+    """The cells of one size that lie between two distances from the first."""
+    return range(max(int(start / size), 0), min(int(end / size) + 1, count))
+
+
 class Cells:
     """Lays a heat map out and paints it, for the window or for a document."""
 
@@ -71,7 +77,7 @@ class Cells:
         """With room for every column's name and mark. Periods need only some of their names."""
         if self.periods and not self._mark_width:
             return self._name_width + 100
-        cell = max(self._mark_width + 6, self.metrics.height() + 4)
+        cell = max(self._mark_width + 6, self.metrics.height() + 8)
         return self._name_width + len(self.titles) * cell + self._overhang(cell)
 
     def least_height(self, width: int) -> int:
@@ -82,7 +88,7 @@ class Cells:
         cell_width = min(room / len(self.titles), _WIDEST_CELL)
         slanted = not self.periods and self._title_lines(cell_width) > 2
         if slanted:
-            least = max(self._mark_width + 6, line + 4)
+            least = max(self._mark_width + 6, line + 8)
             cell_width = min((room - self._overhang(least)) / len(self.titles), _WIDEST_CELL)
             top = SLANT_RISE * max(self._title_widths) + line + 2
         else:
@@ -90,25 +96,33 @@ class Cells:
         cell_height = min(max((height - top) / len(self.names), line + 3), _TALLEST_CELL)
         return Grid(self._name_width, top, max(cell_width, 0.01), cell_height, slanted)
 
-    def paint(self, painter: QPainter, grid: Grid, colours: theme.Colours, within: QRect) -> None:
+    def paint(self, painter: QPainter, grid: Grid, colours: theme.Colours, in_sight: QRect) -> None:
+        """The names and the titles keep to the edges of what is in sight, however far it has been scrolled."""
         painter.setFont(self.font)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        first = max(int((within.top() - grid.top) / grid.cell_height), 0)
-        rows = range(first, min(int((within.bottom() - grid.top) / grid.cell_height) + 1, len(self.names)))
+        rows = _span(in_sight.top(), in_sight.bottom() - grid.top, grid.cell_height, len(self.names))
+        columns = _span(in_sight.left(), in_sight.right() - grid.left, grid.cell_width, len(self.titles))
         fills = [cell_colour(fill, colours) for fill in self.fills]
         for row in rows:
-            painter.setPen(QColor(colours.text))
-            name_area = QRectF(0, grid.cell(row, 0).top(), grid.left, grid.cell_height)
-            painter.drawText(name_area, _Align.AlignVCenter, self.names[row])
             if grid.cell_width < _NARROWEST_TILE:
                 self._paint_strip(painter, grid, row, fills)
             else:
-                self._paint_tiles(painter, grid, row, fills)
+                self._paint_tiles(painter, grid, row, columns, fills)
+        paper = QColor(colours.card)
+        painter.fillRect(QRectF(in_sight.left(), in_sight.top(), grid.left, in_sight.height()), paper)
+        painter.setPen(QColor(colours.text))
+        for row in rows:
+            name_area = QRectF(in_sight.left(), grid.cell(row, 0).top(), grid.left, grid.cell_height)
+            painter.drawText(name_area, _Align.AlignVCenter, self.names[row])
+        painter.save()
+        painter.translate(0, in_sight.top())
+        painter.fillRect(QRectF(in_sight.left(), 0, in_sight.width(), grid.top), paper)
         painter.setPen(QColor(colours.muted))
         if self.periods and max(self._title_widths) + 6 > grid.cell_width:
             self._paint_some_periods(painter, grid, colours)
         else:
-            self._paint_titles(painter, grid)
+            self._paint_titles(painter, grid, columns)
+        painter.restore()
 
     def _title_lines(self, cell_width: float) -> int:
         """How many lines the longest title takes; many, if one of its words does not fit."""
@@ -129,8 +143,9 @@ class Cells:
         area = grid.cell(row, 0).united(grid.cell(row, len(pixels) - 1))
         painter.drawImage(area.adjusted(0, 1, 0, -1), strip)
 
-    def _paint_tiles(self, painter: QPainter, grid: Grid, row: int, fills: list[str]) -> None:
-        for column, code in enumerate(self.codes[row].tolist()):
+    def _paint_tiles(self, painter: QPainter, grid: Grid, row: int, columns: range, fills: list[str]) -> None:
+        for column in columns:
+            code = self.codes[row, column]
             tile = grid.cell(row, column).adjusted(1, 1, -1, -1)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(fills[code]))
@@ -139,9 +154,9 @@ class Cells:
                 painter.setPen(QColor(theme.text_on(fills[code])))
                 painter.drawText(tile, _Align.AlignCenter, self.marks[row, column])
 
-    def _paint_titles(self, painter: QPainter, grid: Grid) -> None:
-        for column, title in enumerate(self.titles):
-            cell = grid.cell(0, column)
+    def _paint_titles(self, painter: QPainter, grid: Grid, columns: range) -> None:
+        for column in columns:
+            cell, title = grid.cell(0, column), self.titles[column]
             if grid.slanted:
                 painter.save()
                 painter.translate(cell.center().x(), grid.top - 4)
@@ -181,6 +196,9 @@ class HeatMapArea(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def cell_at(self, point: QPointF) -> tuple[int, int] | None:
+        corner = self._in_sight().topLeft()
+        if point.x() < corner.x() + self.grid.left or point.y() < corner.y() + self.grid.top:
+            return None
         row = math.floor((point.y() - self.grid.top) / self.grid.cell_height)
         column = math.floor((point.x() - self.grid.left) / self.grid.cell_width)
         return (row, column) if 0 <= row < len(self.view) and 0 <= column < len(self.cells.titles) else None
@@ -190,13 +208,20 @@ class HeatMapArea(QWidget):
         value = tr("{name}: {value}", name=own.header, value=own.text(row) or tr("nothing"))
         return f"{self.view.columns[0].text(row)}\n{value}"
 
+    def _in_sight(self) -> QRect:
+        viewport = self.parentWidget()
+        return self.rect() if viewport is None else self.rect() & viewport.rect().translated(-self.pos())
+
+    def moveEvent(self, event: QMoveEvent) -> None:
+        self.update()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.setMinimumHeight(self.cells.least_height(self.width()))
         self.grid = self.cells.grid(self.width(), self.height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self.cells.paint(painter, self.grid, theme.current(), event.rect())
+            self.cells.paint(painter, self.grid, theme.current(), self._in_sight())
             if self.hasFocus():
                 painter.setPen(QPen(QColor(theme.current().text), 2))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -236,7 +261,8 @@ class HeatMapArea(QWidget):
         centre = self.grid.cell(*cell).center().toPoint()
         viewport = self.parent()
         if viewport is not None and isinstance(scroll := viewport.parent(), QScrollArea):
-            scroll.ensureVisible(centre.x(), centre.y())
+            margins = round(self.grid.left + self.grid.cell_width), round(self.grid.top + self.grid.cell_height)
+            scroll.ensureVisible(centre.x(), centre.y(), *margins)
         self._show_read_out(centre, cell)
         self.update()
 

@@ -17,7 +17,7 @@ from wqdesk.presentation.views import View
 MOST_POINTS = 2400
 _MOST_MARKED_ESTIMATES = 300
 _GRID = (180, 60)
-_THICKEST_BAR = 46
+_THICKEST_BAR, _THICKEST_LYING_BAR = 46, 24
 SOLID_STYLES = {"bars", "boxes"}
 
 
@@ -139,7 +139,7 @@ class Drawn:
                 yield QLineF(*line.tolist()), colour
 
     def _widened(self, line: QLineF, thickness: float) -> QRectF:
-        half = min(thickness, _THICKEST_BAR) / 2
+        half = min(thickness, _THICKEST_LYING_BAR if self.lying else _THICKEST_BAR) / 2
         area = QRectF(line.p1(), line.p2()).normalized()
         return area.adjusted(0, -half, 0, half) if self.lying else area.adjusted(-half, 0, half, 0)
 

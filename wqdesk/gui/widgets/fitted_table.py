@@ -149,7 +149,7 @@ class FittedTable(QTableView):
             if unbroken > self.columnWidth(column):
                 self._least[column] = unbroken
                 self._wanted[column] = max(self._wanted[column], unbroken)
-                self.setColumnWidth(column, unbroken)
+                self._share_width()
             height = self._wrapped(text, self.columnWidth(column) - 2 * PADDING - 2).height() + _ROW_PADDING
             self.setRowHeight(row, max(height, self.rowHeight(row)))
 
