@@ -1,0 +1,1 @@
+"""Annual loads from samples and daily flow. docs/load-methods.md gives the equations."""
