@@ -1,0 +1,185 @@
+"""The default estimate: Gaussian processes on three scales and WRTDS-Kalman, weighted by held-out performance."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import softmax, stdtrit
+
+from wqdesk.engine.loads.covariance import kernel_parts, kernels
+from wqdesk.engine.loads.flow import DailyFlow
+from wqdesk.engine.loads.process import HeldOut, Scale, condition, fit_weights, held_out, predict_days
+from wqdesk.engine.loads.samples import Estimate, Samples
+from wqdesk.engine.statistics.folds import thinned
+from wqdesk.runtime.progress import Progress, part_of
+
+COVERAGE = 0.9
+POWERS = (0.0, 0.5, 1.0)
+"""The logarithm, the square root and the concentration itself."""
+_TEMPER = 0.05
+"""Held-out scores count for this share of their evidence, so that near-equal scales are averaged."""
+_KALMAN_SHARE, _KALMAN_SHARE_DEVIATION = 0.5, 0.15
+"""The prior on WRTDS-Kalman's weight."""
+_MOST_FITTED, _MOST_IN_BLOCK, _CONTEXT = 400, 400, 200
+_UNSAMPLED_SLOPE = 0.3
+"""The doubt, as a deviation, in the slope of ln C on ln Q at flows that few samples reach."""
+_FEW = 5
+"""How many samples it takes to outweigh an assumption."""
+
+
+class Combination(NamedTuple):
+    estimate: Estimate
+    margin: np.ndarray
+    """Each year's 90% interval is its load divided and multiplied by this."""
+    weights: np.ndarray
+    """Of the logarithm, the square root, the concentration itself, and WRTDS-Kalman."""
+
+
+class _Processes(NamedTuple):
+    concentration: np.ndarray
+    """Scales × days."""
+    relative_variance: np.ndarray
+    """Of each year's load, on the logarithmic scale. The other scales understate it where floods flush a river."""
+    held_out: list[HeldOut]
+
+
+def combine(
+    samples: Samples, flow: DailyFlow, year: np.ndarray, kalman: Estimate | None, progress: Progress
+) -> Combination:
+    """`year` numbers each day's year from 0."""
+    processes = _run_processes(samples, flow, year, progress)
+    sampled_flow = flow.flow[samples.day]
+    observed = processes.held_out[0].observed
+    predicted = np.array([one.concentration for one in processes.held_out])
+    # Each scale is corrected by the ratio of the sampled load to its held-out prediction of it.
+    ratios = (observed @ sampled_flow / (predicted @ sampled_flow))[:, None]
+    predicted, daily = predicted * ratios, processes.concentration * ratios
+
+    densities = np.array([one.log_density for one in processes.held_out])
+    weights = _scale_weights(predicted, densities, observed, sampled_flow)
+    held = weights @ predicted
+    variance = processes.relative_variance * _variance_factor(processes.held_out[0], samples, sampled_flow)
+    share = 0.0
+    if kalman is not None:
+        share = _kalman_share(held, kalman.held_out, observed, sampled_flow)
+        held = (1 - share) * held + share * kalman.held_out
+    weights = np.append((1 - share) * weights, share)
+    daily = np.vstack([daily, np.zeros(len(year)) if kalman is None else np.nan_to_num(kalman.concentration)])
+    daily = np.minimum(daily, samples.ceiling)
+    measured = samples.at(samples.side == 0)
+    daily[:, measured.day] = measured.value
+    margin = _margins(daily * np.nan_to_num(flow.flow), weights, variance, samples, flow, year)
+    return Combination(Estimate(weights @ daily, held), margin, weights)
+
+
+def _scale_weights(predicted: np.ndarray, densities: np.ndarray, observed: np.ndarray, flow: np.ndarray) -> np.ndarray:
+    """Each scale scores n·(mean log density − ln squared error), all weighted by flow, with n the effective count."""
+    errors = (predicted - observed) ** 2 @ flow / (observed**2 @ flow)
+    scores = np.average(densities, axis=1, weights=flow) - np.log(errors + 1e-12)
+    return softmax(_TEMPER * _effective_count(flow) * scores)
+
+
+def _kalman_share(processes: np.ndarray, kalman: np.ndarray, observed: np.ndarray, flow: np.ndarray) -> float:
+    """The share that minimises flow-weighted held-out squared error, drawn towards its prior by its own uncertainty."""
+    rows = ~np.isnan(kalman)
+    difference, error, flow = (kalman - processes)[rows], (observed - processes)[rows], flow[rows]
+    spread = difference**2 @ flow + 1e-100
+    best = (difference * error) @ flow / spread
+    variance = (((error - best * difference) * difference * flow / spread) ** 2).sum()
+    trust = _KALMAN_SHARE_DEVIATION**2 / (_KALMAN_SHARE_DEVIATION**2 + variance)
+    return float(np.clip(trust * best + (1 - trust) * _KALMAN_SHARE, 0, 1))
+
+
+def _variance_factor(found: HeldOut, samples: Samples, flow: np.ndarray) -> float:
+    """How much larger the held-out errors in load were than the process expected, drawn towards 1 if they are few."""
+    squared_errors = np.where(samples.side == 0, (found.concentration - found.observed) ** 2, found.variance)
+    expected_in_load = found.variance * flow**2 + 1e-100
+    count = _effective_count(expected_in_load)
+    return (count * (squared_errors @ flow**2) / expected_in_load.sum() + _FEW) / (count + _FEW)
+
+
+def _margins(
+    loads: np.ndarray, weights: np.ndarray, variance: np.ndarray, samples: Samples, flow: DailyFlow, year: np.ndarray
+) -> np.ndarray:
+    """Lognormal margins, from the relative `variance`, the members' disagreement and the doubt about high flows.
+
+    `loads` is members × days.
+    """
+    totals = np.array([np.bincount(year, member) for member in loads])
+    total = weights @ totals
+    disagreement = weights @ (totals - total) ** 2
+    sampled_flow = flow.flow[samples.day]
+    beyond = np.log(np.fmax(flow.flow / np.sort(sampled_flow)[-_FEW], 1))
+    beyond[samples.day] = 0
+    extrapolation = (_UNSAMPLED_SLOPE * np.bincount(year, weights @ loads * beyond)) ** 2
+    relative = np.maximum(variance, 0) + (disagreement + extrapolation) / np.where(total > 0, total, 1) ** 2
+    quantile = stdtrit(max(_effective_count(sampled_flow), 3), (1 + COVERAGE) / 2)
+    return np.exp(quantile * np.sqrt(np.log1p(relative)))
+
+
+def _effective_count(weights: np.ndarray) -> float:
+    """Kish's: how many equally weighted samples the weighted ones are worth."""
+    return weights.sum() ** 2 / (weights**2).sum()
+
+
+def _run_processes(samples: Samples, flow: DailyFlow, year: np.ndarray, progress: Progress) -> _Processes:
+    parts = kernel_parts(flow, samples.day)
+    scales = [Scale(power, samples) for power in POWERS]
+    fitted = samples.at(_rows_in_pairs(len(samples.day), _MOST_FITTED))
+    among_fitted = kernels(parts, fitted.day, fitted.day)
+    weights = np.empty((len(scales), len(parts)))
+    for index, scale in enumerate(scales):
+        part_of(progress, 0, 3)(index / len(scales))
+        weights[index] = fit_weights(parts, among_fitted, scale.forward(fitted))
+
+    def covariances(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        return np.tensordot(weights, kernels(parts, first, second), 1)
+
+    concentration, variance = np.zeros((len(scales), len(year))), np.zeros(year[-1] + 1)
+    means, deviations = np.empty((2, len(scales), len(samples.day)))
+    for years, rows in _blocks(year[samples.day]):
+        block = samples.at(rows)
+        among = covariances(block.day, block.day)
+        posteriors = [condition(scale.forward(block), one) for scale, one in zip(scales, among, strict=True)]
+        inside = np.isin(year[block.day], years)
+        means[:, rows[inside]] = [one.held_out_mean[inside] for one in posteriors]
+        deviations[:, rows[inside]] = [one.held_out_deviation[inside] for one in posteriors]
+        for one_year in years:
+            progress((1 + 2 * one_year / (year[-1] + 1)) / 3)
+            days = np.flatnonzero((year == one_year) & ~np.isnan(flow.flow))
+            cross, own = covariances(days, block.day), covariances(days, days)
+            for index, scale in enumerate(scales):
+                concentration[index, days], load_variance = predict_days(
+                    scale, posteriors[index], cross[index], own[index], flow.flow[days]
+                )
+                if scale.power == 0:
+                    variance[one_year] = load_variance
+    found = [held_out(scale, samples, means[index], deviations[index]) for index, scale in enumerate(scales)]
+    totals = np.bincount(year, concentration[0] * np.nan_to_num(flow.flow))
+    return _Processes(concentration, variance / np.where(totals > 0, totals, 1) ** 2, found)
+
+
+def _rows_in_pairs(count: int, most: int) -> np.ndarray:
+    """At most `most` rows. Neighbours are taken together, because they show how long a residual lasts."""
+    if count <= most:
+        return np.arange(count)
+    firsts = thinned(count - 1, most // 2)
+    return np.union1d(firsts, firsts + 1)
+
+
+def _blocks(sample_year: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Runs of years, each with the rows that predict it: its own, its neighbours, and a spread of the rest.
+
+    Blocks of a bounded size keep the cost linear in the number of samples.
+    """
+    count, last_year = len(sample_year), sample_year[-1]
+    if count <= _MOST_IN_BLOCK + _CONTEXT:
+        return [(np.arange(sample_year[0], last_year + 1), np.arange(count))]
+    blocks, start, first_year = [], 0, sample_year[0]
+    while start < count:
+        # A year has fewer days than a block has room, so every block takes at least one.
+        next_year = sample_year[start + _MOST_IN_BLOCK] if start + _MOST_IN_BLOCK < count else last_year + 1
+        end = int(np.searchsorted(sample_year, next_year))
+        near = np.arange(max(start - 10, 0), min(end + 10, count))
+        blocks.append((np.arange(first_year, next_year), np.union1d(near, thinned(count, _CONTEXT))))
+        start, first_year = end, next_year
+    return blocks
