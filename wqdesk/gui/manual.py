@@ -21,6 +21,7 @@ TOPICS = {
     "methods.md": tr_noop("Methods"),
     "programme-methods.md": tr_noop("Programme methods"),
     "trend-methods.md": tr_noop("Trend methods"),
+    "load-methods.md": tr_noop("Load methods"),
     "command-line.md": tr_noop("Command line"),
     "benchmarks.md": tr_noop("Benchmarks"),
     "project-format.md": tr_noop("Project format"),

@@ -1,0 +1,67 @@
+"""Print the figures of docs/load-methods.md: python -m tests.benchmarks.loads"""
+
+from functools import partial
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from tests.benchmarks.timing import best_of, duration, print_table
+from tests.engine import load_records as records
+from tests.engine.plain_wrtds import likelihood_fit, plain_concentrations
+from wqdesk.engine.loads.annual import NEEDS, LoadEstimator
+from wqdesk.engine.loads.wrtds import fit_surface
+from wqdesk.engine.regression.censored import CensoredRegression
+
+
+def error_rows(rivers):
+    for name, years in records.scores(rivers, NEEDS, year_starts=10).groupby("name"):
+        means = years.groupby("method")[["error", "bias", "held"]].mean()
+        errors = [f"{means.loc[method, 'error']:.1%}" for method in NEEDS]
+        yield name, *errors, f"{means.loc['auto', 'bias']:+.1%}", f"{means.loc['auto', 'held']:.0%}"
+
+
+def held_out_row(site):
+    samples, flow = records.real_site(site)
+    estimator, q = LoadEstimator(samples, flow, year_starts=10), flow.flow[samples.day]
+    errors = np.abs([estimator.estimate(method).held_out - samples.stand_ins for method in NEEDS])
+    known = ~np.isnan(errors).any(axis=0)
+    return site, *(f"{error:.1%}" for error in errors[:, known] @ q[known] / (samples.stand_ins @ (q * known)))
+
+
+def newton_fit(x, y, weights):
+    beta, sigma = CensoredRegression(x, y).fit(weights[None])
+    return beta[0], sigma[0]
+
+
+def estimate(samples, flow, method):
+    return LoadEstimator(samples, flow, year_starts=10).estimate(method)
+
+
+def speed_rows(rng):
+    samples, flow = records.real_site("choptank")
+    for method in ("wrtds-kalman", "auto"):
+        yield f"Choptank, {method}", duration(best_of(1, partial(estimate, samples, flow, method))[0])
+    surface = fit_surface(samples, flow)
+    for fit in (likelihood_fit, newton_fit):
+        seconds, grid = best_of(1, partial(plain_concentrations, samples, flow, surface.years, surface.log_flows, fit))
+        np.testing.assert_allclose(grid, surface.grid.concentration, rtol=1e-4)
+        yield f"Choptank, a plain loop of {fit.__name__}", duration(seconds)
+    true = records.simulated_concentration(rng, records.diluting, flow)
+    for every in (20, 2):
+        many = records.sampled(true, flow, every, limit=np.quantile(true, 0.05))
+        for method in ("wrtds-kalman", "auto"):
+            yield f"{len(many.day):,} samples, {method}", duration(best_of(1, partial(estimate, many, flow, method))[0])
+
+
+def main():
+    rng = np.random.default_rng(2027)
+    flows = [records.real_flow(path) for path in ("loads/flow.csv", "flow/choptank-flow.csv", "flow/arkansas-flow.csv")]
+    for rivers in (records.maumee_records(), records.simulated_records(rng, 3 * flows, year_starts=10)):
+        print_table(["Parameter", *NEEDS, "Bias of auto", "Intervals that hold"], error_rows(rivers))
+    print_table(["Held-out samples", *NEEDS], map(held_out_row, ["choptank", "arkansas"]))
+    print_table(["Work", "CPU time"], speed_rows(rng))
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()
