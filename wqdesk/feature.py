@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from wqdesk.language import tr_noop
 
-Dependency = Literal["period", "network", "limits", "criteria", "costs"]
+Dependency = Literal["period", "network", "limits", "criteria", "costs", "flow"]
 DATA, RIVER, MONITORING = GROUPS = tr_noop("Data"), tr_noop("The river"), tr_noop("Monitoring")
 """The sidebar's headings, in their order."""
 

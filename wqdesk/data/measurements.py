@@ -41,6 +41,12 @@ class Measurements:
         return values.to_numpy()[self.results["sample"].to_numpy()]
 
 
+def is_context(measurements: Measurements) -> np.ndarray:
+    """Mark the results that describe the conditions, as flow and rainfall do, and not the water's quality."""
+    context = np.array([parameter.role == "context" for parameter in measurements.parameters], bool)
+    return context[measurements.results["parameter"].to_numpy()]
+
+
 def usual_parameter(measurements: Measurements) -> str:
     """One to start with: the first that is about as well measured, above its limit, as any."""
     detected = measurements.results["parameter"].to_numpy()[measurements.results["censor"].to_numpy() == DETECTED]

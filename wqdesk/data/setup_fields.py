@@ -6,7 +6,7 @@ from typing import Literal
 from wqdesk.data.standards import BUILT_IN
 from wqdesk.language import tr_noop
 
-Topic = Literal["names", "places", "limits", "criteria", "costs"]
+Topic = Literal["names", "places", "limits", "criteria", "costs", "flow"]
 YES_OR_NO = {"yes": tr_noop("yes"), "no": tr_noop("no")}
 WATER_TYPES = {"river": tr_noop("river"), "lake": tr_noop("lake or reservoir")}
 ROLES = {"field": tr_noop("field reading"), "laboratory": tr_noop("laboratory result"), "context": tr_noop("context")}
@@ -56,6 +56,14 @@ STATION_FIELDS = (
     SetupField(
         "least_visits", tr_noop("Least visits"), tr_noop("The fewest visits allowed in a year."), "costs", None, True
     ),
+    SetupField("gauge", tr_noop("Flow gauge"), tr_noop("The station whose flow is used here, if not its own."), "flow"),
+    SetupField(
+        "catchment_area",
+        tr_noop("Catchment area (km²)"),
+        tr_noop("Where a station and its gauge both have one, the flow is scaled by their ratio."),
+        "flow",
+        numeric=True,
+    ),
 )
 PARAMETER_FIELDS = (
     SetupField(
@@ -92,6 +100,13 @@ PARAMETER_FIELDS = (
         tr_noop("Stays when closed"),
         tr_noop("Yes for a gauge that goes on recording at a closed station, so that estimates can use it."),
         "places",
+        YES_OR_NO,
+    ),
+    SetupField(
+        "is_flow",
+        tr_noop("Is the flow"),
+        tr_noop("Yes for the flow that loads and trends use, where a gauge has more than one."),
+        "flow",
         YES_OR_NO,
     ),
 )

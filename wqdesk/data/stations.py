@@ -14,6 +14,7 @@ from wqdesk.errors import InputError
 from wqdesk.language import tr
 
 _MOST_VISITS = 12
+_AREAS = (0.001, 10_000_000)
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,10 @@ class Station:
     must_stay_open: bool = False
     least_visits: int = 0
     """In a year."""
+    gauge: str = ""
+    """The station whose flow is used here, as it was typed."""
+    catchment_area: float | None = None
+    """In km²."""
 
     @property
     def has_place(self) -> bool:
@@ -69,6 +74,8 @@ def read_station(code: str, cells: dict[str, str]) -> Station:
         cost("yearly_cost"),
         cells.get("must_stay_open") == "yes",
         int(visits),
+        cells.get("gauge", ""),
+        parse_number(cells["catchment_area"], code, *_AREAS) if "catchment_area" in cells else None,
     )
 
 

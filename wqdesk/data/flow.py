@@ -1,0 +1,169 @@
+"""Each station's flow in m³/s, from its own readings or from a gauge. The scope never narrows it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wqdesk.data.censoring import stand_ins
+from wqdesk.data.edits import renamed_station
+from wqdesk.data.measurements import is_context
+from wqdesk.data.names import find_name, station_name
+from wqdesk.data.parameters import Parameter
+from wqdesk.data.project_data import ProjectData
+from wqdesk.data.units import converter
+from wqdesk.errors import InputError
+from wqdesk.language import Reason, fixed_reason, listed, reason, tr, tr_noop
+
+
+class FlowRecord(NamedTuple):
+    times: np.ndarray
+    """In order."""
+    values: np.ndarray
+    """In m³/s, already multiplied by `area_ratio`."""
+    gauge: str
+    """The code of the station that recorded it."""
+    parameter: Parameter
+    area_ratio: float
+    """The station's catchment area over the gauge's. 1 unless both are known."""
+
+
+class NoFlowError(InputError):
+    """The data does not settle a station's flow."""
+
+    def __init__(self, why: Reason) -> None:
+        super().__init__(str(why))
+        self.reason = why
+
+
+class Flows:
+    """Make one for a run, and ask it about each station."""
+
+    def __init__(self, data: ProjectData) -> None:
+        self._data = data
+        self._whole = whole = data.dataset.measurements
+        self._station = whole.of_results("station")
+        self._parameter = whole.results["parameter"].to_numpy()
+        self._time = whole.of_results("time")
+        self._sampled = ~is_context(whole)
+        said = [data.setup.parameters.get(one.name, {}).get("is_flow") for one in whole.parameters]
+        self._chosen = {index for index, answer in enumerate(said) if answer == "yes"}
+        known = {index for index, one in enumerate(whole.parameters) if one.kind == "flow" and said[index] != "no"}
+        self._is_flow = np.isin(self._parameter, list(known | self._chosen))
+        self._sampled &= ~self._is_flow
+        self.gauges = self._codes(self._is_flow)
+        """The stations that have any flow."""
+        self.sampled = self._codes(self._sampled)
+        """The stations that have any result other than context."""
+
+    def gauge_of(self, station: str) -> str:
+        """The gauge in the set-up, or else the one that the data leaves no doubt about."""
+        if typed := self._data.stations[station].gauge:
+            stations = self._whole.stations
+            gauge = stations[find_name(renamed_station(typed, self._data.edits), stations, "station")]
+            if gauge not in self.gauges:
+                raise NoFlowError(gauge_has_no_flow(gauge=gauge, station=station))
+            return gauge
+        if not self.gauges:
+            raise NoFlowError(NO_FLOW)
+        others = [gauge for gauge in self.gauges if gauge != station]
+        if self.sampled == (station,) and len(others) == 1 and not self._records_between_visits(station):
+            return others[0]
+        if station in self.gauges:
+            return station
+        raise NoFlowError(which_gauge(station=station, gauges=others))
+
+    def of(self, station: str) -> FlowRecord:
+        """Raises NoFlowError, whose message says what to do."""
+        gauge = self.gauge_of(station)
+        at_gauge = np.flatnonzero(self._is_flow & self._at(gauge))
+        index = self._flow_parameter(gauge, at_gauge)
+        parameter = self._whole.parameters[index]
+        if not parameter.identity.unit:
+            raise NoFlowError(no_unit(parameter=parameter.name))
+        convert = converter(parameter.identity.unit, "m3/s")
+        if convert is None:
+            raise NoFlowError(not_a_flow_unit(parameter=parameter.name, unit=parameter.identity.unit))
+        rows = at_gauge[self._parameter[at_gauge] == index]
+        rows = rows[np.argsort(self._time[rows], kind="stable")]
+        values = convert(stand_ins(self._whole.results.iloc[rows], np.zeros(len(rows))))
+        own_area, gauge_area = (self._data.stations[code].catchment_area for code in (station, gauge))
+        ratio = own_area / gauge_area if own_area and gauge_area else 1.0
+        return FlowRecord(self._time[rows], values * ratio, gauge, parameter, ratio)
+
+    def _flow_parameter(self, gauge: str, rows: np.ndarray) -> int:
+        """Of a gauge's flows, the one that the set-up names, or the one with over twice the days of any other."""
+        present = set(np.unique(self._parameter[rows]).tolist())
+        candidates = sorted(present & self._chosen or present)
+        days = {index: len(self._days(rows[self._parameter[rows] == index])) for index in candidates}
+        rivals = [index for index in candidates if 2 * days[index] >= max(days.values())]
+        if len(rivals) > 1:
+            names = [self._whole.parameters[index].name for index in rivals]
+            raise NoFlowError(which_flow(gauge=gauge, parameters=names))
+        return rivals[0]
+
+    def _records_between_visits(self, station: str) -> bool:
+        """Whether most of its flow is from days without a sample, as a gauge's is."""
+        here = self._at(station)
+        flow_days = self._days(here & self._is_flow)
+        on_visits = np.isin(flow_days, self._days(here & self._sampled))
+        return 2 * int(on_visits.sum()) < len(flow_days)
+
+    def _at(self, station: str) -> np.ndarray:
+        return self._station == self._whole.stations.index(station)
+
+    def _days(self, rows: np.ndarray) -> np.ndarray:
+        return np.unique(self._time[rows].astype("M8[D]"))
+
+    def _codes(self, rows: np.ndarray) -> tuple[str, ...]:
+        stations = self._whole.stations
+        return tuple(stations[index] for index in np.flatnonzero(np.bincount(self._station[rows])))
+
+
+NO_FLOW = fixed_reason(
+    "flow.none", tr_noop("The data holds no flow. Import a file of daily flow, with a heading such as “Flow (m³/s)”.")
+)
+
+
+@reason("flow.which-gauge")
+def which_gauge(station: str, gauges: list[str]) -> str:
+    return tr(
+        "{station} has no flow of its own. Choose its flow gauge in the set-up, or with --gauge, from: {gauges}.",
+        station=station_name(station),
+        gauges=listed(map(station_name, gauges), 30),
+    )
+
+
+@reason("flow.gauge-has-none")
+def gauge_has_no_flow(gauge: str, station: str) -> str:
+    return tr(
+        "{gauge} is the flow gauge of {station}, but has no flow. Import its flow, or choose another gauge.",
+        gauge=station_name(gauge),
+        station=station_name(station),
+    )
+
+
+@reason("flow.which-parameter")
+def which_flow(gauge: str, parameters: list[str]) -> str:
+    return tr(
+        "{gauge} has more than one flow: {parameters}. Mark one as the flow in the set-up, or with --flow.",
+        gauge=station_name(gauge),
+        parameters=listed(parameters),
+    )
+
+
+@reason("flow.no-unit")
+def no_unit(parameter: str) -> str:
+    return tr(
+        "{parameter} has no unit. Rename it on the Data page, as “{parameter} (m³/s)” or “{parameter} (ft³/s)”, "
+        "or give its unit with --unit.",
+        parameter=parameter,
+    )
+
+
+@reason("flow.wrong-unit")
+def not_a_flow_unit(parameter: str, unit: str) -> str:
+    return tr(
+        "{parameter} is in {unit}, which is not a unit of flow such as m³/s, L/s, ft³/s or ML/d.",
+        parameter=parameter,
+        unit=unit,
+    )
