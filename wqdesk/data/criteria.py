@@ -51,5 +51,5 @@ def has_stopped(panel: Panel, series: Series) -> bool:
     if not len(years):
         return True
     usual_gap = float(np.median(np.diff(years))) if len(years) > 1 else 0.0
-    silence = panel.years[measured.any(axis=1)][-1] - years[-1]
+    silence = panel.years[measured[:, panel.quality].any(axis=1)].max(initial=years[-1]) - years[-1]
     return bool(silence > max(_STOPPED_AFTER_YEARS, _STOPPED_AFTER_GAPS * usual_gap))

@@ -47,9 +47,16 @@ def is_context(measurements: Measurements) -> np.ndarray:
     return context[measurements.results["parameter"].to_numpy()]
 
 
+def is_quality(measurements: Measurements) -> np.ndarray:
+    """Mark the results that make a visit: all but context, unless the data holds nothing else."""
+    context = is_context(measurements)
+    return context if context.all() else ~context
+
+
 def usual_parameter(measurements: Measurements) -> str:
     """One to start with: the first that is about as well measured, above its limit, as any."""
-    detected = measurements.results["parameter"].to_numpy()[measurements.results["censor"].to_numpy() == DETECTED]
+    counted = (measurements.results["censor"].to_numpy() == DETECTED) & is_quality(measurements)
+    detected = measurements.results["parameter"].to_numpy()[counted]
     counts = np.bincount(detected, minlength=len(measurements.parameters))
     return measurements.parameters[int(np.argmax(counts >= 0.95 * counts.max()))].name
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from wqdesk.data.censoring import Bounds, cell_means, mean_bounds, stand_ins
+from wqdesk.data.gauged import is_gauged
 from wqdesk.data.measurements import BELOW, Measurements, at_depth
 from wqdesk.data.parameters import Parameter
 from wqdesk.errors import InputError
@@ -69,6 +70,12 @@ class Panel:
     def months(self) -> np.ndarray:
         """0 for January."""
         return self.dates.astype("M8[M]").astype(np.int64) % 12
+
+    @property
+    def quality(self) -> np.ndarray:
+        """Mark the parameters that show a visit: all but context, unless there is nothing else."""
+        context = np.array([parameter.role == "context" for parameter in self.parameters])
+        return context if context.all() else ~context
 
     def rows(self, rows: slice | np.ndarray) -> "Panel":
         values = self.values[rows]
@@ -146,18 +153,21 @@ def analysed_results(measurements: Measurements, pairing: Pairing) -> np.ndarray
 
 
 def build_panel(measurements: Measurements, pairing: Pairing, test_from: date | None = None) -> Panel:
+    """Only samples make a period. A gauge's readings are averaged within those periods."""
     chosen = analysed_results(measurements, pairing)
-    if not chosen.any() and pairing.depth is None:
+    sampled = chosen & ~is_gauged(measurements)
+    if not sampled.any() and pairing.depth is None:
         raise InputError(tr("There are no results to analyse."))
-    if not chosen.any():
+    if not sampled.any():
         raise InputError(
             tr("No result was taken near a depth of {depth:g} m. Choose another depth.", depth=pairing.depth)
         )
-    results = measurements.results if chosen.all() else measurements.results[chosen]
-    sample = results["sample"].to_numpy()
+    sample = measurements.results["sample"].to_numpy()
     step_of_sample = period_steps(measurements.samples["time"].to_numpy(), pairing.period)
-    steps = np.unique(step_of_sample[np.bincount(sample, minlength=len(step_of_sample)) > 0])
-    row = np.searchsorted(steps, step_of_sample).astype(np.int32)[sample]
+    steps = np.unique(step_of_sample[np.bincount(sample[sampled], minlength=len(step_of_sample)) > 0])
+    chosen = chosen & np.isin(step_of_sample, steps)[sample]
+    results = measurements.results if chosen.all() else measurements.results[chosen]
+    row = np.searchsorted(steps, step_of_sample).astype(np.int32)[results["sample"].to_numpy()]
     shape = (len(steps), len(measurements.stations), len(measurements.parameters))
     if np.prod(shape, dtype=float) > MAX_CELLS:
         raise InputError(

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from wqdesk.data.censoring import Bounds, cell_means, mean_bounds, stand_ins
-from wqdesk.data.measurements import Measurements, at_depth
+from wqdesk.data.measurements import Measurements, at_depth, is_quality
 from wqdesk.data.parameters import Parameter
 from wqdesk.errors import InputError
 from wqdesk.language import tr
@@ -27,15 +27,19 @@ class Visits:
 def build_visits(measurements: Measurements, depth: float | None = None) -> Visits:
     samples = measurements.samples
     chosen = at_depth(measurements, samples["time"].to_numpy().astype(np.int64), depth)
-    if not chosen.any():
+    quality = is_quality(measurements)
+    if not (chosen & quality).any():
         raise InputError(tr("There are no results at that depth. Choose another depth."))
-    results = measurements.results if chosen.all() else measurements.results[chosen]
     # Two routine rows of one sheet are two visits, even with one date; a replicate joins the first.
     alike = samples.groupby(["station", "time", "depth", "replicate", "place"], dropna=False, observed=True)
     turn = alike.cumcount().where(~samples["replicate"], 0)
     visit_of_sample = samples.assign(turn=turn).groupby(["station", "time", "turn"], observed=True, sort=False).ngroup()
-    visit, _ = pd.factorize(visit_of_sample.to_numpy()[results["sample"]], sort=True)
-    first = results["sample"].groupby(visit).min().to_numpy()
+    visit = visit_of_sample.to_numpy()[measurements.results["sample"]]
+    # Context joins a visit, but never makes one, nor gives it its row or its place in the order.
+    firsts = measurements.results["sample"][chosen & quality].groupby(visit[chosen & quality]).min().sort_values()
+    first, visit = firsts.to_numpy(), firsts.index.get_indexer(visit)
+    chosen = chosen & (visit >= 0)
+    results, visit = measurements.results if chosen.all() else measurements.results[chosen], visit[chosen]
 
     parameter, shape = results["parameter"].to_numpy(), (len(first), len(measurements.parameters))
     series = measurements.of_results("station")[chosen].astype(np.int64) * shape[1] + parameter

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wqdesk.data.censoring import Bounds, mostly_non_detects
+from wqdesk.data.gauged import gauged_series, sampled_stations
 from wqdesk.data.named_suspects import suspects_in
 from wqdesk.data.names import find_name, station_name
 from wqdesk.data.panel import Panel, Series, first_test_row
@@ -51,6 +52,8 @@ def compare(
     if references.intersection(stations):
         raise InputError(tr("A station cannot be its own reference. Choose other stations as references."))
     measured = ~np.isnan(panel.values).all(axis=0)
+    if not parameters:
+        measured &= ~gauged_series(data.measurements)
     closures = [
         Closure((station, parameter), sorted({(station, parameter), *panel.whole_station(station)}))
         for parameter in dict.fromkeys(parameters or range(len(panel.parameters)))
@@ -79,12 +82,13 @@ def compare_closures(
     data: ProjectData, closures: Sequence[Closure], settings: CompareSettings, progress: Progress, watch: Watcher | None
 ) -> Comparison:
     panel = data.panel_tested_from(settings.test_from)
-    if len(panel.stations) < 2:
+    sampled = sampled_stations(data.measurements)
+    if len(sampled) < 2:
         raise InputError(
             tr(
                 "There is one station only, {station}. A virtual station is estimated from others, "
                 "so widen the scope, or import at least one more.",
-                station=station_name(panel.stations[0]),
+                station=station_name(sampled[0]),
             )
         )
     models, unavailable = chosen_models(data, settings.models)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from wqdesk.data.gauged import sampled_stations
 from wqdesk.data.measurements import usual_parameter
 from wqdesk.data.names import station_name
 from wqdesk.errors import InputError
@@ -65,7 +66,10 @@ class ComparePage(ResultPage):
     def fill_choices(self) -> None:
         measurements = self.session.data.measurements
         stations, titles = measurements.stations, {known.name: known.title for known in measurements.parameters}
-        self.station.offer({"": tr("All stations")} | {code: station_name(code) for code in stations}, stations[0])
+        self.station.offer(
+            {"": tr("All stations")} | {code: station_name(code) for code in stations},
+            sampled_stations(measurements)[0],
+        )
         self.parameter.offer({"": tr("All parameters")} | titles, usual_parameter(measurements))
         self.choices.fill(self.session.data)
         self._offer_references()

@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from wqdesk.data.dataset import Dataset, result_texts
+from wqdesk.data.gauged import is_gauged
 from wqdesk.data.measurements import ABOVE, BELOW, DETECTED, Measurements
 from wqdesk.data.names import station_name
 from wqdesk.data.panel import Pairing
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.substance_titles import fraction_title, substance_title
 from wqdesk.data.substances import basis_title
-from wqdesk.language import day_text, tr, tr_plural
+from wqdesk.language import day_text, tr, tr_noop, tr_plural
 from wqdesk.presentation.chart_parts import limit_lines
 from wqdesk.presentation.charts import Chart, HeatMap, KeyEntry, Style, Trace
 from wqdesk.presentation.colours import BLUE, INK, ORANGE, RED, shades
@@ -119,14 +120,17 @@ def identities_view(measurements: Measurements) -> View:
 
 
 def coverage_view(measurements: Measurements, parameter: int | None = None, most: int = _MOST_MAP_COLUMNS) -> View:
-    bins, periods = time_bins(measurements.samples["time"].to_numpy(), most)
-    sample = measurements.results["sample"].to_numpy()
-    sample = sample if parameter is None else sample[measurements.results["parameter"].to_numpy() == parameter]
-    cells = measurements.samples["station"].cat.codes.to_numpy().astype(np.int64) * len(periods) + bins
-    counts = np.bincount(cells[sample], minlength=len(measurements.stations) * len(periods)).reshape(-1, len(periods))
+    """A gauge's readings are on the map only when their parameter is chosen."""
+    own = measurements.results["parameter"].to_numpy() == parameter
+    mapped = ~is_gauged(measurements) | own
+    bins, periods = time_bins(measurements.of_results("time")[mapped], most)
+    stations, rows = np.unique(measurements.of_results("station")[mapped], return_inverse=True)
+    cells = rows * len(periods) + bins
+    counted = cells if parameter is None else cells[own[mapped]]
+    counts = np.bincount(counted, minlength=len(stations) * len(periods)).reshape(-1, len(periods))
     counts = np.where(counts > 0, counts, np.nan)
     fills = shades(counts / np.fmax.reduce(counts, axis=None, initial=1), "#DCECF8", "#5FA8DC")
-    columns = [station_column(measurements.stations)]
+    columns = [station_column([measurements.stations[index] for index in stations])]
     columns += [column(period, period, counts[:, at], "count", fills=fills[:, at]) for at, period in enumerate(periods)]
     note = tr("How many results each station has in each period. An empty cell is a gap.")
     key = (KeyEntry(tr("No results"), ""), KeyEntry(tr("Few"), "#DCECF8"), KeyEntry(tr("The most"), "#5FA8DC"))
@@ -148,14 +152,28 @@ def edits_view(data: ProjectData) -> View:
 
 
 def overview(measurements: Measurements) -> str:
-    times = measurements.samples["time"]
+    """Of the samples, and then of the gauges' records."""
+    gauged = is_gauged(measurements)
+    samples = _extent(
+        measurements, ~gauged, tr_noop("{results} of {parameters} at {stations}, from {first} to {last}.")
+    )
+    if not gauged.any():
+        return samples
+    gauges = tr_noop("Gauges add {results} of {parameters} at {stations}, from {first} to {last}.")
+    return " ".join([samples, _extent(measurements, gauged, gauges)])
+
+
+def _extent(measurements: Measurements, chosen: np.ndarray, template: str) -> str:
+    days = measurements.of_results("time")[chosen].astype("M8[D]")
+    parameters = np.count_nonzero(np.bincount(measurements.results["parameter"].to_numpy()[chosen]))
+    stations = np.count_nonzero(np.bincount(measurements.of_results("station")[chosen]))
     return tr(
-        "{results} of {parameters} at {stations}, from {first} to {last}.",
-        results=tr_plural("{count:,} result", "{count:,} results", len(measurements.results)),
-        parameters=tr_plural("{count:,} parameter", "{count:,} parameters", len(measurements.parameters)),
-        stations=tr_plural("{count:,} station", "{count:,} stations", len(measurements.stations)),
-        first=day_text(times.min().date()),
-        last=day_text(times.max().date()),
+        template,
+        results=tr_plural("{count:,} result", "{count:,} results", len(days)),
+        parameters=tr_plural("{count:,} parameter", "{count:,} parameters", int(parameters)),
+        stations=tr_plural("{count:,} station", "{count:,} stations", int(stations)),
+        first=day_text(days.min().item()),
+        last=day_text(days.max().item()),
     )
 
 

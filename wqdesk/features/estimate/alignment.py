@@ -52,7 +52,6 @@ def align(project_data: ProjectData, recipe: Recipe) -> Alignment:
         return target
 
     values = rearranged(held.values)
-    measured = ~np.isnan(values).all(axis=(1, 2))
     bounds, non_detects = Bounds(values, values), np.broadcast_to(np.float32(0), values.shape)
     if held.has_censored_values:
         bounds, non_detects = Bounds(*map(rearranged, held.bounds)), np.nan_to_num(rearranged(held.non_detects, False))
@@ -65,6 +64,7 @@ def align(project_data: ProjectData, recipe: Recipe) -> Alignment:
     )
     km = data.named_network.km_between(names) if data.named_network else None
     panel = Panel(values, bounds, non_detects, held.steps, held.period, names, titles, km)
+    measured = (~np.isnan(values) & panel.quality).any(axis=(1, 2))
     if not measured.all():  # periods in which only other rivers were visited
         panel = panel.rows(measured)
 

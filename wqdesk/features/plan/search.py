@@ -106,7 +106,7 @@ def search_for_stations(data: ProjectData, settings: PlanSettings, progress: Pro
     required = [station for station, code in enumerate(panel.stations) if data.stations[code].must_stay_open]
     # A station that has already stopped is no saving.
     recent = None if test_from is None else panel.row_of(test_from)
-    visited = np.flatnonzero(still_measured(panel, recent).any(axis=1)).tolist()
+    visited = np.flatnonzero(still_measured(panel, recent)[:, panel.quality].any(axis=1)).tolist()
     free = [station for station in visited if station not in required]
 
     with WorkerPool(processes=True) as pool:

@@ -31,7 +31,7 @@ def still_measured(panel: Panel, start: int | None = None) -> np.ndarray:
 
     Periods in which only one station reports are left out, so a mistyped year or one newer file stops no station.
     """
-    stations = (~np.isnan(panel.values)).any(axis=2).sum(axis=1)
+    stations = (~np.isnan(panel.values) & panel.quality).any(axis=2).sum(axis=1)
     shared = stations >= 2
     if start is None:
         start = first_test_row(shared)
