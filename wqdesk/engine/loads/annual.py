@@ -17,6 +17,7 @@ KG_A_DAY = 86.4
 MOST_FILLED_DAYS = 36
 FEWEST_IN_YEAR = 3
 """For interpolation and Beale's ratio, which learn nothing from other years."""
+_LOCAL = ("interpolation", "beale")
 _MOST_HELD_OUT = 1000
 
 
@@ -121,8 +122,7 @@ class LoadEstimator:
         if method not in self.methods:
             raise ValueError(f"{method} is not among the methods that the samples support")
         samples, flow = self.samples, self.flow
-        local = method in ("interpolation", "beale")
-        fit = None if local else self._fit_wrtds(part_of(progress, 0, 5) if method == "auto" else progress)
+        fit = None if method in _LOCAL else self._fit_wrtds(part_of(progress, 0, 5) if method == "auto" else progress)
         margin, weights = np.full(len(self._names), np.nan), np.zeros(0)
         if method == "interpolation":
             estimate = simple.interpolation(samples, flow)
@@ -136,7 +136,7 @@ class LoadEstimator:
                 samples, flow, self._year, kalman, lambda done: progress(0.2 + 0.8 * done)
             )
 
-        years = self._years(FEWEST_IN_YEAR if local else 0)
+        years = self.years(method)
         estimated = years.status == YearStatus.ESTIMATED
         concentration = np.where(estimated[self._year], estimate.concentration, np.nan)
         daily_kg = concentration * flow.flow * KG_A_DAY
@@ -174,7 +174,8 @@ class LoadEstimator:
     def _sums(self, daily: np.ndarray) -> np.ndarray:
         return np.bincount(self._year, daily)
 
-    def _years(self, fewest_samples: int) -> Years:
+    def years(self, method: str) -> Years:
+        fewest_samples = FEWEST_IN_YEAR if method in _LOCAL else 0
         days = year_lengths(self._names, self._year_starts)
         with_flow = self._sums(~np.isnan(self.flow.flow)).astype(int)
         filled = self._sums(self.flow.filled).astype(int)
