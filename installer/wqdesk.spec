@@ -24,7 +24,9 @@ UNUSED_MODULES = [
     *("setuptools", "pkg_resources", "distutils", "_distutils_hack", "pip", "pytest"),
 ]
 UNUSED_FILES = re.compile(
-    r"/(tests|translations)/|\.(pyi|pyx|pxd|c|h|lib)$|opengl32sw|^lxml/isoschematron|^pyqtgraph/icons/peegee"
+    r"/tests/|\.(pyi|pyx|pxd|c|h|lib)$|opengl32sw|^lxml/isoschematron|^pyqtgraph/icons/peegee"
+    # Only the languages that wqdesk speaks.
+    r"|^PySide6/.*translations/(?!qtbase_zh_)|^babel/locale-data/(?!(root|en|en_001|en_GB|zh|zh_Han[st](_CN|_TW)?)\.dat)"
     # Part of Windows 10 and later.
     r"|(^|/)(api-ms-win-[^/]*|ucrtbase|icuuc|bcryptprimitives|mscms)\.dll$"
     # A Linux desktop's own copies match its drivers and fonts.

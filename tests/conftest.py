@@ -7,7 +7,10 @@ from gettext import NullTranslations
 import pytest
 from hypothesis import settings
 
+from wqdesk.language.choice import choose_language
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["LANGUAGE"] = "en"
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
@@ -17,6 +20,7 @@ settings.load_profile("quick")
 def nothing_left_running(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("WQDESK_HOME", str(tmp_path_factory.mktemp("home")))
     yield
+    choose_language("en")
     assert not [thread.name for thread in threading.enumerate() if thread.name.startswith("wqdesk")]
     assert not multiprocessing.active_children()
 

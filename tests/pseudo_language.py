@@ -11,7 +11,7 @@ from wqdesk.gui.charts.card import ChartCard
 from wqdesk.gui.widgets.choices import DropDown
 from wqdesk.gui.widgets.table_panel import TablePanel
 
-SAME_IN_EVERY_LANGUAGE = {"wqdesk", "and", "ctrl", "yyyy", "iii", "csv"}
+SAME_IN_EVERY_LANGUAGE = {"wqdesk", "and", "ctrl", "yyyy", "iii", "english", "csv"}
 OF_THE_LIBRARIES = {"Scroll Left", "Scroll Right", "Export..."}
 """Qt translates its own, and pyqtgraph's menu is never shown."""
 

@@ -4,10 +4,11 @@ import os
 import sys
 from collections.abc import Sequence
 
-from wqdesk.cli.parser import parse_arguments
+from wqdesk.cli.parser import language_option, parse_arguments
 from wqdesk.cli.terminal import in_terminal
 from wqdesk.feature import Feature
 from wqdesk.features.registry import FEATURES
+from wqdesk.language.choice import choose_language, system_language
 
 
 def main(arguments: Sequence[str] | None = None, features: Sequence[Feature] = FEATURES) -> int:
@@ -21,6 +22,8 @@ def main(arguments: Sequence[str] | None = None, features: Sequence[Feature] = F
 
 
 def _run(arguments: list[str], features: Sequence[Feature]) -> int:
+    # First, so that the help and the parser's messages are in that language.
+    choose_language(language_option(arguments) or system_language())
     options = parse_arguments(arguments, features)
     if options.command == "open":
         from wqdesk.gui.shell.app import run_window

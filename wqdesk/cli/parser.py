@@ -8,6 +8,7 @@ from wqdesk import __version__
 from wqdesk.cli import options
 from wqdesk.feature import Command, Feature
 from wqdesk.language import tr
+from wqdesk.language.choice import LANGUAGES
 
 
 class _Parser(argparse.ArgumentParser):
@@ -22,7 +23,9 @@ def build_parser(features: Sequence[Feature], only: str | None = None) -> argpar
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def add(name: str, about: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+        parser = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+        _add_language(parser)
+        return parser
 
     window = add("open", tr("open the window"))
     options.add_files(window)
@@ -34,6 +37,16 @@ def build_parser(features: Sequence[Feature], only: str | None = None) -> argpar
                 _add_options(parser, feature, command)
     add("self-check", tr("try every part of the program on the sample"))
     return top
+
+
+def _add_language(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--language", choices=list(LANGUAGES), help=tr("default: the system's"))
+
+
+def language_option(arguments: Sequence[str]) -> str | None:
+    parser = _Parser(prog="wqdesk", add_help=False, allow_abbrev=False)
+    _add_language(parser)
+    return parser.parse_known_args(arguments)[0].language
 
 
 def _add_options(parser: argparse.ArgumentParser, feature: Feature, command: Command) -> None:

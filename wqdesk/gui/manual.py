@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from wqdesk.gui.widgets.basic import across, described
 from wqdesk.language import tr, tr_noop
+from wqdesk.language.choice import current_language
 
 TOPICS = {
     "walkthrough.md": tr_noop("Ten-minute walk"),
@@ -55,9 +56,7 @@ class Manual(QDialog):
         self.text.document().setDocumentMargin(16)
         self.text.setOpenLinks(False)
         self.text.anchorClicked.connect(self._follow)
-        self.topics.currentRowChanged.connect(
-            lambda row: self.text.setSource(QUrl.fromLocalFile(self.folder / list(TOPICS)[row]))
-        )
+        self.topics.currentRowChanged.connect(lambda row: self._show_page(list(TOPICS)[row]))
         self.setLayout(across(self.topics, self.text, margin=6))
 
     def show_topic(self, page: str) -> None:
@@ -65,6 +64,12 @@ class Manual(QDialog):
         self.topics.setCurrentRow(list(TOPICS).index(page))
         self.show()
         self.raise_()
+
+    def _show_page(self, page: str) -> None:
+        """A translation stands beside its page, as walkthrough.zh-Hans.md."""
+        path = self.folder / page
+        translation = path.with_suffix(f".{current_language()}.md")
+        self.text.setSource(QUrl.fromLocalFile(translation if translation.exists() else path))
 
     def _follow(self, link: QUrl) -> None:
         if link.fileName() in TOPICS:

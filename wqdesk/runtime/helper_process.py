@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from wqdesk.errors import InputError
 from wqdesk.language import tr
+from wqdesk.language.choice import choose_language, current_language
 from wqdesk.runtime.progress import Progress
 
 Result = TypeVar("Result")
@@ -60,7 +61,9 @@ class HelperProcess:
         if not self.started:
             context = multiprocessing.get_context("spawn")
             self._pipe, childs_end = context.Pipe()
-            self._process = context.Process(target=_serve, args=(childs_end, self._prepare), daemon=True)
+            self._process = context.Process(
+                target=_serve, args=(childs_end, self._prepare, current_language()), daemon=True
+            )
             self._process.start()
             childs_end.close()
         if not self._ready:
@@ -128,9 +131,10 @@ def _as_one_item(job: Callable[[Progress], Result], progress: Progress) -> list[
     return [job(progress)]
 
 
-def _serve(pipe: Connection, prepare: Callable[[], object]) -> None:
+def _serve(pipe: Connection, prepare: Callable[[], object], language: str) -> None:
     """The child's whole life."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which then stops the child
+    choose_language(language)
     prepare()
     try:
         pipe.send((_Message.READY, None))

@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QLibraryInfo, QTimer, QTranslator
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -14,6 +14,7 @@ from wqdesk.feature import Feature
 from wqdesk.gui import preferences, theme
 from wqdesk.gui.shell.requested import open_requested
 from wqdesk.gui.shell.window import Window
+from wqdesk.language.choice import LANGUAGES, choose_language, system_language
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
@@ -50,8 +51,23 @@ def _collect() -> None:
     gc.collect(2 if old > 10 else 1 if young > 10 else 0)
 
 
+def speak(code: str) -> None:
+    """For the windows made from now on, Qt's own dialogs included."""
+    app = application()
+    choose_language(code)
+    for old in app.findChildren(QTranslator):
+        app.removeTranslator(old)
+    translator, qt_locale = QTranslator(app), LANGUAGES[code].qt_locale
+    if qt_locale and translator.load(
+        f"qtbase_{qt_locale}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    ):
+        app.installTranslator(translator)
+
+
 def run_window(options: Namespace, features: Sequence[Feature]) -> int:
     app = application()
+    preferred = options.language or preferences.text("language")
+    speak(preferred if preferred in LANGUAGES else system_language())
     window = Window(features)
     sys.excepthook = window.report_unexpected
     window.show()

@@ -14,6 +14,7 @@ from wqdesk.gui.session import Session
 from wqdesk.gui.widgets import dialogs
 from wqdesk.gui.widgets.basic import tooltip
 from wqdesk.language import tr
+from wqdesk.language.choice import LANGUAGES
 
 
 class WindowActions(NamedTuple):
@@ -78,6 +79,9 @@ class Menus:
             action.setCheckable(True)
             action.setChecked(name == chosen)
 
+        menu.addSeparator()
+        self._add_languages(menu.addMenu(tr("&Language")))
+
         menu = bar.addMenu(tr("&Help"))
         _add(menu, tr("&Manual"), actions.show_manual, "F1")
         _add(menu, tr("&About wqdesk"), self._about)
@@ -99,6 +103,19 @@ class Menus:
         self.redo.setEnabled(idle and bool(redo))
         self.undo.setText(tr("&Undo {change}", change=undo[-1].what) if undo else tr("&Undo"))
         self.redo.setText(tr("&Redo {change}", change=redo[-1].what) if redo else tr("&Redo"))
+
+    def _add_languages(self, menu: QMenu) -> None:
+        """Each under its own name, so that it can be found from any other."""
+        names = {"": tr("Same as the system")} | {code: language.own_name for code, language in LANGUAGES.items()}
+        group, chosen = QActionGroup(menu), preferences.text("language")
+        for code, name in names.items():
+            action = group.addAction(_add(menu, name, partial(self._set_language, code)))
+            action.setCheckable(True)
+            action.setChecked(code == chosen)
+
+    def _set_language(self, code: str) -> None:
+        preferences.remember("language", code)
+        dialogs.message_box(self.window, tr("The language will change when wqdesk is next started.")).open()
 
     def _list_recent(self) -> None:
         self.recent.clear()

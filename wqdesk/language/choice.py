@@ -1,0 +1,56 @@
+"""The languages that wqdesk speaks, and which of them to use."""
+
+import ctypes
+import locale
+import os
+import re
+import sys
+from gettext import GNUTranslations, NullTranslations
+from importlib.resources import files
+from typing import NamedTuple
+
+from wqdesk.language.translation import ENGLISH, current_locale, use_language
+
+
+class Language(NamedTuple):
+    own_name: str
+    locale: str
+    """Babel's name for it."""
+    qt_locale: str = ""
+
+
+LANGUAGES = {
+    "en": Language("English", ENGLISH),
+    "zh-Hans": Language("简体中文", "zh_Hans_CN", "zh_CN"),
+    "zh-Hant": Language("繁體中文", "zh_Hant_TW", "zh_TW"),
+}
+
+
+def choose_language(code: str) -> None:
+    if code == current_language():
+        return
+    translations = NullTranslations()
+    if code != "en":
+        with (files("wqdesk.resources") / f"translations/{code}.mo").open("rb") as catalogue:
+            translations = GNUTranslations(catalogue)
+    use_language(translations, LANGUAGES[code].locale)
+
+
+def current_language() -> str:
+    return next(code for code, language in LANGUAGES.items() if language.locale == current_locale())
+
+
+def system_language() -> str:
+    if sys.platform == "win32":
+        return language_of(locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), ""))
+    # The order in which gettext looks.
+    names = [os.environ.get(variable) for variable in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")]
+    return language_of(next(filter(None, names), "").split(":")[0])
+
+
+def language_of(locale_name: str) -> str:
+    """Taiwan, Hong Kong and Macau write Traditional Chinese, unless the name says otherwise."""
+    parts = set(re.split(r"[-_.@]", locale_name.casefold()))
+    if "zh" not in parts:
+        return "en"
+    return "zh-Hant" if parts & {"hant", "cht", "tw", "hk", "mo"} and "hans" not in parts else "zh-Hans"
