@@ -21,7 +21,7 @@ from wqdesk.feature import Feature
 from wqdesk.importing.pipeline import Imported, check_total, import_files, sample_path
 from wqdesk.importing.request import answers_from, network_from
 from wqdesk.language import tr, tr_plural
-from wqdesk.presentation.as_json import dumps
+from wqdesk.presentation.as_json import write_json
 from wqdesk.presentation.network_notes import network_notes
 from wqdesk.presentation.plain_text import as_lines
 from wqdesk.presentation.views import Section, View
@@ -130,13 +130,15 @@ class Request:
         tell(*section.caveats)
         if self.options.json:
             tell(*section.suspect_sentences())
-            sys.stdout.write(dumps(as_json()) + "\n")
+            write_json(as_json(), sys.stdout)
             return
         print(*map(printable, [*section.answer, *section.suspect_sentences()]), sep="\n")
         chosen: list[View] = [view for key in views for view in section.views if view.key == key]
         for view in chosen or section.views[:1]:
             if len(view):
-                print("", *map(printable, as_lines(view)), sep="\n")
+                print()
+                for line in as_lines(view, printable):
+                    print(line)
 
     def finish(self, project: Project, views: Sequence[str] = ()) -> None:
         """Report on the last run, and print it."""

@@ -10,6 +10,7 @@ from wqdesk.data.names import name_key
 from wqdesk.errors import InputError
 
 EARTH_RADIUS_KM = 6371.0088
+_DOUBLINGS = 6
 
 
 class Link(NamedTuple):
@@ -88,8 +89,11 @@ def along_links(stations: Sequence[str], links: Sequence[Link]) -> np.ndarray:
 def straight_lines(places: np.ndarray) -> np.ndarray:
     """Great-circle distances, by the haversine formula."""
     longitude, latitude = np.radians(places).T
-    across = np.cos(latitude) * np.cos(latitude)[:, None] * np.sin((longitude - longitude[:, None]) / 2) ** 2
-    return 2 * EARTH_RADIUS_KM * np.arcsin(np.sqrt(np.sin((latitude - latitude[:, None]) / 2) ** 2 + across))
+    km = np.empty((len(places), len(places)))
+    for row in range(len(places)):  # by rows, since each step on the whole table would take its size in memory
+        across = np.cos(latitude) * np.cos(latitude[row]) * np.sin((longitude - longitude[row]) / 2) ** 2
+        km[row] = 2 * EARTH_RADIUS_KM * np.arcsin(np.sqrt(np.sin((latitude - latitude[row]) / 2) ** 2 + across))
+    return km
 
 
 def shortest_links(km: np.ndarray) -> tuple[Link, ...]:
@@ -97,11 +101,18 @@ def shortest_links(km: np.ndarray) -> tuple[Link, ...]:
 
     Links point toward the group's first station.
     """
-    from scipy.sparse import csgraph  # slow to import
+    from scipy.sparse import csgraph, csr_array  # slow to import
 
-    # SciPy reads a distance of zero as no link. Adding 1 km to every distance leaves the tree as it is.
-    tree = csgraph.minimum_spanning_tree(np.nan_to_num(km + 1, nan=0.0))
-    group_of_station = csgraph.connected_components(tree, directed=False)[1]
+    # Kruskal's method takes the shortest distances first, so the long ones need not be sorted at all.
+    reach = np.nanmax(km, initial=0.0) / 2**_DOUBLINGS
+    for _ in range(_DOUBLINGS + 1):
+        rows, columns = np.nonzero(km <= reach)
+        # SciPy reads a distance of zero as no link. Adding 1 km to every distance leaves the tree as it is.
+        tree = csgraph.minimum_spanning_tree(csr_array((km[rows, columns] + 1, (rows, columns)), km.shape))
+        group_of_station = csgraph.connected_components(tree, directed=False)[1]
+        if np.all(np.isnan(km) | (group_of_station == group_of_station[:, None])):
+            break
+        reach *= 2
     links = []
     for first in np.unique(group_of_station, return_index=True)[1]:
         order, parents = csgraph.breadth_first_order(tree, first, directed=False)

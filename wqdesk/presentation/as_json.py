@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import compress
-from typing import Any
+from typing import Any, TextIO
 
 import msgspec
 import numpy as np
@@ -17,6 +17,21 @@ Json = dict[str, Any]
 def dumps(data: Any) -> str:
     """msgspec writes NaN and infinity as null."""
     return msgspec.json.encode(data, enc_hook=lambda array: array.tolist()).decode()
+
+
+def write_json(data: Json, stream: TextIO) -> None:
+    """A table of numbers goes row by row, so that it is never in memory as text."""
+    stream.write("{")
+    for position, (key, value) in enumerate(data.items()):
+        stream.write(f",{dumps(key)}:" if position else f"{dumps(key)}:")
+        if isinstance(value, np.ndarray) and value.ndim == 2:
+            stream.write("[")
+            for index, row in enumerate(value):
+                stream.write(f",{dumps(row)}" if index else dumps(row))
+            stream.write("]")
+        else:
+            stream.write(dumps(value))
+    stream.write("}\n")
 
 
 def records(**columns: Any) -> list[Json]:

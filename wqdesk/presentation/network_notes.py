@@ -8,6 +8,8 @@ from wqdesk.presentation.colours import shades
 from wqdesk.presentation.columns import station_column
 from wqdesk.presentation.views import View, square
 
+_MOST_SHADED = 1000
+
 
 def distance_title(kind: str) -> str:
     return tr("River distance") if kind == "river" else tr("Straight-line distance")
@@ -18,7 +20,9 @@ def distance_view(network: RiverNetwork) -> View:
         note = tr("River distance in kilometres. A blank means that the two are not connected.")
     else:
         note = tr("Straight-line distance in kilometres. A blank means that one has no coordinates.")
-    fills = shades(1 - network.km / max(np.nanmax(network.km, initial=0), 1e-9), "#FFFFFF", "#A8D8C8")
+    fills = None
+    if len(network.km) <= _MOST_SHADED:
+        fills = shades(1 - network.km / max(np.nanmax(network.km, initial=0), 1e-9), "#FFFFFF", "#A8D8C8")
     names = station_column(network.stations)
     return square("distances", tr("Distances"), names, network.km, "number", note, fills)
 

@@ -38,6 +38,42 @@ def decimals(value: float) -> int:
     return min(max(3 - math.floor(math.log10(abs(value))), 0), 9)
 
 
+class NumberTexts:
+    """Formats whole columns. Four significant digits leave few distinct texts, so each is made only once."""
+
+    _DIGITS = 10_001
+
+    def __init__(self) -> None:
+        self._texts = np.full(10 * self._DIGITS, "", object)
+        self._lengths = np.zeros(len(self._texts), np.int8)
+        self._padded: dict[int, np.ndarray] = {}
+
+    def aligned(self, values: np.ndarray, least_width: int) -> np.ndarray:
+        """As format_value writes numbers, with spaces before them up to one width."""
+        with np.errstate(all="ignore"):
+            places = np.clip(3 - np.floor(np.log10(values)), 0, 9)
+            scaled = values * 10.0**places
+            # The rest are formatted one by one: blank, negative, tiny, huge, or too near a tie to round here.
+            usual = (scaled > 1000) & (scaled < 10_000) & (np.abs(scaled - np.rint(scaled)) < 0.499_999)
+        keys = (places[usual] * self._DIGITS + np.rint(scaled[usual])).astype(np.int64)
+        new = self._lengths[keys] == 0
+        for key, value in zip(keys[new].tolist(), values[usual][new].tolist(), strict=True):
+            self._texts[key] = format_value(value, "number")
+            self._lengths[key] = len(self._texts[key])
+        others, which = np.unique(values[~usual], return_inverse=True)
+        other_texts = [format_value(value, "number") for value in others.tolist()]
+        width = max(least_width, int(self._lengths[keys].max(initial=0)), *map(len, other_texts))
+        if width not in self._padded:
+            self._padded[width] = np.full(len(self._texts), None, object)
+        padded = self._padded[width]
+        for key in keys[np.equal(padded[keys], None)].tolist():  # type: ignore[call-overload]
+            padded[key] = self._texts[key].rjust(width)
+        texts = np.empty(len(values), object)
+        texts[usual] = padded[keys]
+        texts[~usual] = np.array([text.rjust(width) for text in other_texts], object)[which]
+        return texts
+
+
 def amount(value: float, unit: str) -> str:
     """For a sentence: three significant digits and the unit."""
     return f"{value:,.{max(decimals(value) - 1, 0)}f} {unit}".strip()

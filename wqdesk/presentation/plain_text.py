@@ -2,10 +2,14 @@
 
 import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TextIO
+from unicodedata import east_asian_width
+
+import numpy as np
 
 from wqdesk.presentation.columns import Column
+from wqdesk.presentation.numbers import NumberTexts
 from wqdesk.presentation.views import View
 
 _WIDEST = 70
@@ -16,15 +20,30 @@ def defused(text: str) -> str:
     return f"'{text}" if re.match(r"\s*[=+\-@＝＋－＠]|[\t\r]", text) else text
 
 
-def as_lines(view: View) -> list[str]:
-    columns = view.columns[: view.printed_columns]
-    texts = [[column.header, *(column.text(row) for row in range(len(view)))] for column in columns]
-    widths = [min(max(map(len, own)), _WIDEST) for own in texts]
-    aligned = [
-        [text.ljust(width) if column.kind == "text" else text.rjust(width) for text in own]
-        for column, own, width in zip(columns, texts, widths, strict=True)
-    ]
-    return ["  ".join(row).rstrip() for row in zip(*aligned, strict=True)]
+def as_lines(view: View, cleaned: Callable[[str], str] = str) -> Iterator[str]:
+    """In aligned columns. `cleaned` is applied to every text."""
+    columns, numbers = view.columns[: view.printed_columns], NumberTexts()
+    cells = np.empty((len(columns), len(view) + 1), object)
+    for own, column in zip(cells, columns, strict=True):
+        header = cleaned(column.header)
+        if column.kind == "number" and column.places is None and len(view):
+            own[1:] = numbers.aligned(column.values, _width(header))
+            own[0] = _padded(header, len(own[-1]), column)
+        else:
+            texts = [header, *(cleaned(column.text(row)) for row in range(len(view)))]
+            width = min(max(map(_width, texts)), _WIDEST)
+            own[:] = [_padded(text, width, column) for text in texts]
+    return ("  ".join(row.tolist()).rstrip() for row in cells.T)
+
+
+def _width(text: str) -> int:
+    """A Chinese character takes two places in a terminal."""
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(one) in "WF") for one in text)
+
+
+def _padded(text: str, width: int, column: Column) -> str:
+    spaces = " " * (width - _width(text))
+    return text + spaces if column.kind == "text" else spaces + text
 
 
 def write_delimited(

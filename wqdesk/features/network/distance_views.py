@@ -1,5 +1,7 @@
 """Distances between stations, and the river diagram."""
 
+import math
+
 import numpy as np
 
 from wqdesk.data.names import station_name
@@ -45,9 +47,9 @@ def network_answer(network: RiverNetwork) -> list[str]:
         lines = [tr("The {count:,} points are up to {km:,.1f} km apart along the river.", **about)]
     else:
         lines = [tr("The {count:,} points are up to {km:,.1f} km apart in a straight line.", **about)]
-    pairs = np.triu_indices(len(network.km), 1)
-    if apart := int(np.isnan(network.km[pairs]).sum()):
-        lines.append(tr("{apart:,} of the {pairs:,} pairs are not connected.", apart=apart, pairs=len(pairs[0])))
+    pairs = math.comb(len(network.km), 2)
+    if apart := int(np.triu(np.isnan(network.km), 1).sum()):
+        lines.append(tr("{apart:,} of the {pairs:,} pairs are not connected.", apart=apart, pairs=pairs))
     return lines
 
 
