@@ -1,7 +1,10 @@
-"""Print the figures of docs/trend-methods.md: python -m tests.benchmarks.trends"""
+"""The figures of docs/trend-methods.md and docs/benchmarks.md: python -m tests.benchmarks.trends [rates] [speed]"""
 
+import sys
+import tempfile
 import tracemalloc
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pymannkendall
@@ -9,8 +12,11 @@ from threadpoolctl import threadpool_limits
 
 from tests.benchmarks.timing import best_of, duration, print_table
 from tests.engine import trend_records as records
-from wqdesk.engine.trends.network import find_trends
-from wqdesk.engine.trends.seasons import seasonal_values
+from tests.rivers import data_of, river, set_up
+from wqdesk.features import overview, summary, trend
+from wqdesk.features.trend.analysis import judge_trends
+from wqdesk.features.trend.results import TrendSettings
+from wqdesk.runtime.progress import no_progress
 
 YEARS = (5, 7, 10, 20)
 RIVERS = {
@@ -20,37 +26,67 @@ RIVERS = {
     "Correlation 0.9": partial(records.correlated, correlation=0.9),
     "Limit falls tenfold": records.falling_limit,
     "Quarterly, then monthly": records.quarterly_then_monthly,
+    "Limit halves, unmarked": records.halved_falling_limit,
+}
+# Stations, periods, parameters and the step.
+SIZES = {
+    "The usual network": (10, 240, 8, "MS"),
+    "100 stations": (100, 240, 8, "MS"),
+    "A tenth of the sensor record": (1, 43_800, 8, "h"),
+    "The sensor record": (10, 43_800, 8, "h"),
 }
 
 
-def rate_rows(rng, slope):
-    for name, river in RIVERS.items():
-        found = [records.trends_of(*river(rng, 4000, years, slope)) for years in YEARS]
-        yield name, *(f"{(one.p_persistent < 0.05).mean():.1%} ({(one.p < 0.05).mean():.1%})" for one in found)
+def rate_rows(rng, slope, folder):
+    """Each river is written to a file and imported, as the command does."""
+    for name, simulate in RIVERS.items():
+        cells = []
+        for years in YEARS:
+            table = records.as_table(*simulate(rng, 2000, years, slope))
+            found = judge_trends(data_of(table, folder), TrendSettings())
+            cells.append(f"{found.is_clear.mean():.1%} ({(found.trends.p < 0.05).mean():.1%})")
+        yield name, *cells
 
 
-def sensor_row(rng, count):
-    times = np.datetime64("2000-01-01T00:00:00") + np.linspace(0, 3.15e8, count).astype(int)
-    values, series = rng.random(count), np.zeros(count, int)
-    tracemalloc.start()
-    seconds, _ = best_of(1, lambda: find_trends(seasonal_values(series, times, values, values, 1)))
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return f"{count:,}", duration(seconds), f"{peak / 2**20:.0f} MB"
+def peer_line(folder):
+    table = river(1, *SIZES["100 stations"], gaps=0)
+    data = data_of(table, folder)
+    samples = judge_trends(data, TrendSettings()).samples
+    series = samples.bounds.low.reshape(samples.count, -1)
+    ours, found = best_of(3, lambda: judge_trends(data, TrendSettings()))
+    theirs, peer = best_of(3, lambda: [pymannkendall.seasonal_test(one) for one in series])
+    np.testing.assert_allclose(found.trends.slope, [one.slope for one in peer], atol=1e-12)
+    return f"{samples.count} series: {duration(ours)}, pyMannKendall {duration(theirs)}, {theirs / ours:.0f}×\n"
 
 
-def main():
-    rng = np.random.default_rng(1)
-    for slope in (0, 0.2):
-        print_table([f"Slope {slope}", *(f"{years} years" for years in YEARS)], rate_rows(rng, slope))
-    values, _ = records.correlated(rng, 500, 20, 0)
-    ours, found = best_of(1, lambda: records.trends_of(values))
-    theirs, peer = best_of(1, lambda: [pymannkendall.seasonal_test(series) for series in values])
-    np.testing.assert_allclose(found.slope, [one.slope for one in peer])
-    print(f"500 series of 20 years: {duration(ours)}, pyMannKendall {duration(theirs)}, {theirs / ours:.0f}×\n")
-    print_table(["Sensor readings", "CPU", "Memory"], (sensor_row(rng, count) for count in (100_000, 1_000_000)))
+def speed_rows(folder):
+    """From imported data to the section that a page shows."""
+    for name, size in SIZES.items():
+        data, cells = set_up(data_of(river(1, *size), folder), standard="gb3838"), []
+        _ = data.suspects
+        for feature in (trend.FEATURE, summary.FEATURE, overview.FEATURE):
+
+            def work(feature=feature, data=data):
+                return feature.views(feature.run(data, feature.settings(), no_progress))
+
+            seconds, _ = best_of(2, work)
+            tracemalloc.start()
+            work()
+            cells.append(f"{duration(seconds)}, {tracemalloc.get_traced_memory()[1] / 2**20:.0f} MB")
+            tracemalloc.stop()
+        yield name, f"{len(data.measurements.results):,}", *cells
+
+
+def main(parts, folder):
+    if "rates" in parts:
+        rng = np.random.default_rng(1)
+        for slope in (0, 0.2):
+            print_table([f"Slope {slope}", *(f"{years} years" for years in YEARS)], rate_rows(rng, slope, folder))
+    if "speed" in parts:
+        print(peer_line(folder))
+        print_table(["Data", "Results", "Trends", "Statistics", "Overview"], speed_rows(folder))
 
 
 if __name__ == "__main__":
-    with threadpool_limits(1):
-        main()
+    with threadpool_limits(1), tempfile.TemporaryDirectory() as name:
+        main(sys.argv[1:] or ["rates", "speed"], Path(name))

@@ -52,6 +52,14 @@ def falling_limit(rng, count, years, slope):
     return bounds(np.maximum(values, limit), values < limit)
 
 
+def halved_falling_limit(rng, count, years, slope):
+    """A limit that halves half way, in a file that gives each non-detect as half its limit, with no sign."""
+    values, _ = correlated(rng, count, years, slope, 0.3)
+    limit = np.where(np.arange(12 * years) < 6 * years, 2.0, 1.0)
+    halved = np.where(values < limit, limit / 2, values)
+    return halved, halved
+
+
 def quarterly_then_monthly(rng, count, years, slope):
     values, _ = correlated(rng, count, years, slope, 0.3)
     month = np.arange(12 * years)

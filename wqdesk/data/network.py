@@ -1,6 +1,6 @@
 """Where the stations lie, and how far apart they are."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -55,6 +55,9 @@ class RiverNetwork:
             places=None if self.places is None else self.places[kept],
             snap_metres=None if self.snap_metres is None else self.snap_metres[kept],
         )
+
+    def has_any(self, stations: Iterable[str]) -> bool:
+        return not set(map(name_key, self.stations)).isdisjoint(map(name_key, stations))
 
     def unmatched(self, stations: Sequence[str]) -> tuple[list[str], list[str]]:
         """The stations that are only in the network, and those only in the data."""

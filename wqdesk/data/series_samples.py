@@ -63,6 +63,10 @@ class SeriesSamples:
         return np.flatnonzero(self.parameter_names == name)
 
 
+def decimal_years(times: np.ndarray) -> np.ndarray:
+    return times.astype("M8[s]").astype(np.int64) / (365.2425 * 86400) + 1970
+
+
 def series_samples(data: ProjectData) -> SeriesSamples:
     measurements = data.measurements
     rows = np.flatnonzero(analysed_results(measurements, data.pairing))

@@ -81,9 +81,40 @@ def test_a_record_that_cannot_be_tested_says_why(wqdesk, tmp_path):
     short = saved(station_table(nitrate=noisy(0)[:36]), tmp_path / "short.csv")
     row = by_parameter(wqdesk, short)["nitrate"]
     assert (row["direction"], row["more_years"], row["p"]) == ("too short", 2, None)
-    assert "it needs 2 years more" in wqdesk("trend", short, "--report", tmp_path / "r.xlsx")
+    assert "it needs at least 2 years more" in wqdesk("trend", short, "--report", tmp_path / "r.xlsx")
     undetected = saved(station_table(nitrate=np.where(TIME < 6, "<1", "<0.1")), tmp_path / "undetected.csv")
     assert by_parameter(wqdesk, undetected)["nitrate"]["direction"] == "too few detects"
+
+
+def test_a_falling_limit_makes_no_trend_where_the_file_gives_half_the_limit(wqdesk, tmp_path):
+    def found(slope):
+        halved, _ = records.halved_falling_limit(np.random.default_rng(4), 100, YEARS, slope)
+        path = saved(records.as_table(halved, halved), tmp_path / "r.csv")
+        return pd.DataFrame(wqdesk.json("trend", path)["trends"])
+
+    level = found(0.0)
+    assert (level["p"] < 0.05).mean() > 0.1
+    assert (level["direction"] != "no clear trend").mean() <= 0.07
+    assert level.loc[level["unmarked_limit"], "slope"].isna().all()
+    assert (found(-0.3)["direction"] == "improving").mean() > 0.9
+
+
+@needs_real_data
+def test_the_spragues_nitrite_gets_no_slope_from_its_unmarked_limit(wqdesk):
+    path = REAL_DATA / "exports/sprague-2001-2014.csv"
+    found = pd.DataFrame(wqdesk.json("trend", path, "--encoding", "mac_roman", "--parameters", "NO2")["trends"])
+    assert (found["p"] < 0.05).sum() >= 5
+    assert found["unmarked_limit"].sum() == 2
+    assert found.loc[found["p_persistent"] < 0.05, "slope"].isna().all()
+
+
+def test_many_tests_that_pass_no_oftener_than_chance_are_not_the_answer(wqdesk, tmp_path):
+    values, _ = records.correlated(np.random.default_rng(1), 200, YEARS, 0.0, correlation=0)
+    table = records.as_table(values[:100], values[:100])
+    table["Sulphate (mg/L)"] = values[100:].ravel()
+    printed = wqdesk("trend", saved(table, tmp_path / "r.csv"))
+    assert printed.startswith("The 200 series show no more trends than chance could give.")
+    assert "Probably" in printed
 
 
 def test_flow_adjustment_removes_the_trend_that_drier_years_make(wqdesk, tmp_path):
@@ -96,6 +127,11 @@ def test_flow_adjustment_removes_the_trend_that_drier_years_make(wqdesk, tmp_pat
     row = by_parameter(wqdesk, wet, "--flow-adjusted", "--parameters", "nitrate")["nitrate"]
     assert (row["direction"], row["flow_adjusted"]) == ("no clear trend", True)
 
+    gauge = saved(station_table("G", **{"Flow (ft3/s)": flow}), tmp_path / "gauge.csv")
+    no_unit = saved(table.assign(Flow=flow), tmp_path / "no-unit.csv")
+    for files in ((dry, gauge), (no_unit,)):
+        assert by_parameter(wqdesk, *files, "--flow-adjusted")["nitrate"]["slope"] == pytest.approx(row["slope"])
+
 
 def test_the_grid_the_map_and_the_line_agree(tmp_path):
     tables = [
@@ -105,7 +141,7 @@ def test_the_grid_the_map_and_the_line_agree(tmp_path):
     found = judge_trends(data_of(pd.concat(tables), tmp_path, stem(2)), TrendSettings(parameter="nitrate"))
     section = trend_section(found)
     views = {view.key: view for view in section.views}
-    assert section.answer[0] == "nitrate is improving at 0 and worsening at 1 of 2 stations."
+    assert section.answer[0] == "nitrate is worsening at 1 of 2 stations."
     assert list(views["grid"]["of:nitrate"].values) == ["Worsening", "No clear trend"]
     assert list(views["grid"]["of:oxygen"].values) == ["Improving", ""]
     assert views["grid"].heat_map.marks.tolist() == [["▲", "▲"], ["–", ""]]

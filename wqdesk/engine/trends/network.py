@@ -76,9 +76,14 @@ def find_trends(values: SeasonalValues, progress: Progress = no_progress) -> Tre
             found[name][rows] = column
     if len(tested):
         found["median"][tested], found["median_year"][tested] = _centres(values, tested)
-    # A series with no proved order, such as one of non-detects alone, cannot be a false discovery.
-    found["q"] = false_discovery_rates(np.where(found["variance_independent"] > 0, found["p_persistent"], np.nan))
-    return Trends(present.sum(axis=(1, 2)), years, years_short, slope_censored, **found)
+    return with_discovery_rates(Trends(present.sum(axis=(1, 2)), years, years_short, slope_censored, **found))
+
+
+def with_discovery_rates(trends: Trends) -> Trends:
+    """A series with no proved order, such as one of non-detects alone, cannot be a false discovery, so is no test."""
+    return trends._replace(
+        q=false_discovery_rates(np.where(trends.variance_independent > 0, trends.p_persistent, np.nan))
+    )
 
 
 def _test(

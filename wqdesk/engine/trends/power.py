@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.special import nctdtrinc, ndtri, stdtrit
 
+from wqdesk.engine.trends import LEVEL
 from wqdesk.engine.trends.kendall import Z_95
 
-LEVEL = 0.05
 POWER = 0.8
 
 

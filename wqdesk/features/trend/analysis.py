@@ -2,17 +2,17 @@
 
 import numpy as np
 
+from wqdesk.data.censoring import Bounds
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.series_samples import SeriesSamples, series_samples
-from wqdesk.engine.trends.flow_adjustment import FEWEST_MEASURED
-from wqdesk.engine.trends.network import Trends, find_trends
-from wqdesk.engine.trends.power import LEVEL, more_years_to_detect
+from wqdesk.engine.trends import LEVEL
+from wqdesk.engine.trends.network import Trends, find_trends, with_discovery_rates
+from wqdesk.engine.trends.power import more_years_to_detect
 from wqdesk.engine.trends.seasons import seasonal_values
-from wqdesk.errors import InputError
+from wqdesk.engine.trends.unmarked_limits import at_unmarked_limit
 from wqdesk.features.trend import results
 from wqdesk.features.trend.flows import adjusted_for_flow
 from wqdesk.features.trend.results import NetworkTrends, TrendSettings
-from wqdesk.language import tr
 from wqdesk.runtime.progress import Progress, no_progress
 
 _RISING_AND_FALLING = {
@@ -25,20 +25,15 @@ _RISING_AND_FALLING = {
 
 def judge_trends(data: ProjectData, settings: TrendSettings, progress: Progress = no_progress) -> NetworkTrends:
     samples = series_samples(data)
-    is_context = np.array([setup.role == "context" for setup in data.parameter_setups])[samples.parameter]
+    roles = np.array([setup.role for setup in data.parameter_setups])[samples.parameter]
+    is_context = roles == "context"
     values, adjusted = samples.bounds, np.zeros(samples.count, bool)
     if settings.flow_adjusted:
         values, adjusted = adjusted_for_flow(data, samples, ~is_context, progress)
-        if not adjusted.any():
-            raise InputError(
-                tr(
-                    "Nothing can be adjusted for flow. A series needs a flow on the day of at least half its samples, "
-                    "and of {fewest} detects. Import a file of flow, with a heading such as “Flow (m³/s)”.",
-                    fewest=FEWEST_MEASURED,
-                )
-            )
     seasonal = seasonal_values(samples.series, samples.times, values.low, values.high, samples.count)
-    trends = _without_censored_slopes(find_trends(seasonal, progress))
+    trends = find_trends(seasonal, progress)
+    trends, unmarked_limit = _without_trends_of_limits(samples, values, trends, roles == "laboratory")
+    trends = _without_censored_slopes(trends)
 
     leaning = _leanings(samples, trends, is_context)
     direction = np.where(trends.p_persistent < LEVEL, leaning, results.NO_CLEAR_TREND).astype(object)
@@ -61,9 +56,30 @@ def judge_trends(data: ProjectData, settings: TrendSettings, progress: Progress 
         seasonal.seasons,
         seasonal.thinned,
         adjusted,
+        unmarked_limit,
         is_context,
         data.named_network,
     )
+
+
+def _without_trends_of_limits(
+    samples: SeriesSamples, values: Bounds, trends: Trends, is_laboratory: np.ndarray
+) -> tuple[Trends, np.ndarray]:
+    """A clear trend must also hold with its likely unmarked non-detects read as such. Also gives those that do not."""
+    doubted = at_unmarked_limit(samples.series, samples.times, *samples.bounds)
+    retested = (np.bincount(samples.series, doubted) > 0) & is_laboratory & (trends.p_persistent < LEVEL)
+    if not retested.any():
+        return trends, retested
+    rows = retested[samples.series]
+    low = np.where(doubted & ~np.isnan(values.low), 0.0, values.low)
+    again = find_trends(
+        seasonal_values(samples.series[rows], samples.times[rows], low[rows], values.high[rows], samples.count)
+    )
+    p = np.where(again.s * trends.s > 0, again.p_persistent, 1.0)
+    failed = retested & (p >= LEVEL)
+    slope_censored = trends.slope_censored | failed | again.slope_censored
+    trends = trends._replace(p_persistent=np.where(failed, p, trends.p_persistent), slope_censored=slope_censored)
+    return with_discovery_rates(trends), failed
 
 
 def _without_censored_slopes(trends: Trends) -> Trends:

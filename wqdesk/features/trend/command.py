@@ -52,5 +52,6 @@ def trends_json(found: NetworkTrends) -> Json:
         more_years=whole_numbers(found.more_years),
         thinned=found.thinned,
         flow_adjusted=found.adjusted,
+        unmarked_limit=found.unmarked_limit,
     )
     return {"trends": rows}

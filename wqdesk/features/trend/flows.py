@@ -4,9 +4,12 @@ import numpy as np
 import pandas as pd
 
 from wqdesk.data.censoring import Bounds, stand_ins
+from wqdesk.data.flow import Flows, NoFlowError
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.series_samples import SeriesSamples
-from wqdesk.engine.trends.flow_adjustment import flow_adjusted
+from wqdesk.engine.trends.flow_adjustment import FEWEST_MEASURED, flow_adjusted
+from wqdesk.errors import InputError
+from wqdesk.language import tr
 from wqdesk.runtime.progress import Progress
 
 _LEAST_SHARE_WITH_FLOW = 0.5
@@ -19,9 +22,18 @@ def adjusted_for_flow(
     """Every result's bounds, and which of the `wanted` series were adjusted. The others stay as they were measured."""
     low, high = samples.bounds.low.copy(), samples.bounds.high.copy()
     adjusted = np.zeros(samples.count, bool)
-    for station, code in enumerate(samples.measurements.stations):
-        progress(station / len(samples.measurements.stations))
-        daily = _daily_flow(data, code)
+    flows, codes = Flows(data), samples.measurements.stations
+    why_not = tr(
+        "A series needs a flow on the day of at least half its samples, and of {fewest} detects.",
+        fewest=FEWEST_MEASURED,
+    )
+    for station in np.unique(samples.station[wanted]):
+        progress(station / len(codes))
+        try:
+            daily = _daily_flow(data, flows, codes[station])
+        except NoFlowError as error:
+            why_not = str(error)
+            continue
         for series in np.flatnonzero(wanted & (samples.station == station)).tolist():
             rows = samples.span(series)
             flow = daily.reindex(_days(samples.times[rows])).to_numpy(float)
@@ -30,18 +42,25 @@ def adjusted_for_flow(
             if moved := flow_adjusted(low[rows], high[rows], flow):
                 low[rows], high[rows] = moved
                 adjusted[series] = True
+    if not adjusted.any():
+        raise InputError(tr("Nothing can be adjusted for flow. {why}", why=why_not))
     return Bounds(low, high), adjusted
 
 
-def _daily_flow(data: ProjectData, station: str) -> pd.Series:
-    """The mean of each day's readings, whatever the scope."""
-    whole = data.dataset.measurements
-    is_flow = np.array([one.kind == "flow" for one in whole.parameters])
-    parameter = whole.results["parameter"].to_numpy()
-    rows = np.flatnonzero(is_flow[parameter] & (whole.of_results("station") == whole.stations.index(station)))
-    rows = rows[parameter[rows] == np.bincount(parameter[rows], minlength=1).argmax()]
-    values = stand_ins(whole.results.iloc[rows], np.zeros(len(rows)))
-    return pd.Series(values).groupby(_days(whole.of_results("time")[rows])).mean()
+def _daily_flow(data: ProjectData, flows: Flows, station: str) -> pd.Series:
+    """The mean of each day's readings. A gauge's flow serves even without a unit, since its scale cancels."""
+    try:
+        record = flows.of(station)
+        times, values = record.times, record.values
+    except NoFlowError:
+        whole = data.dataset.measurements
+        parameter = whole.results["parameter"].to_numpy()
+        is_flow = np.array([one.kind == "flow" and not one.identity.unit for one in whole.parameters])
+        rows = is_flow[parameter] & (whole.of_results("station") == whole.stations.index(flows.gauge_of(station)))
+        if len(np.unique(parameter[rows])) != 1:
+            raise
+        times, values = whole.of_results("time")[rows], stand_ins(whole.results[rows], parameter[rows])
+    return pd.Series(values).groupby(_days(times)).mean()
 
 
 def _days(times: np.ndarray) -> np.ndarray:

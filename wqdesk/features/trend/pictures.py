@@ -4,6 +4,7 @@ import numpy as np
 
 from wqdesk.data.measurements import BELOW
 from wqdesk.data.names import station_name
+from wqdesk.data.series_samples import decimal_years
 from wqdesk.features.trend import results, words
 from wqdesk.features.trend.results import NetworkTrends
 from wqdesk.language import tr
@@ -13,20 +14,28 @@ from wqdesk.presentation.columns import column
 from wqdesk.presentation.heat_maps import heat_map_view
 from wqdesk.presentation.numbers import Kind
 from wqdesk.presentation.river_map import river_map
-from wqdesk.presentation.series_parts import limit_lines, source_cells, station_names
+from wqdesk.presentation.series_parts import limit_lines, parameter_column, source_cells, station_column, station_names
 from wqdesk.presentation.views import View, empty_view
 
-_SECONDS_A_YEAR = 365.2425 * 86400
+_LONG_NAME = 22
+_SHORT_LIST = 15
 
 
 def grid_series(found: NetworkTrends) -> np.ndarray:
-    """The series in each cell of the grid, or −1. Parameters with most trends come first, as a wide grid scrolls."""
+    """The series in each cell of the grid, or −1. Parameters with most trends come first, as a large grid scrolls."""
     samples = found.samples
     cells = np.full((len(samples.measurements.stations), len(samples.measurements.parameters)), -1)
     cells[samples.station, samples.parameter] = np.arange(samples.count)
     cells = cells[(cells >= 0).any(axis=1)][:, (cells >= 0).any(axis=0)]
     tested, clear = (np.append(flags, False)[cells].sum(axis=0) for flags in (found.is_tested, found.is_clear))
-    return cells[:, np.lexsort((tested == 0, -clear))]
+    cells = cells[:, np.lexsort((tested == 0, -clear))]
+    return cells.T if _has_parameters_down(found) else cells
+
+
+def _has_parameters_down(found: NetworkTrends) -> bool:
+    """Long names across the top would take the grid's room."""
+    longest = max(len(one.name) for one in found.samples.measurements.parameters)
+    return longest > max(_LONG_NAME, *map(len, station_names(found.samples)))
 
 
 def grid_view(found: NetworkTrends) -> View:
@@ -35,24 +44,26 @@ def grid_view(found: NetworkTrends) -> View:
     def in_cells(values: np.ndarray) -> np.ndarray:
         return np.append(values, "")[cells]
 
-    stations = np.array(station_names(samples), object)[samples.station[cells.max(axis=1)]]
-    titles = {f"of:{name}": name for name in samples.parameter_names[cells.max(axis=0)]}
+    down, across = station_column(samples, cells.max(axis=1)), parameter_column(samples, cells.max(axis=0))
+    if _has_parameters_down(found):
+        down, across = parameter_column(samples, cells.max(axis=1)), station_column(samples, cells.max(axis=0))
+    titles = {f"of:{name}": name for name in across.values}
     key = _key(found, np.arange(samples.count), words.FILLS)
     if not found.is_tested.all() or (cells < 0).any():
         key.append(KeyEntry(tr("Not tested"), ""))
     heat_map = HeatMap(tr("Trends by station"), tuple(key), in_cells(words.arrows(found)))
-    names, fills = column("station", tr("Station"), stations), in_cells(words.by_direction(found, words.FILLS))
+    names, fills = column(down.key, down.title, list(down.values)), in_cells(words.by_direction(found, words.FILLS))
     note = tr("▲ values rise, ▼ they fall. A hollow arrow is probable, but among so many tests it could be chance.")
     return heat_map_view("grid", heat_map, names, titles, in_cells(words.verdicts(found)), "text", fills, note)
 
 
 def map_view(found: NetworkTrends, chosen: int) -> View:
     """Of the chosen series' parameter."""
-    if found.network is None:
-        return empty_view(tr("A map needs the stations' coordinates, or a river network."))
     samples, name = found.samples, found.samples.parameter_of(chosen).name
     series = samples.of_parameter(name)
     codes = samples.station_codes[series]
+    if found.network is None or not found.network.has_any(codes):
+        return empty_view()
     marks = np.where(found.is_clear, words.arrows(found), "")[series]
     labels = {code: f"{mark} {station_name(code)}".strip() for code, mark in zip(codes, marks, strict=True)}
     return river_map(
@@ -66,12 +77,18 @@ def map_view(found: NetworkTrends, chosen: int) -> View:
     )
 
 
+def slope_series(found: NetworkTrends, parameter: str) -> np.ndarray:
+    """The series in each row of the slopes. A list long enough to scroll has the trends at its top."""
+    series = found.samples.of_parameter(parameter)
+    return found.strongest_first(series) if len(series) > _SHORT_LIST else series
+
+
 def slopes_view(found: NetworkTrends, chosen: int) -> View:
-    """The chosen series' parameter, with a row for each of its series."""
+    """Of the chosen series' parameter."""
     parameter, trends = found.samples.parameter_of(chosen), found.trends
-    series = found.samples.of_parameter(parameter.name)
+    series = slope_series(found, parameter.name)
     if np.isnan(trends.slope[series]).all():
-        return empty_view(tr("No slope can be given for this parameter."))
+        return empty_view()
     colours = words.by_direction(found, words.COLOURS)[series]
     columns = [
         column("station", tr("Station"), [station_name(code) for code in found.samples.station_codes[series]]),
@@ -101,8 +118,7 @@ def series_view(found: NetworkTrends, series: int) -> View:
     if is_adjusted:
         values = np.where(own["censor"] == BELOW, bounds.high, bounds.low)
     censored = bounds.censored
-    years = times.astype("M8[s]").astype(np.int64) / _SECONDS_A_YEAR + 1970
-    line = trends.median[series] + trends.slope[series] * (years - trends.median_year[series])
+    line = trends.median[series] + trends.slope[series] * (decimal_years(times) - trends.median_year[series])
     title, unit = tr("Adjusted for flow") if is_adjusted else tr("Measured"), parameter.unit
     kind: Kind = "number" if is_adjusted else "exact"
     columns = [

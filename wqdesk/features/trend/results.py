@@ -1,14 +1,17 @@
 """The settings and the results of the trend tests."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from wqdesk.data.censoring import Bounds
 from wqdesk.data.network import RiverNetwork
 from wqdesk.data.series_samples import SeriesSamples
-from wqdesk.engine.trends.network import Trends
-from wqdesk.engine.trends.power import LEVEL
+from wqdesk.engine.trends import LEVEL
+
+if TYPE_CHECKING:  # it loads SciPy, which reading the command line does without
+    from wqdesk.engine.trends.network import Trends
 
 IMPROVING, WORSENING, RISING, FALLING = CLEAR = "improving", "worsening", "rising", "falling"
 NO_CLEAR_TREND, TOO_SHORT, TOO_FEW_DETECTS = "no clear trend", "too short", "too few detects"
@@ -34,7 +37,7 @@ class NetworkTrends:
     samples: SeriesSamples
     tested_values: Bounds
     """By result: as measured, or as adjusted for flow."""
-    trends: Trends
+    trends: "Trends"
     direction: np.ndarray
     leaning: np.ndarray
     """What the direction would be if it were clear. Empty where S is zero or unknown."""
@@ -44,6 +47,8 @@ class NetworkTrends:
     thinned: np.ndarray
     adjusted: np.ndarray
     """Whether it was adjusted for flow."""
+    unmarked_limit: np.ndarray
+    """Whether its trend is withheld, because a limit that was written as a plain number could explain it."""
     is_context: np.ndarray
     network: RiverNetwork | None
 
@@ -59,6 +64,11 @@ class NetworkTrends:
     def is_firm(self) -> np.ndarray:
         """Clear even after allowing for the number of series that were tested."""
         return self.is_clear & (self.trends.q < LEVEL)
+
+    @property
+    def are_like_chance(self) -> bool:
+        """Many series were tested, and no more trends are clear than chance could give."""
+        return not self.is_firm.any() and 0 < self.is_clear.sum() <= LEVEL * self.is_tested.sum()
 
     @property
     def percent_a_year(self) -> np.ndarray:

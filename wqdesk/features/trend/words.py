@@ -51,15 +51,13 @@ COLOURS = {
 """A series that was not tested has neither."""
 
 
-def direction_title(direction: str) -> str:
-    return tr(_TITLES[direction])
+def direction_title(direction: str, is_firm: bool = True) -> str:
+    return tr(_TITLES[direction] if is_firm or direction not in results.CLEAR else _NOT_FIRM_TITLES[direction])
 
 
 def verdicts(found: NetworkTrends) -> np.ndarray:
-    plain = {code: tr(title) for code, title in _TITLES.items()}
-    not_firm = plain | {code: tr(title) for code, title in _NOT_FIRM_TITLES.items()}
-    pairs = zip(found.direction, found.is_firm, strict=True)
-    return np.array([plain[code] if is_firm else not_firm[code] for code, is_firm in pairs], object)
+    titles = {(code, is_firm): direction_title(code, is_firm) for code in _TITLES for is_firm in (True, False)}
+    return np.array([titles[pair] for pair in zip(found.direction, found.is_firm.tolist(), strict=True)], object)
 
 
 def arrows(found: NetworkTrends) -> np.ndarray:
@@ -94,6 +92,13 @@ def series_sentences(found: NetworkTrends, series: int) -> list[str]:
         return [tr("A test needs at least {wait} more of samples.", wait=duration(more_years, "year"))]
     if direction == results.TOO_FEW_DETECTS:
         return [tr("No result is proved to be above or below another of its season.")]
+    if found.unmarked_limit[series]:
+        return [
+            tr(
+                "Its lowest values look like a detection limit, written without <. "
+                "A change in that limit could explain its trend."
+            )
+        ]
     confidence = percent(trends.confidence[series])
     if direction in results.CLEAR:
         sentences = [tr("The confidence in the direction is {confidence}.", confidence=confidence)]

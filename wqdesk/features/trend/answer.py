@@ -1,0 +1,129 @@
+"""The answer about many series, in a few sentences."""
+
+import numpy as np
+
+from wqdesk.data.names import station_name
+from wqdesk.engine.trends import LEVEL
+from wqdesk.features.trend import results, words
+from wqdesk.features.trend.results import NetworkTrends
+from wqdesk.language import duration, listed, tr, tr_noop
+
+_MOST_NAMED = 3
+_AT_STATIONS = {
+    results.WORSENING: tr_noop("{name} is worsening at {count:,} of {total:,} stations."),
+    results.IMPROVING: tr_noop("{name} is improving at {count:,} of {total:,} stations."),
+    results.RISING: tr_noop("{name} is rising at {count:,} of {total:,} stations."),
+    results.FALLING: tr_noop("{name} is falling at {count:,} of {total:,} stations."),
+}
+_PROBABLY_AT_STATIONS = {
+    results.WORSENING: tr_noop("{name} is probably worsening at {count:,} of {total:,} stations."),
+    results.IMPROVING: tr_noop("{name} is probably improving at {count:,} of {total:,} stations."),
+    results.RISING: tr_noop("{name} is probably rising at {count:,} of {total:,} stations."),
+    results.FALLING: tr_noop("{name} is probably falling at {count:,} of {total:,} stations."),
+}
+
+
+def is_one_parameter(found: NetworkTrends, series: np.ndarray) -> bool:
+    return len(np.unique(found.samples.parameter[series])) == 1
+
+
+def count_sentences(found: NetworkTrends, series: np.ndarray) -> list[str]:
+    """The first is the answer in one line."""
+    tested = series[found.is_tested[series]]
+    if not len(tested):
+        waits = found.more_years[series][found.direction[series] == results.TOO_SHORT]
+        if len(waits):
+            wait = duration(waits.min(), "year")
+            return [tr("The record is too short for trends: it needs at least {wait} more.", wait=wait)]
+        return [tr("Too few results were detected to test for a trend.")]
+    if len(tested) == 1:
+        verdict = words.verdicts(found)[tested[0]]
+        return [tr("{series}: {verdict}.", series=words.series_title(found, tested[0]), verdict=verdict)]
+    if is_one_parameter(found, series):
+        return _at_stations(found, tested)
+    return _of_many_parameters(found, tested)
+
+
+def _counts(found: NetworkTrends, series: np.ndarray) -> dict[str, int]:
+    return {code: int((found.direction[series] == code).sum()) for code in results.CLEAR}
+
+
+def _is_judged(counts: dict[str, int]) -> bool:
+    return counts[results.IMPROVING] + counts[results.WORSENING] > 0
+
+
+def _at_stations(found: NetworkTrends, tested: np.ndarray) -> list[str]:
+    """A line for the firm trends, and one for the probable."""
+    name, is_firm, lines = found.samples.parameter_of(tested[0]).name, found.is_firm[tested], []
+    for templates, series in ((_AT_STATIONS, tested[is_firm]), (_PROBABLY_AT_STATIONS, tested[~is_firm])):
+        counts = {code: count for code, count in _counts(found, series).items() if count}
+        sentences = [tr(templates[code], name=name, count=count, total=len(tested)) for code, count in counts.items()]
+        if sentences:
+            lines.append(" ".join(sentences))
+    return lines or [tr("{name} shows no clear trend at any station.", name=name)]
+
+
+def _of_many_parameters(found: NetworkTrends, tested: np.ndarray) -> list[str]:
+    """Among many tests some pass by chance, so the firm trends lead."""
+    count, is_firm = len(tested), found.is_firm[tested]
+    firm, probable = _counts(found, tested[is_firm]), _counts(found, tested[~is_firm])
+    if _is_judged(firm):
+        sentences = [tr("Of {count:,} series, {improving:,} improved and {worsening:,} worsened.", count=count, **firm)]
+        if _is_judged(probable):
+            sentences.append(
+                tr("Besides those, {improving:,} probably improved and {worsening:,} probably worsened.", **probable)
+            )
+        return sentences
+    if not _is_judged(probable):
+        return [tr("None of the {count:,} series is clearly improving or worsening.", count=count)]
+    if found.are_like_chance:
+        return [tr("The {count:,} series show no more trends than chance could give.", count=count)]
+    return [
+        tr(
+            "Of {count:,} series, {improving:,} probably improved and {worsening:,} probably worsened.",
+            count=count,
+            **probable,
+        )
+    ]
+
+
+def named_trends(found: NetworkTrends, series: np.ndarray) -> list[str]:
+    templates = {
+        results.WORSENING: tr_noop("Worsening: {names}."),
+        results.IMPROVING: tr_noop("Improving: {names}."),
+        results.RISING: tr_noop("Rising: {names}."),
+        results.FALLING: tr_noop("Falling: {names}."),
+    }
+    if len(series) == 1:
+        return words.series_sentences(found, series[0])
+    one_parameter = is_one_parameter(found, series)
+    if found.are_like_chance and not one_parameter:
+        return []
+    if found.is_firm[series].any() and not one_parameter:
+        series = series[found.is_firm[series]]
+    sentences = []
+    for code, template in templates.items():
+        own = found.strongest_first(series[found.direction[series] == code])
+        names = [_name_with_rate(found, one, one_parameter) for one in own[:_MOST_NAMED]]
+        names += [""] * (len(own) - len(names))  # counted, but not listed
+        if names:
+            sentences.append(tr(template, names=listed(names, _MOST_NAMED)))
+    return sentences
+
+
+def _name_with_rate(found: NetworkTrends, series: int, station_only: bool) -> str:
+    name = station_name(found.samples.station_codes[series]) if station_only else words.series_title(found, series)
+    rate = words.rate(found, series)
+    return tr("{name} ({rate})", name=name, rate=rate) if rate else name
+
+
+def chance_notice(found: NetworkTrends) -> str:
+    tested = int(found.is_tested.sum())
+    if tested * LEVEL < 1:
+        return tr("A probable trend passes its own test, but not the stricter one for several series at once.")
+    return tr(
+        "Among {tested:,} tests, chance alone could give up to about {chance:,.0f} probable trends. "
+        "The firm ones allow for that.",
+        tested=tested,
+        chance=tested * LEVEL,
+    )
