@@ -14,7 +14,7 @@ from wqdesk.data.project_data import ProjectData
 from wqdesk.data.units import converter
 from wqdesk.errors import InputError
 from wqdesk.feature import Feature
-from wqdesk.features import classify, compare, estimate, grade, plan, warning
+from wqdesk.features import classify, compare, estimate, grade, overview, plan, summary, trend, warning
 from wqdesk.features.classify.results import ClassifySettings
 from wqdesk.features.compare.results import CompareSettings
 from wqdesk.features.estimate.analysis import EstimateSettings
@@ -60,6 +60,11 @@ def self_check(features: Sequence[Feature]) -> Iterator[str]:
         convert = converter("µg/L", "mg/L")
         yield _expect(convert and convert(500.0) == 0.5, tr("units convert"))
         yield _river_lines(folder)
+
+        for feature in (overview.FEATURE, summary.FEATURE, trend.FEATURE):
+            assert feature.settings
+            section = _ran(Project(data), feature, feature.settings()).runs[-1].section()
+            yield _expect(section.figures, tr("“{title}” is worked out", title=tr(feature.title)))
 
         settings = CompareSettings(("Mill Bridge",), ("Temperature",), tuning=_BRIEF)
         project = _ran(Project(data), compare.FEATURE, settings)

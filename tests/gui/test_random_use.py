@@ -14,6 +14,7 @@ from wqdesk.features.plan.results import Stop
 from wqdesk.features.registry import FEATURES
 from wqdesk.gui import theme
 from wqdesk.gui.charts.card import ChartCard
+from wqdesk.gui.pages.live_page import LivePage
 from wqdesk.gui.pages.result_page import ResultPage
 from wqdesk.gui.widgets import dialogs
 from wqdesk.gui.widgets.basic import CheckList, Choice
@@ -149,7 +150,7 @@ class Monkey:
 
 def test_random_use_raises_nothing_and_shows_nothing_stale_as_current(app, tmp_path, monkeypatch, qtbot):
     monkey, made_from, results_seen = Monkey(app, tmp_path, monkeypatch), {}, 0
-    with_result = Project.with_result
+    with_result, live_seen = Project.with_result, 0
 
     def recording(project, feature, result, data=None):
         made_from[result] = data or project.data
@@ -171,7 +172,11 @@ def test_random_use_raises_nothing_and_shows_nothing_stale_as_current(app, tmp_p
                     assert (now.edits, [f.sha256 for f in now.files]) == (then.edits, [f.sha256 for f in then.files]), (
                         step
                     )
+        for page in app.window.findChildren(LivePage):
+            if page.isVisible() and page.result:
+                live_seen += 1
+                assert page.shown_runs() == [page.run_on_show], step
     if app.dialog():
         app.dialog().reject()
     app.settle()
-    assert results_seen
+    assert results_seen and live_seen

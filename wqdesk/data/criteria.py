@@ -50,6 +50,13 @@ def has_stopped(panel: Panel, series: Series) -> bool:
     years = panel.years[measured[:, series[1]]]
     if not len(years):
         return True
-    usual_gap = float(np.median(np.diff(years))) if len(years) > 1 else 0.0
-    silence = panel.years[measured[:, panel.quality].any(axis=1)].max(initial=years[-1]) - years[-1]
-    return bool(silence > max(_STOPPED_AFTER_YEARS, _STOPPED_AFTER_GAPS * usual_gap))
+    return has_fallen_silent(years, panel.years[measured[:, panel.quality].any(axis=1)].max(initial=years[-1]))
+
+
+def has_fallen_silent(years: np.ndarray, now: float) -> bool:
+    """`years` are the times of a record, in order."""
+    silence = now - years[-1]
+    if silence <= _STOPPED_AFTER_YEARS:
+        return False
+    gaps = np.diff(np.unique(years))
+    return not len(gaps) or bool(silence > _STOPPED_AFTER_GAPS * np.median(gaps))

@@ -1,13 +1,27 @@
 """Every feature, in the order of the window's sidebar."""
 
-from wqdesk.features import classify, compare, data, estimate, grade, network, plan, setup, summary, trend, warning
+from wqdesk.features import (
+    classify,
+    compare,
+    data,
+    estimate,
+    grade,
+    network,
+    overview,
+    plan,
+    setup,
+    summary,
+    trend,
+    warning,
+)
 
 FEATURES = (
+    overview.FEATURE,
     data.FEATURE,
     setup.FEATURE,
     network.FEATURE,
-    trend.FEATURE,
     summary.FEATURE,
+    trend.FEATURE,
     compare.FEATURE,
     plan.FEATURE,
     estimate.FEATURE,

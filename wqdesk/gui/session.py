@@ -40,6 +40,8 @@ class Session(QObject):
     problem = Signal(str)
     page_wanted = Signal(str)
     """Asks the window for the page with this key."""
+    evidence_wanted = Signal(object)
+    """The same, for a presentation.views.Evidence."""
 
     def __init__(self, parent: QObject, features: Sequence[Feature]) -> None:
         super().__init__(parent)

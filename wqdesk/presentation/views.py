@@ -48,6 +48,16 @@ def empty_view(note: str = "") -> View:
     return View("", "", [], note)
 
 
+class Evidence(NamedTuple):
+    """Where a finding can be checked. A page uses the parts that mean something to it."""
+
+    page: str
+    """A feature's key."""
+    view: str = ""
+    station: str = ""
+    parameter: str = ""
+
+
 class Figure(NamedTuple):
     """One headline number."""
 

@@ -20,6 +20,7 @@ from wqdesk.gui.widgets.view_tabs import Tab
 from wqdesk.importing.layout.headers import split_unit
 from wqdesk.language import tr
 from wqdesk.presentation import imported
+from wqdesk.presentation.views import Evidence
 
 _SHALLOWEST = -0.5
 
@@ -135,6 +136,12 @@ class DataPage(Page):
                 Tab("edits", tr("Edits"), lambda: views.edits_view(data)),
             ]
         )
+
+    def show_evidence(self, evidence: Evidence) -> None:
+        names = [one.name for one in self.session.data.measurements.parameters]
+        self.parameter.setCurrentIndex(names.index(evidence.parameter) + 1 if evidence.parameter in names else 0)
+        self._offer_views()
+        self.tabs.go(evidence.view)
 
     def _show_series(self) -> None:
         self._offer_views()

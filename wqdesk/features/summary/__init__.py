@@ -1,6 +1,6 @@
 """Summary: what are the usual values, and where were the limits breached?"""
 
-from wqdesk.feature import Command, Feature, inside
+from wqdesk.feature import Command, Feature, SidebarEntry, inside
 from wqdesk.language import tr_noop
 
 here = inside(__name__)
@@ -21,5 +21,13 @@ FEATURE = Feature(
             here("command:run"),
         ),
     ),
+    sidebar=SidebarEntry(
+        "summary",
+        tr_noop("Statistics"),
+        tr_noop("Import a spreadsheet to see each station's usual values, its breaches, and charts for a report."),
+        icon="chart-bar",
+        question=tr_noop("Where and when were the limits breached?"),
+    ),
+    page=here("page:SummaryPage"),
     report_order=6,
 )

@@ -80,7 +80,7 @@ def profile_view(found: Summary, focus: Focus) -> View:
         focus.parameter.title,
         (reaches, points) if ends else (points,),
         limits=limit_lines(samples, focus.everywhere[placed]),
-        log_y=found.settings.charts.logarithmic,
+        log_y=focus.logarithmic,
     )
     return View("profile", tr("Along the river"), columns, tr("The river flows to the left."), [chart], chart_only=True)
 
@@ -125,7 +125,7 @@ def _box_chart(found: Summary, focus: Focus, title: str, names: str, series: np.
         focus.parameter.title,
         (boxes,),
         limits=limit_lines(found.samples, series),
-        log_y=found.settings.charts.logarithmic,
+        log_y=focus.logarithmic,
         hover=("results", "non_detects"),
     )
 

@@ -16,6 +16,7 @@ from wqdesk.presentation.views import View
 
 _FEW, _MOST = "#FBE3DB", "#E8795C"
 _SHARE_OF_MOST = 0.5
+_SHORT_LIST = 15
 
 
 def breach_map(key: str, title: str, heading: str, samples: SeriesSamples, table: pd.DataFrame) -> View:
@@ -27,6 +28,9 @@ def breach_map(key: str, title: str, heading: str, samples: SeriesSamples, table
         np.bincount(cell, table[name], shape[0] * shape[1]).reshape(shape) for name in ("results", "breaches")
     )
     breaches[results == 0] = np.nan
+    if len(stations) > _SHORT_LIST:  # it will scroll, so the worst come first
+        order = np.argsort(-np.nansum(breaches, axis=1), kind="stable")
+        stations, results, breaches = stations[order], results[order], breaches[order]
     fills = np.where(breaches == 0, NEUTRAL, shades(breaches / results / _SHARE_OF_MOST, _FEW, _MOST))
     marks = np.where(breaches > 0, np.nan_to_num(breaches).astype(int).astype(str), "").astype(object)
     entries = (

@@ -1,10 +1,12 @@
 """`wqdesk summary`, and its JSON."""
 
 import numpy as np
+import pandas as pd
 
 from wqdesk.cli import options
 from wqdesk.cli.request import Request
 from wqdesk.data.parameters import find_parameter
+from wqdesk.data.series_samples import SeriesSamples
 from wqdesk.features.summary.results import PERCENTS, SEASONS, ChartChoices, Summary, SummarySettings
 from wqdesk.language import tr
 from wqdesk.presentation.as_json import Json, flagged_names, records, whole_numbers
@@ -25,7 +27,7 @@ def run(request: Request) -> None:
     parameter, against = (
         name and parameters[find_parameter(name, parameters)].name for name in (given.chart, given.against)
     )
-    charts = ChartChoices(parameter, against=against, logarithmic=given.log)
+    charts = ChartChoices(parameter, against=against, logarithmic=given.log or None)
     settings = SummarySettings(charts=charts, **options.given_settings(given, SummarySettings))
     request.finish(request.run(project, settings), views=("statistics",))
 
@@ -54,8 +56,12 @@ def summary_json(found: Summary) -> Json:
         breaches=whole_numbers(groups.breaches),
         undecided=whole_numbers(groups.undecided),
     )
-    table = found.breaches
-    by_year = records(
+    by_year = breach_records(samples, found.breaches)
+    return {"summaries": summaries, "breaches_by_year": by_year, "suspects": found.suspects}
+
+
+def breach_records(samples: SeriesSamples, table: pd.DataFrame) -> list[Json]:
+    return records(
         station=samples.station_codes[table["series"]],
         parameter=samples.parameter_names[table["series"]],
         year=table["year"],
@@ -63,4 +69,3 @@ def summary_json(found: Summary) -> Json:
         breaches=table["breaches"],
         undecided=table["undecided"],
     )
-    return {"summaries": summaries, "breaches_by_year": by_year, "suspects": found.suspects}

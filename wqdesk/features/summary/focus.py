@@ -1,13 +1,15 @@
 """Which series the charts show, where the analyst has not chosen."""
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from wqdesk.data.measurements import usual_parameter
 from wqdesk.data.parameters import Parameter
+from wqdesk.data.series_samples import SeriesSamples
 from wqdesk.features.summary.results import Summary
 
+_WIDE_RATIO = 100
 _USUAL_STATIONS = 4
 _FEW_STATIONS = 8
 """As many as there are colours, so all of them are shown."""
@@ -20,9 +22,20 @@ class Focus(NamedTuple):
     chosen: np.ndarray
     """Those at the chosen stations."""
     against: Parameter | None
+    logarithmic: bool
+
+
+_known: WeakKeyDictionary[Summary, Focus] = WeakKeyDictionary()
 
 
 def focus_of(found: Summary) -> Focus:
+    """It is remembered, so that the window's thread need not go through a long record again."""
+    if found not in _known:
+        _known[found] = _choose(found)
+    return _known[found]
+
+
+def _choose(found: Summary) -> Focus:
     """By default: the parameter and the stations with most breaches, against flow if there is any."""
     samples, choices = found.samples, found.settings.charts
     breaches = np.bincount(found.breaches["series"], found.breaches["breaches"], samples.count)
@@ -42,12 +55,23 @@ def focus_of(found: Summary) -> Focus:
     others = [other for other in others if other != parameter]
     named = [other for other in samples.measurements.parameters if other.name == choices.against and other != parameter]
     flows = [other for other in others if other.kind == "flow"]
-    return Focus(parameter, everywhere, chosen, next(iter(named + flows + others), None))
+    logarithmic = _spans_decades(samples, everywhere) if choices.logarithmic is None else choices.logarithmic
+    return Focus(parameter, everywhere, chosen, next(iter(named + flows + others), None), logarithmic)
+
+
+def _spans_decades(samples: SeriesSamples, series: np.ndarray) -> bool:
+    """As bacteria do. On an even axis most of the results would lie along the bottom."""
+    values = samples.results(np.isin(samples.series, series))["value"]
+    low, high = values.quantile([0.05, 0.95])
+    return bool(values.min() > 0 and high > _WIDE_RATIO * low)
 
 
 def _usual_parameter(found: Summary, breaches: np.ndarray) -> str:
     samples = found.samples
     if breaches.any():
         return samples.measurements.parameters[np.bincount(samples.parameter, breaches).argmax()].name
-    name = usual_parameter(samples.measurements)
-    return name if name in samples.parameter_names else samples.parameter_of(0).name
+    # Otherwise the most often detected, and a pollutant before any other.
+    parameters = samples.measurements.parameters
+    detects = np.bincount(samples.parameter[samples.series], ~samples.bounds.censored, len(parameters))
+    is_pollutant = [one.role == "laboratory" and one.worse == "higher" for one in parameters]
+    return parameters[max(np.unique(samples.parameter), key=lambda at: (is_pollutant[at], detects[at]))].name

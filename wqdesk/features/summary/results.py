@@ -1,6 +1,7 @@
 """The settings and the results of a summary."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -8,9 +9,11 @@ import pandas as pd
 from wqdesk.data.named_suspects import Suspect
 from wqdesk.data.network import RiverNetwork
 from wqdesk.data.series_samples import SeriesSamples
-from wqdesk.engine.trends.order_statistics import Summaries
 from wqdesk.language import tr_noop
 from wqdesk.settings import setting
+
+if TYPE_CHECKING:  # it loads SciPy, which reading the command line does without
+    from wqdesk.engine.trends.order_statistics import Summaries
 
 PERCENTS = (5, 10, 25, 50, 75, 90, 95)
 SEASONS = {
@@ -29,7 +32,9 @@ class ChartChoices:
     parameter: str = ""
     stations: tuple[str, ...] = ()
     against: str = ""
-    logarithmic: bool = False
+    logarithmic: bool | None = None
+    first: str = ""
+    """The key of the view to show first."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +61,7 @@ class Groups:
     series: np.ndarray
     part: np.ndarray
     """The year, or the position in SEASONS."""
-    statistics: Summaries
+    statistics: "Summaries"
     breaches: np.ndarray
     """NaN where there is no limit."""
     undecided: np.ndarray

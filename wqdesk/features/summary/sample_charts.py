@@ -33,7 +33,7 @@ def time_view(found: Summary, focus: Focus) -> View:
         parameter.title,
         tuple(_station_traces(samples, samples.series[rows], censored, "date")),
         limits=limit_lines(samples, focus.chosen),
-        log_y=found.settings.charts.logarithmic,
+        log_y=focus.logarithmic,
         key=_censored_key(censored),
         hover=("station",),
     )
@@ -65,7 +65,7 @@ def against_view(found: Summary, focus: Focus) -> View:
         column("censored", tr("Where either is < or >"), np.where(censored, values, np.nan), "exact", parameter.unit),
         *source_cells(samples, rows),
     ]
-    logarithmic = found.settings.charts.logarithmic
+    logarithmic = focus.logarithmic
     chart = Chart(
         tr("{parameter} against {other}", parameter=parameter.name, other=other.name),
         other.title,

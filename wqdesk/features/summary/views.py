@@ -5,7 +5,6 @@ import numpy as np
 from wqdesk.data.names import station_name
 from wqdesk.features.summary.box_charts import part_boxes, profile_view, station_boxes
 from wqdesk.features.summary.breach_views import breach_columns, breach_map, breach_table, limit_column
-from wqdesk.features.summary.breaches import years_of
 from wqdesk.features.summary.focus import Focus, focus_of
 from wqdesk.features.summary.results import SEASONS, Summary
 from wqdesk.features.summary.sample_charts import against_view, time_view
@@ -16,6 +15,8 @@ from wqdesk.presentation.series_parts import parameter_column, station_column
 from wqdesk.presentation.views import Figure, Section, View
 from wqdesk.settings import setting_lines
 
+_FEWEST_RANKED = 5
+
 
 def summary_section(found: Summary) -> Section:
     focus = focus_of(found)
@@ -24,20 +25,27 @@ def summary_section(found: Summary) -> Section:
     views += [part_boxes(found, focus, "season"), part_boxes(found, focus, "year")]
     views += [profile_view(found, focus), against_view(found, focus)]
     views += [statistics_view(found), breach_table(found.samples, found.breaches)]
-    medians = _median_sentences(by_station, focus)
+    medians = _median_sentence(by_station, focus)
     views = [view for view in views if len(view)]
     return Section(
         tr("Statistics"),
         tr("What are the usual values, and where were the limits breached?"),
-        [*_breach_sentences(found), *medians] or [_size_sentence(found)],
+        [*_breach_sentences(found, focus), medians, *_worst_sentences(found)],
         views,
         _caveats(found),
         setting_lines(found.settings),
         _methods(),
         _figures(found, focus, by_station),
-        lead=("time", "breaches" if views[0].key == "breaches" else "by_station"),
+        lead=_lead(found, [view.key for view in views]),
+        in_brief=("all_breaches", "breaches", "time", "by_station", "profile"),
         suspects=[one for one in found.suspects if one.parameter == focus.parameter.name],
     )
+
+
+def _lead(found: Summary, keys: list[str]) -> tuple[str, ...]:
+    if found.settings.charts.first in keys:
+        return (found.settings.charts.first,)
+    return "time", "breaches" if "breaches" in keys else "by_station"
 
 
 def statistics_view(found: Summary) -> View:
@@ -80,56 +88,68 @@ def _breach_maps(found: Summary, focus: Focus) -> list[View]:
     return maps
 
 
-def _breach_sentences(found: Summary) -> list[str]:
-    samples, table = found.samples, found.breaches
-    if table.empty:
+def _breach_sentences(found: Summary, focus: Focus) -> list[str]:
+    own, name = found.breaches[found.breaches["series"].isin(focus.everywhere)], focus.parameter.name
+    if own.empty:
         return []
-    breaches, results = int(table["breaches"].sum()), int(table["results"].sum())
+    breaches, results = int(own["breaches"].sum()), int(own["results"].sum())
     if not breaches:
-        return [tr_plural("{count:,} result shows no breach.", "{count:,} results show no breach.", results)]
-    by_series = table.groupby("series")[["results", "breaches"]].sum()
-    worst = int(by_series["breaches"].idxmax())
+        return [tr("{parameter} shows no breach of its limit.", parameter=name)]
     return [
         tr_plural(
-            "{count:,} of the {results:,} results that have a limit breached it ({share}).",
-            "{count:,} of the {results:,} results that have a limit breached it ({share}).",
-            breaches,
-            results=results,
+            "{parameter} breached its limit in {breaches:,} of {count:,} result ({share}).",
+            "{parameter} breached its limit in {breaches:,} of {count:,} results ({share}).",
+            results,
+            parameter=name,
+            breaches=breaches,
             share=percent(breaches / results),
-        ),
-        tr(
-            "The most were of {parameter} at {station}: {breaches:,} of {results:,}.",
-            parameter=samples.parameter_of(worst).name,
-            station=station_name(samples.station_codes[worst]),
-            breaches=by_series.at[worst, "breaches"],
-            results=by_series.at[worst, "results"],
-        ),
-    ]
-
-
-def _median_sentences(by_station: View, focus: Focus) -> list[str]:
-    medians, names, parameter = by_station["median"].values, by_station["station"].values, focus.parameter
-    if np.isnan(medians).all():
-        return []
-    low, high = np.nanargmin(medians), np.nanargmax(medians)
-    if np.isfinite(medians).sum() == 1:
-        value = amount(medians[low], parameter.unit)
-        return [tr("{parameter}: the median at {at} is {value}.", parameter=parameter.name, at=names[low], value=value)]
-    return [
-        tr(
-            "{parameter}: medians run from {low} at {lowest} to {high} at {highest}.",
-            parameter=parameter.name,
-            low=amount(medians[low], parameter.unit),
-            lowest=names[low],
-            high=amount(medians[high], parameter.unit),
-            highest=names[high],
         )
     ]
 
 
-def _size_sentence(found: Summary) -> str:
-    results, non_detects = len(found.samples.rows), int(found.groups.statistics.non_detects.sum())
-    return tr("Non-detects make up {count:,} of the {results:,} results.", count=non_detects, results=results)
+def _worst_sentences(found: Summary) -> list[str]:
+    """Of every parameter."""
+    samples, by_series = found.samples, found.breaches.groupby("series")[["results", "breaches"]].sum()
+    if not by_series["breaches"].any():
+        return []
+    worst, sentences = int(by_series["breaches"].idxmax()), []
+    if len(np.unique(samples.parameter[by_series.index])) > 1:
+        totals = by_series.sum().to_dict()
+        sentences.append(tr("Over all parameters, {breaches:,} of {results:,} results breached a limit.", **totals))
+    sentences.append(
+        tr(
+            "The most breaches were of {parameter} at {station}: {breaches:,} of {results:,}.",
+            parameter=samples.parameter_of(worst).name,
+            station=station_name(samples.station_codes[worst]),
+            breaches=by_series.at[worst, "breaches"],
+            results=by_series.at[worst, "results"],
+        )
+    )
+    return sentences
+
+
+def _compared_medians(by_station: View) -> np.ndarray:
+    """A station with a handful of results is not ranked beside those with more."""
+    results = by_station["results"].values
+    return np.where(results >= min(_FEWEST_RANKED, results.max()), by_station["median"].values, np.nan)
+
+
+def _median_sentence(by_station: View, focus: Focus) -> str:
+    medians, names, parameter = _compared_medians(by_station), by_station["station"].values, focus.parameter
+    if np.isnan(medians).all():
+        return tr("{parameter} was detected too seldom to give a median.", parameter=parameter.name)
+    low, high = np.nanargmin(medians), np.nanargmax(medians)
+    if np.isfinite(medians).sum() == 1:
+        value = amount(medians[low], parameter.unit)
+        return tr("{parameter}: the median at {at} is {value}.", parameter=parameter.name, at=names[low], value=value)
+    return tr(
+        "{parameter}: medians run from {low} at {lowest} to {high} at {highest}.",
+        parameter=parameter.name,
+        low=amount(medians[low], parameter.unit),
+        lowest=names[low],
+        high=amount(medians[high], parameter.unit),
+        highest=names[high],
+    )
 
 
 def _figures(found: Summary, focus: Focus, by_station: View) -> list[Figure]:
@@ -137,7 +157,7 @@ def _figures(found: Summary, focus: Focus, by_station: View) -> list[Figure]:
     non_detects = float(by_station["non_detects"].values @ results / results.sum())
     note = tr("{share} non-detects", share=percent(non_detects))
     figures = [Figure("results", tr("Results: {parameter}", parameter=name), f"{results.sum():,.0f}", note)]
-    medians = by_station["median"].values
+    medians = _compared_medians(by_station)
     if np.isfinite(medians).any():
         is_lower = focus.parameter.worse == "lower"
         row = np.nanargmin(medians) if is_lower else np.nanargmax(medians)
@@ -146,11 +166,10 @@ def _figures(found: Summary, focus: Focus, by_station: View) -> list[Figure]:
         figures.append(Figure("median", title, value, by_station["station"].values[row]))
     own = found.breaches[found.breaches["series"].isin(focus.everywhere)]
     if len(own):
-        latest = int(years_of(found.samples.times, found.settings.year_starts).max())
-        parts = {
-            "breaches": (tr("Breaches: {parameter}", parameter=name), own),
-            "latest_breaches": (tr("Of those, in {year}", year=latest), own[own["year"] == latest]),
-        }
+        latest = int(own["year"].max())
+        parts = {"breaches": (tr("Breaches: {parameter}", parameter=name), own)}
+        if own["year"].min() < latest:
+            parts["latest_breaches"] = tr("Of those, in {year}", year=latest), own[own["year"] == latest]
         for key, (title, part) in parts.items():
             breaches, tested = int(part["breaches"].sum()), int(part["results"].sum())
             note = tr_plural("of {count:,} result", "of {count:,} results", tested)
@@ -183,7 +202,10 @@ def _methods() -> list[tuple[str, str]]:
         "Means and percentiles are of single results. Where there are non-detects, they come from regression on order "
         "statistics. With over 80% non-detects, or under three detects, only percentiles above every limit are given."
     )
-    breaches = tr(
+    return [(tr("Statistics"), statistics), breach_method()]
+
+
+def breach_method() -> tuple[str, str]:
+    return tr("Breaches"), tr(
         "A breach is a single result that is proved to lie outside its station's limit. A result at the limit meets it."
     )
-    return [(tr("Statistics"), statistics), (tr("Breaches"), breaches)]

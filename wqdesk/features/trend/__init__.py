@@ -1,6 +1,6 @@
 """Trend: what is improving, and what is worsening?"""
 
-from wqdesk.feature import Command, Feature, inside
+from wqdesk.feature import Command, Feature, SidebarEntry, inside
 from wqdesk.language import tr_noop
 
 here = inside(__name__)
@@ -12,7 +12,15 @@ FEATURE = Feature(
     run=here("analysis:judge_trends"),
     views=here("views:trend_section"),
     json=here("command:trends_json"),
-    depends_on=("network", "limits", "criteria"),
+    depends_on=("network", "limits", "criteria", "flow"),
     commands=(Command("trend", tr_noop("the trend of each series"), here("command:add_options"), here("command:run")),),
+    sidebar=SidebarEntry(
+        "trend",
+        tr_noop("Trends"),
+        tr_noop("Import five years of results or more to see what is improving, and what is worsening."),
+        icon="trend-down",
+        question=tr_noop("Is the river improving?"),
+    ),
+    page=here("page:TrendPage"),
     report_order=7,
 )

@@ -23,7 +23,7 @@ from wqdesk.gui.widgets.cards import GAP
 from wqdesk.gui.widgets.choices import ChoiceBar
 from wqdesk.gui.widgets.view_tabs import Tab
 from wqdesk.language import tr
-from wqdesk.presentation.views import Section
+from wqdesk.presentation.views import Evidence, Section
 from wqdesk.project.run import Run
 from wqdesk.project.state import Project
 
@@ -103,6 +103,11 @@ class Page(QWidget):
     def take_files(self, paths: Sequence[Path]) -> None:
         """What dropping or importing spreadsheets does while this page is in view."""
         self.importer.import_paths(paths)
+
+    def show_evidence(self, evidence: Evidence) -> None:
+        """Another page has led here."""
+        if evidence.view:
+            self.body.unfold(evidence.view)
 
     def shown_runs(self) -> list[Run]:
         """For the report."""

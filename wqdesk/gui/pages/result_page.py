@@ -14,7 +14,7 @@ from wqdesk.gui.runner import Runner
 from wqdesk.gui.widgets.basic import Banner, Choice, across, described, holding, link, styled
 from wqdesk.gui.widgets.view_tabs import Tab
 from wqdesk.language import tr
-from wqdesk.presentation.views import Section
+from wqdesk.presentation.views import Evidence, Section
 from wqdesk.project.run import Run
 from wqdesk.runtime.progress import Progress
 
@@ -90,6 +90,10 @@ class ResultPage(Page):
 
     def fail(self, message: str) -> None:
         self.banner.say(message)
+
+    def show_evidence(self, evidence: Evidence) -> None:
+        if self.run_on_show is None or self.stale.text():
+            self.run()
 
     def shown_runs(self) -> list[Run]:
         runs = self.session.project.runs_of(self.feature)

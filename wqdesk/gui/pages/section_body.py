@@ -86,6 +86,11 @@ class Lead(QWidget):
         self._parts.setStretch(1, _WIDE if wide_table else _NARROW)
         self._table_card.setMaximumHeight(self.table.height_needed() if pictured and not beside else _UNLIMITED)
 
+    def share_width(self, pictures: int, table: int) -> None:
+        """Between the pictures and the table beside them, until other views are shown."""
+        self._parts.setStretch(0, pictures)
+        self._parts.setStretch(1, table)
+
     def show_beside(self, view: View) -> None:
         """Keep the first pictures as they are, and show this view with them."""
         self.show_views([self.pictures[0].view, view])

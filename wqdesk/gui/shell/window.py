@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from wqdesk.gui.pages.assembly import PageTabs
     from wqdesk.gui.pages.base import Page
     from wqdesk.gui.shell.scope_bar import ScopeBar
+    from wqdesk.presentation.views import Evidence
 
 START = SidebarEntry("start", tr_noop("Start"), "", icon="house", group="")
 
@@ -75,6 +76,7 @@ class Window(QMainWindow):
         self.session.changed.connect(self._project_changed)
         self.session.problem.connect(self.banner.say)
         self.session.page_wanted.connect(self.go)
+        self.session.evidence_wanted.connect(self._show_evidence)
         self.files.opened.connect(self._leave_start)
         self.files.closed.connect(lambda: self.go(START.key))
         self.files.written.connect(lambda message: self.status.showMessage(message, 15_000))
@@ -106,6 +108,11 @@ class Window(QMainWindow):
         tabs = self._tabs.get(entry)
         if tabs and key in tabs.pages:
             tabs.setCurrentWidget(tabs.pages[key])
+
+    def _show_evidence(self, evidence: "Evidence") -> None:
+        self.go(evidence.page)
+        if self.page:
+            self.page.show_evidence(evidence)
 
     def _show_or_try(self, key: str) -> None:
         """A page, on the sample if no project is open."""

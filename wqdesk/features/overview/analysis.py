@@ -1,0 +1,51 @@
+"""Gathering the latest breaches and classes, the trends, and the data that needs attention."""
+
+import numpy as np
+
+from wqdesk.data.criteria import has_fallen_silent
+from wqdesk.data.project_data import ProjectData
+from wqdesk.data.series_samples import SeriesSamples, decimal_years
+from wqdesk.features.overview.results import Overview, OverviewSettings, Stopped
+from wqdesk.features.summary.breaches import breaches_by_year
+from wqdesk.features.trend.analysis import judge_trends
+from wqdesk.features.trend.results import TrendSettings
+from wqdesk.runtime.progress import Progress, no_progress
+
+
+def survey(data: ProjectData, settings: OverviewSettings, progress: Progress = no_progress) -> Overview:
+    trends = judge_trends(data, TrendSettings(), progress)
+    samples = trends.samples
+    sampled = trends.is_context if trends.is_context.all() else ~trends.is_context
+    days = samples.times[sampled[samples.series]].astype("M8[D]")
+    breaches = breaches_by_year(samples, year_starts=1)
+    return Overview(
+        settings,
+        trends,
+        days.min().item(),
+        days.max().item(),
+        breaches[breaches["year"] == breaches["year"].max()],
+        {},
+        len(data.suspects),
+        len(data.dataset.conflicts),
+        _stopped(samples, sampled),
+    )
+
+
+def _stopped(samples: SeriesSamples, sampled: np.ndarray) -> tuple[Stopped, ...]:
+    """A station stops while the network goes on, and a parameter while its station does. `sampled` is by series."""
+    years, is_visit = decimal_years(samples.times), sampled[samples.series]
+    end, stopped = years[is_visit].max(), []
+    for station in np.unique(samples.station[sampled]):
+        code, own = samples.measurements.stations[station], np.flatnonzero(samples.station == station).tolist()
+        rows = np.arange(samples.span(own[0]).start, samples.span(own[-1]).stop)
+        visits = np.unique(samples.times[rows[is_visit[rows]]])
+        visit_years = decimal_years(visits)
+        if has_fallen_silent(visit_years, end):
+            stopped.append(Stopped(code, "", visits[-1].astype("M8[D]").item()))
+            continue
+        for series in own:
+            span = samples.span(series)
+            if has_fallen_silent(years[span], visit_years[-1]):
+                last = samples.times[span][-1].astype("M8[D]").item()
+                stopped.append(Stopped(code, samples.parameter_of(series).name, last))
+    return tuple(stopped)

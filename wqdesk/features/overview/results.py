@@ -1,0 +1,44 @@
+"""What an overview holds."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+import pandas as pd
+
+from wqdesk.features.trend.results import NetworkTrends
+
+
+@dataclass(frozen=True)
+class OverviewSettings:
+    """It has none: the scope and the set-up decide everything."""
+
+
+class StationClass(NamedTuple):
+    year: int
+    grade: str
+    title: str
+    polluted: bool
+
+
+class Stopped(NamedTuple):
+    station: str
+    parameter: str
+    """Empty where the whole station has stopped."""
+    last: date
+
+
+@dataclass(frozen=True, eq=False)
+class Overview:
+    settings: OverviewSettings
+    trends: NetworkTrends
+    first_day: date
+    last_day: date
+    """Of the samples. A gauge's record may run on."""
+    breaches: pd.DataFrame
+    """The last year that has results with a limit: series, year, results, breaches and undecided."""
+    classes: dict[str, StationClass]
+    """By station, in the last year that has any."""
+    suspects: int
+    conflicts: int
+    stopped: tuple[Stopped, ...]
