@@ -8,12 +8,11 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPixmap
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QIcon, QPainter, QPixmap
 
 GREY, BLUE = "#727D90", "#2F7FD8"
 """Both show on light and on dark, so an icon outlives a change of theme."""
-_PIXELS = (18, 36, 96)
 
 
 @cache
@@ -27,23 +26,22 @@ def _font() -> tuple[str, dict[str, str]]:
     return QFontDatabase.applicationFontFamilies(number)[0], names
 
 
-def icon(name: str, colour: str = GREY) -> QIcon:
-    """`name` is one of Phosphor's, such as "table" or "chart-line". The icon turns blue where it is selected."""
-    made = QIcon()
-    for pixels in _PIXELS:
-        made.addPixmap(_drawn(name, colour, pixels))
-        made.addPixmap(_drawn(name, BLUE, pixels), QIcon.Mode.Selected)
-    return made
+def icon(name: str, colour: str = GREY, size: int = 16) -> QIcon:
+    return QIcon(picture(name, colour, size))
 
 
-def _drawn(name: str, colour: str, pixels: int) -> QPixmap:
+def picture(name: str, colour: str, size: int) -> QPixmap:
+    """`name` is one of Phosphor's, such as "table" or "chart-line". It is drawn sharp for the finest screen."""
     family, code_points = _font()
+    ratio = max(screen.devicePixelRatio() for screen in QGuiApplication.screens())
     font = QFont(family)
-    font.setPixelSize(pixels)
-    picture = QPixmap(pixels, pixels)
-    picture.fill(Qt.GlobalColor.transparent)
-    with QPainter(picture) as painter:
+    font.setPixelSize(size)
+    font.setStyleStrategy(QFont.StyleStrategy.NoFontMerging)
+    made = QPixmap(round(size * ratio), round(size * ratio))
+    made.setDevicePixelRatio(ratio)
+    made.fill(Qt.GlobalColor.transparent)
+    with QPainter(made) as painter:
         painter.setFont(font)
         painter.setPen(QColor(colour))
-        painter.drawText(picture.rect(), Qt.AlignmentFlag.AlignCenter, chr(int(code_points[name], 16)))
-    return picture
+        painter.drawText(QRect(0, 0, size, size), Qt.AlignmentFlag.AlignCenter, chr(int(code_points[name], 16)))
+    return made

@@ -104,11 +104,17 @@ def apply(name: str) -> None:
     if sheet == app.styleSheet():
         return
     font = app.font()
-    font.setFamilies([*_FONTS, font.defaultFamily()])
+    font.setFamilies([*_FONTS, _system_font()])
     font.setPointSizeF(max(font.pointSizeF(), _SMALLEST_POINTS))
     app.setFont(font)
     app.setPalette(_palette(_current))
     app.setStyleSheet(sheet)
+
+
+@cache
+def _system_font() -> str:
+    """Asked once, before the theme has replaced it."""
+    return QApplication.font().family()
 
 
 def _style_sheet(colours: Colours) -> str:

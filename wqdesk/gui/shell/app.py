@@ -20,12 +20,12 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def application() -> QApplication:
-    app = QApplication.instance() or QApplication(["wqdesk"])
+    # As an argument, the style costs nothing. setStyle would first build every enumeration of QStyle in Python.
+    app = QApplication.instance() or QApplication(["wqdesk", "-style", "Fusion"])
     assert isinstance(app, QApplication)
     if app.findChild(QTimer, "collector") is None:
         app.setApplicationName("wqdesk")
         app.setDesktopFileName("wqdesk")
-        app.setStyle("Fusion")
         theme.apply(preferences.text("theme", "system"))
         # A worker that makes many small numpy calls would otherwise keep the window waiting 5 ms at a time.
         sys.setswitchinterval(0.0005)

@@ -46,7 +46,7 @@ class Invitation(EmptyState):
 
 def _question_card(entry: SidebarEntry, go: Callable[[], object]) -> Card:
     picture = QLabel()
-    picture.setPixmap(icons.icon(entry.icon, icons.BLUE).pixmap(26))
+    picture.setPixmap(icons.picture(entry.icon, icons.BLUE, 26))
     question = label(tr(entry.question), scale=1.05)
     question.setContentsMargins(7, 0, 0, 0)
     way_in = link(tr("Go to {page}", page=tr(entry.title)), go, tr("With no project open, this shows the sample."))

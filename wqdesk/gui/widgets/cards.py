@@ -54,7 +54,7 @@ class EmptyState(QFrame):
         self.say(heading, text)
 
     def set_icon(self, name: str) -> None:
-        self.picture.setPixmap(icons.icon(name, icons.BLUE).pixmap(44))
+        self.picture.setPixmap(icons.picture(name, icons.BLUE, 44))
 
     def say(self, heading: str, text: str = "") -> None:
         for part, words in ((self.heading, heading), (self.text, text)):
@@ -77,5 +77,5 @@ class Fold(QPushButton):
         self._show_content(False)
 
     def _show_content(self, unfolded: bool) -> None:
-        self.setIcon(icons.icon("caret-down-fill" if unfolded else "caret-right-fill", icons.BLUE))
+        self.setIcon(icons.icon("caret-down-fill" if unfolded else "caret-right-fill", icons.BLUE, 12))
         self.content.setVisible(unfolded)

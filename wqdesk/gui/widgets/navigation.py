@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QIcon
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QPushButton, QWidget
 
 from wqdesk.gui import icons
@@ -37,7 +37,9 @@ class Sidebar(QFrame):
             if entry.group != group:
                 group = entry.group
                 self._add_heading(group)
-            self.items[entry.key] = item = QListWidgetItem(icons.icon(entry.icon), entry.title, self.list)
+            icon = icons.icon(entry.icon, size=18)
+            icon.addPixmap(icons.picture(entry.icon, icons.BLUE, 18), QIcon.Mode.Selected)
+            self.items[entry.key] = item = QListWidgetItem(icon, entry.title, self.list)
             item.setData(Qt.ItemDataRole.UserRole, entry.key)
             item.setSizeHint(QSize(0, self.fontMetrics().height() + 17))
         self.list.setCurrentItem(next(iter(self.items.values())))
