@@ -1,6 +1,8 @@
 """Every page leads with its answer, and fits a small laptop's screen."""
 
+import numpy as np
 import pytest
+from openpyxl.utils.cell import column_index_from_string, coordinate_from_string
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QListWidget, QScrollArea
@@ -87,6 +89,8 @@ def test_no_page_clips_text_or_nests_scroll_areas(launch, sample, tmp_path):
     app.go("classify").models.tick(["logistic"])
     app.click("Compare classifiers")
     look("classify")
+    app.go("warning")
+    look("warning")
     assert {name: wrong for name, wrong in found.items() if wrong} == {}
 
 
@@ -126,6 +130,25 @@ def test_compare_goes_from_the_heat_map_to_a_series_and_overlays_models(loaded):
     assert estimates == {page.series.recommended, other}
     loaded.click("Back to all series")
     assert chart.view.key == "gains"
+
+
+def test_a_measured_point_leads_to_its_cell_in_the_file(loaded, tmp_path):
+    page = loaded.go("compare")
+    page.choices.models.tick(["linear"])
+    page.station.choose("S2")
+    page.parameter.choose("nitrate")
+    loaded.click("Compare")
+    drawn(loaded)
+    chart = page.body.lead.pictures[0]
+    row = int(np.flatnonzero(np.isfinite(chart.view["measured"].values))[-3])
+    value = chart.view["measured"].values[row]
+    click_point(loaded, chart, row)
+    table = loaded.window.page.tabs.panel.table
+    (selected,) = table.selected_rows()
+    letter, number = coordinate_from_string(table.view["cell"].text(selected))
+    line = (tmp_path / "river.csv").read_text().splitlines()[number - 1].split(",")
+    assert "S2" in line
+    assert float(line[column_index_from_string(letter) - 1]) == value
 
 
 def test_evidence_is_one_click_away_and_holds_every_sentence(loaded):

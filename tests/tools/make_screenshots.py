@@ -5,30 +5,33 @@ import tempfile
 from pathlib import Path
 
 from PySide6.QtGui import QImage
-from wqdesk.analysis.plan import Stop
 
 from tests.driver import Driver
+from wqdesk.features.plan.results import Stop
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
 
 
 def main():
     IMAGES.mkdir(exist_ok=True)
-    app = Driver((1280, 720))
+    app = Driver((1366, 740))
 
     def keep(name):
-        app.settle()
+        for _ in range(2):  # painting may ask for another layout
+            app.settle()
+            app.window.grab()
         app.window.grab().toImage().convertToFormat(QImage.Format.Format_RGB888).save(str(IMAGES / f"{name}.png"))
 
     app.click("Open the sample")
+    app.go("data")
     keep("data")
-    page = app.go("Compare")
+    page = app.go("compare")
     page.station.choose("Farm Weir")
     page.parameter.choose("Ammonia")
     page.station.activated.emit(0)
     app.click("Compare")
     keep("compare")
-    app.go("Plan").stops.tick([Stop("Lower Ford"), Stop("North Brook")])
+    app.go("plan").stops.tick([Stop("Lower Ford"), Stop("North Brook")])
     app.click("Judge this plan")
     keep("plan")
     app.close()

@@ -56,6 +56,7 @@ class Evidence(NamedTuple):
     view: str = ""
     station: str = ""
     parameter: str = ""
+    time: np.datetime64 | None = None
 
 
 class Figure(NamedTuple):

@@ -16,13 +16,14 @@ from wqdesk.language import duration, listed, tr, tr_plural
 from wqdesk.models.virtual_station.registry import MODELS
 from wqdesk.presentation.charts import Chart, HeatMap, KeyEntry, Trace
 from wqdesk.presentation.colours import NEUTRAL, UNCHOSEN, WARNING
-from wqdesk.presentation.columns import column, station_column
+from wqdesk.presentation.columns import Column, column, station_column
 from wqdesk.presentation.heat_maps import heat_map_view
 from wqdesk.presentation.numbers import amount, percent, with_unit
 from wqdesk.presentation.views import Figure, View, empty_view
 
 _SEED = 0
 _LARGE_GAIN = 0.5
+_NARROW_GRID = 4
 _STRONG_FILL, _CLEAR_FILL = "#6FB1E0", "#CFE5F5"
 
 
@@ -77,6 +78,11 @@ def recent_view(series: SeriesComparison, charted: Sequence[str]) -> View:
     return replace(view, note="", charts=[replace(chart, traces=traces)], chart_only=True)
 
 
+def is_measured(view: View, row: int) -> bool:
+    """Whether a row of a view of predictions has a result behind it."""
+    return any(one.text(row) for one in view.columns if one.key in {"measured", "below", "above"})
+
+
 def _squared_errors(series: SeriesComparison, result: ModelResult) -> np.ndarray:
     return (result.predicted - series.observed[series.start :])[series.scored] ** 2
 
@@ -114,30 +120,51 @@ def ranking_view(series: SeriesComparison, charted: Sequence[str]) -> View:
     return View("ranking", tr("Ranking"), columns, "", [chart], chart_only=True)
 
 
-def _grid_names(comparison: Comparison) -> tuple[list[str], list[str]]:
-    every: list[SeriesComparison | Skipped] = [*comparison.series, *comparison.skipped]
-    stations = dict.fromkeys(one.station for one in every)
-    return list(stations), list(dict.fromkeys(one.parameter.name for one in every))
+class _Grid:
+    """Stations down and parameters across. The parameters of a single station run down instead."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        every: list[SeriesComparison | Skipped] = [*comparison.series, *comparison.skipped]
+        self.stations = list(dict.fromkeys(one.station for one in every))
+        self.parameters = list(dict.fromkeys(one.parameter.name for one in every))
+        self.turned = len(self.stations) == 1
+
+    def cell_of(self, series: SeriesComparison) -> tuple[int, int]:
+        station, parameter = self.stations.index(series.station), self.parameters.index(series.parameter.name)
+        return (parameter, station) if self.turned else (station, parameter)
+
+    def headings(self) -> tuple[Column, dict[str, str]]:
+        """The rows' names, and each column's key and title."""
+        if self.turned:
+            titles = {f"at:{code}": station_name(code) for code in self.stations}
+            return column("parameter", tr("Parameter"), self.parameters), titles
+        return station_column(self.stations), {f"of:{name}": name for name in self.parameters}
 
 
 def series_at(comparison: Comparison, row: int, place: int) -> SeriesComparison | None:
     """The series behind a cell of the heat map of gains."""
-    stations, parameters = _grid_names(comparison)
-    if row >= len(stations) or place >= len(parameters):
-        return None
-    wanted = stations[row], parameters[place]
-    return next((one for one in comparison.series if (one.station, one.parameter.name) == wanted), None)
+    grid = _Grid(comparison)
+    return next((series for series in comparison.series if grid.cell_of(series) == (row, place)), None)
+
+
+def best_series_view(comparison: Comparison) -> View:
+    """The chart of the series that gains most, for the room that a narrow heat map leaves."""
+    gains = {series: gain.value for series in comparison.series if (gain := _gain(series))}
+    if not gains or len(_Grid(comparison).headings()[1]) > _NARROW_GRID:
+        return empty_view()
+    best = max(gains, key=lambda series: gains[series])
+    return replace(recent_view(best, [best.recommended]), key="best", note=tr("The series that gains most."))
 
 
 def gains_view(comparison: Comparison) -> View:
-    stations, parameters = _grid_names(comparison)
-    if not stations:
+    grid = _Grid(comparison)
+    if not grid.stations:
         return empty_view()
-    shape = len(stations), len(parameters)
+    names, titles = grid.headings()
+    shape = len(names.values), len(titles)
     values, fills, marks = np.full(shape, np.nan), np.full(shape, "", object), np.full(shape, "", object)
     for series in comparison.series:
-        cell = stations.index(series.station), parameters.index(series.parameter.name)
-        gain = _gain(series)
+        cell, gain = grid.cell_of(series), _gain(series)
         if gain is None:
             fills[cell], marks[cell] = NEUTRAL, "–"
         elif gain.lower > 0:
@@ -154,7 +181,6 @@ def gains_view(comparison: Comparison) -> View:
     if (fills == NEUTRAL).any():
         key.append(KeyEntry(tr("No figure"), NEUTRAL))
     heat_map = HeatMap(tr("Error saved on the seasonal mean"), tuple(key), marks)
-    names, titles = station_column(stations), {f"of:{name}": name for name in parameters}
     note = tr("Each cell is the recommended model's. Click one to see its models and its chart.")
     return replace(heat_map_view("gains", heat_map, names, titles, values, "percent", fills, note), title=tr("Gains"))
 

@@ -6,6 +6,7 @@ from functools import partial
 from wqdesk.data.gauged import sampled_stations
 from wqdesk.data.measurements import usual_parameter
 from wqdesk.data.names import station_name
+from wqdesk.data.project_data import ProjectData
 from wqdesk.errors import InputError
 from wqdesk.features.compare import at_a_glance, score_views, series_views, views
 from wqdesk.features.compare.analysis import compare, paper_protocol
@@ -110,7 +111,7 @@ class ComparePage(ResultPage):
             finally:
                 watch(None)
             if not found.series:
-                raise InputError(" ".join(views.answer(found)))
+                raise InputError(" ".join([*views.answer(found)[:1], *_shorter_period_hint(data)]))
             return found
 
         self._next_update = 0.0
@@ -157,16 +158,29 @@ class ComparePage(ResultPage):
             self.show_when_ready(partial(views.series_section, comparison, charted), _series_tabs(comparison, charted))
 
     def _point_picked(self, key: str, row: int) -> None:
-        """A click on a model's bar puts it on the chart, or takes it off."""
-        if key == "ranking" and self.series and row < len(self.series.models):
-            self.charted.tick(set(self.charted.ticked()) ^ {self.series.models[row].model})
+        """A click on a model's bar puts it on the chart, or takes it off. One on a measurement leads to its cell."""
+        series, pictures = self.series, self.body.lead.pictures_with(key)
+        if series is None or pictures is None:
+            return
+        if key == "ranking" and row < len(series.models):
+            self.charted.tick(set(self.charted.ticked()) ^ {series.models[row].model})
             self._draw_series()
+        elif key == "predictions" and at_a_glance.is_measured(pictures.view, row):
+            self.show_source(series.station, series.parameter.name, pictures.view["date"].values[row])
 
     def _cell_picked(self, key: str, row: int, column: int) -> None:
         if self.comparison and (series := at_a_glance.series_at(self.comparison, row, column - 1)):
             self.show_series(series)
         else:
             self.body.unfold("skipped")
+
+
+def _shorter_period_hint(data: ProjectData) -> list[str]:
+    """Where stations were visited many times in each of a few periods."""
+    visits = len(data.measurements.samples) / len(data.measurements.stations)
+    if visits < 2 * len(data.panel.steps):
+        return []
+    return [tr("Stations have several samples in each period: try a shorter period on the Data page.")]
 
 
 def _overview_tabs(comparison: Comparison) -> list[Tab]:

@@ -196,15 +196,15 @@ def series_section(comparison: Comparison, charted: Sequence[str]) -> Section:
 
 
 def overview_section(comparison: Comparison) -> Section:
-    """The answer for several series, with only the view that leads."""
+    """The answer for several series, with only the views that lead."""
     return Section(
         tr("Compare"),
         tr("Which model would best stand in for each station?"),
         answer(comparison),
-        [at_a_glance.gains_view(comparison)],
+        [at_a_glance.gains_view(comparison), at_a_glance.best_series_view(comparison)],
         caveats(comparison),
         figures=at_a_glance.overview_figures(comparison),
-        lead=["gains"],
+        lead=["gains", "best"],
         headline=[at_a_glance.overview_headline(comparison), *answer(comparison)[1:]],
         suspects=comparison.suspects,
     )
@@ -219,7 +219,7 @@ def comparison_section(comparison: Comparison) -> Section:
         section = replace(section, answer=lines, views=[*views, *section.views[1:]])
     else:
         section = overview_section(comparison)
-        section = replace(section, views=[recommendations_view(comparison), *section.views, *views])
+        section = replace(section, views=[recommendations_view(comparison), section.views[0], *views])
     return replace(section, settings=words.settings_lines(comparison.settings), methods=testing_methods())
 
 

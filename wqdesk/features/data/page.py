@@ -1,7 +1,9 @@
 """The Data page."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 from PySide6.QtWidgets import QDoubleSpinBox
 
 from wqdesk.data import editing
@@ -14,13 +16,15 @@ from wqdesk.features.data.rename_dialog import ask_new_name
 from wqdesk.features.data.suspect_review import SuspectReview
 from wqdesk.gui.pages.base import Page, PageContext
 from wqdesk.gui.pages.setting_inputs import SettingInputs
+from wqdesk.gui.runner import Runner
 from wqdesk.gui.widgets import dialogs
+from wqdesk.gui.widgets.answer import FigureCards
 from wqdesk.gui.widgets.basic import Choice
 from wqdesk.gui.widgets.view_tabs import Tab
 from wqdesk.importing.layout.headers import split_unit
 from wqdesk.language import tr
 from wqdesk.presentation import imported
-from wqdesk.presentation.views import Evidence
+from wqdesk.presentation.views import Evidence, Figure
 
 _SHALLOWEST = -0.5
 
@@ -59,6 +63,29 @@ class DataPage(Page):
         self.tabs.shown.connect(self._start_review)
         self.tabs.panel.table.table.model().modelReset.connect(self._start_review)
         self.tabs.panel.table.table.selectionModel().selectionChanged.connect(self._review_selected)
+        self.figures, self._counter = FigureCards(), Runner(self)
+        self.tabs.column.insertWidget(1, self.figures)
+        self._wanted_time: np.datetime64 | None = None
+        self.tabs.shown.connect(self._view_shown)
+        self.tabs.panel.pictures.cell_picked.connect(self._open_station)
+
+    def _view_shown(self) -> None:
+        """The figures make way for the tables."""
+        view = self.tabs.panel.view
+        self.figures.setVisible(view.key == "coverage" and bool(self.figures.figures))
+        time, self._wanted_time = self._wanted_time, None
+        if time is not None and view.key == "series":
+            row = views.row_in_period(view, time, self.session.data.pairing.period)
+            if row is not None:
+                self.tabs.panel.show_row(row)
+
+    def _show_figures(self, figures: Sequence[Figure]) -> None:
+        self.figures.show_figures(figures)
+        self.figures.setVisible(self.tabs.key == "coverage")
+
+    def _open_station(self, row: int, column: int) -> None:
+        self.station.setCurrentIndex(row)
+        self._show_series()
 
     def _start_review(self) -> None:
         """Stays at the same row, so that after each decision the next suspect is on show."""
@@ -92,6 +119,11 @@ class DataPage(Page):
         self.pairing.inputs["period"].setEnabled(idle)
         self.sample_depth.setEnabled(idle)
 
+    def forget(self) -> None:
+        super().forget()
+        self._counter.drop()
+        self.figures.show_figures(())
+
     def fill_choices(self) -> None:
         data = self.session.data
         self.station.offer({code: station_name(code) for code in data.measurements.stations})
@@ -111,6 +143,7 @@ class DataPage(Page):
                 [*lines, *imported.receipt_lines(data.dataset.receipt, len(data.dataset.measurements.results))[:3]]
             )
             self.banner.say(views.conflicts_notice(data.dataset), problem=False)
+            self._counter.start(lambda progress: views.data_figures(data), self._show_figures, self.banner.say)
 
     def show_setup(self) -> None:
         """The charts have the limits drawn in."""
@@ -138,7 +171,13 @@ class DataPage(Page):
         )
 
     def show_evidence(self, evidence: Evidence) -> None:
+        stations = self.session.data.measurements.stations
         names = [one.name for one in self.session.data.measurements.parameters]
+        if evidence.time is not None and (evidence.parameter not in names or evidence.station not in stations):
+            self.banner.say(tr("That result is not in the data on show now."), problem=False)
+            return
+        self._wanted_time = evidence.time
+        self.station.choose(evidence.station)
         self.parameter.setCurrentIndex(names.index(evidence.parameter) + 1 if evidence.parameter in names else 0)
         self._offer_views()
         self.tabs.go(evidence.view)

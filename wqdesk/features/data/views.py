@@ -9,8 +9,9 @@ from wqdesk.data.dataset import Dataset, result_texts
 from wqdesk.data.gauged import is_gauged
 from wqdesk.data.measurements import ABOVE, BELOW, DETECTED, Measurements
 from wqdesk.data.names import station_name
-from wqdesk.data.panel import Pairing
+from wqdesk.data.panel import Pairing, Period, period_steps
 from wqdesk.data.project_data import ProjectData
+from wqdesk.data.receipt import Outcome
 from wqdesk.data.substance_titles import fraction_title, substance_title
 from wqdesk.data.substances import basis_title
 from wqdesk.language import day_text, tr, tr_noop, tr_plural
@@ -19,8 +20,9 @@ from wqdesk.presentation.charts import Chart, HeatMap, KeyEntry, Style, Trace
 from wqdesk.presentation.colours import BLUE, INK, ORANGE, RED, shades
 from wqdesk.presentation.columns import column, station_column
 from wqdesk.presentation.imported import parameters_view, receipt_lines, receipt_view, result_columns
+from wqdesk.presentation.numbers import percent
 from wqdesk.presentation.time_bins import time_bins
-from wqdesk.presentation.views import Section, View
+from wqdesk.presentation.views import Figure, Section, View
 from wqdesk.project.run import Run
 from wqdesk.project.state import Project
 from wqdesk.settings import setting_lines
@@ -76,9 +78,9 @@ def series_view(data: ProjectData, station: int, parameter: int) -> View:
     )
     about, code = measurements.parameters[parameter], measurements.stations[station]
     title = tr("{parameter} at {station}", parameter=about.name, station=station_name(code))
-    chart = Chart(
-        title, tr("Date"), about.title, tuple(traces), limits=limit_lines(data.limits.of(code, about), about.unit)
-    )
+    limits = limit_lines(data.limits.of(code, about), about.unit)
+    source = tuple(key for key in ("file", "cell") if key in described)
+    chart = Chart(title, tr("Date"), about.title, tuple(traces), limits=limits, hover=source)
     return View("series", tr("Series"), columns, note, [chart], result_ids=results.index.to_numpy())
 
 
@@ -175,6 +177,27 @@ def _extent(measurements: Measurements, chosen: np.ndarray, template: str) -> st
         first=day_text(days.min().item()),
         last=day_text(days.max().item()),
     )
+
+
+def data_figures(data: ProjectData) -> list[Figure]:
+    measurements, receipt = data.measurements, data.dataset.receipt
+    samples, suspects = len(measurements.samples), len(data.suspects)
+    each = tr("{count:,.0f} for each station, on average", count=samples / len(measurements.stations))
+    non_detects = percent(float((measurements.results["censor"] == BELOW).mean()))
+    left_out = f"{receipt.count(Outcome.LEFT_OUT):,}"
+    return [
+        Figure("samples", tr("Samples"), f"{samples:,}", each),
+        Figure("non_detects", tr("Non-detects"), non_detects, tr("of the results")),
+        Figure("suspects", tr("Suspect values"), f"{suspects:,}", tr("used until you exclude them"), suspects > 0),
+        Figure("left_out", tr("Left out at import"), left_out, tr("the Receipt says why")),
+    ]
+
+
+def row_in_period(view: View, time: np.datetime64, period: Period) -> int | None:
+    """The first row of a series that lies in the same period as a time."""
+    steps = period_steps(view["date"].values, period)
+    rows = np.flatnonzero(steps == period_steps(np.array([time]), period)[0])
+    return int(rows[0]) if len(rows) else None
 
 
 def conflicts_notice(dataset: Dataset) -> str:

@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 
+from wqdesk.data.names import station_name
 from wqdesk.data.panel import period_dates
 from wqdesk.features.compare.words import series_name
 from wqdesk.features.estimate.results import EstimatedSeries, Estimation
@@ -35,7 +36,7 @@ def estimation_headline(estimation: Estimation) -> str:
         )
     if count := _count_of_breaches(estimation):
         return tr_plural("{count:,} estimate breaches its limit", "{count:,} estimates breach their limits", count)
-    stations = listed(dict.fromkeys(series.station for series in estimation.series), 3)
+    stations = listed(dict.fromkeys(station_name(series.station) for series in estimation.series), 3)
     return tr(
         "Estimates for {stations}, up to {date}", stations=stations, date=_date_text(estimation, _last_step(estimation))
     )
@@ -105,7 +106,10 @@ def latest_view(estimation: Estimation) -> View:
     )
     title = tr("Estimates for {date}", date=_date_text(estimation, last))
     heat_map = HeatMap(title, tuple(entry for entry in key if (fills == entry.colour).any()), marks)
-    names, titles = column("parameter", tr("Parameter"), parameters), {f"at:{name}": name for name in stations}
+    names, titles = (
+        column("parameter", tr("Parameter"), parameters),
+        {f"at:{code}": station_name(code) for code in stations},
+    )
     return heat_map_view(
         "latest", heat_map, names, titles, texts, "text", fills, tr("Click an estimate to see its chart.")
     )

@@ -97,7 +97,7 @@ class EstimatePage(ResultPage):
         estimation = self.run_on_show.result
 
         def work(path: Path, progress: Progress) -> None:
-            view, text = estimates_view(estimation), io.StringIO()
+            view, text = estimates_view(estimation, by_code=True), io.StringIO()
             write_delimited(text, view.columns, range(len(view)), ",")
             with replacing(path) as stream:
                 stream.write(text.getvalue().encode("utf-8-sig"))  # Excel reads UTF-8 only after its mark

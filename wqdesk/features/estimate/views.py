@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from wqdesk.data.names import station_name
 from wqdesk.data.panel import period_dates
 from wqdesk.features.compare.methods import interval_method, pairing_method
 from wqdesk.features.compare.words import model_title, series_name
@@ -22,7 +23,7 @@ from wqdesk.models.virtual_station.registry import MODELS
 from wqdesk.presentation.chart_parts import limit_lines
 from wqdesk.presentation.charts import Chart, Trace
 from wqdesk.presentation.colours import BAD
-from wqdesk.presentation.columns import column, spread, texts_where, with_gaps
+from wqdesk.presentation.columns import column, spread, station_column, texts_where, with_gaps
 from wqdesk.presentation.numbers import format_value
 from wqdesk.presentation.views import Section, View, stacked
 from wqdesk.project.adoption import Adoption
@@ -42,7 +43,7 @@ def _finite(values: np.ndarray) -> np.ndarray:
 def breaches_view(estimation: Estimation) -> View:
     breaches = estimation.breaches
     columns = [
-        column("station", tr("Station"), [one.station for one in breaches]),
+        station_column([one.station for one in breaches]),
         column("parameter", tr("Parameter"), [one.parameter.name for one in breaches]),
         column("date", tr("Date"), [one.time for one in breaches], "date"),
         column("result", tr("Result"), [one.result for one in breaches], fills=np.full(len(breaches), BAD, object)),
@@ -55,7 +56,8 @@ def breaches_view(estimation: Estimation) -> View:
     )
 
 
-def estimates_view(estimation: Estimation) -> View:
+def estimates_view(estimation: Estimation, by_code: bool = False) -> View:
+    """`by_code` is for a file that another program reads."""
     series = estimation.series
     lengths = [len(one.steps) for one in series]
 
@@ -71,7 +73,9 @@ def estimates_view(estimation: Estimation) -> View:
     is_breach |= [any(reason.code == check_breach for reason in found) for one in series for found in one.warnings]
     fills = texts_where(is_breach, BAD)
     columns = [
-        column("station", tr("Station"), each([one.station for one in series])),
+        column(
+            "station", tr("Station"), each([one.station if by_code else station_name(one.station) for one in series])
+        ),
         column("parameter", tr("Parameter"), each([one.parameter.name for one in series])),
         column("date", tr("Date"), period_dates(joined("steps"), estimation.period), "date"),
         column("estimate", tr("Estimate"), joined("predicted"), "number", estimate=True),
@@ -135,7 +139,7 @@ def issued_view(adoption: Adoption) -> View:
     issued, recipe = adoption.issued, adoption.recipe
     stations, parameters = np.array([one.series for one in recipe.series])[issued["series"]].T
     columns = [
-        column("station", tr("Station"), [recipe.stations[station] for station in stations]),
+        station_column([recipe.stations[station] for station in stations]),
         column("parameter", tr("Parameter"), [recipe.parameters[parameter].title for parameter in parameters]),
         column("date", tr("Date"), period_dates(issued["step"].to_numpy(), recipe.pairing.period), "date"),
         column("estimate", tr("Estimate"), issued["predicted"], "number", estimate=True),
@@ -188,7 +192,7 @@ def _answer(estimation: Estimation) -> list[str]:
             "{count:,} estimate for {stations} ({span}); {withheld:,} withheld or lacking, {warned:,} with a warning.",
             "{count:,} estimates for {stations} ({span}); {withheld:,} withheld or lacking, {warned:,} with a warning.",
             np.isfinite(predicted).sum(),
-            stations=listed(dict.fromkeys(one.station for one in series)),
+            stations=listed(dict.fromkeys(station_name(one.station) for one in series)),
             span=" – ".join(dict.fromkeys(format_value(date, "date") for date in (dates.min(), dates.max()))),
             withheld=np.isnan(predicted).sum(),
             warned=sum(bool(found) for one in series for found in one.warnings),
@@ -213,7 +217,7 @@ def estimation_section(estimation: Estimation) -> Section:
         views.insert(0, breaches_view(estimation))
     if charted := _charted_series(estimation):
         names = [
-            column("station", tr("Station"), [one.station for one in charted]),
+            station_column([one.station for one in charted]),
             column("parameter", tr("Parameter"), [one.parameter.name for one in charted]),
         ]
         views.append(stacked([series_view(estimation, one) for one in charted], names))

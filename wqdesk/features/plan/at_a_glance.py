@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from wqdesk.data.names import name_key
+from wqdesk.data.names import name_key, station_name
 from wqdesk.features.plan.results import Plan
 from wqdesk.language import listed, tr, tr_plural
 from wqdesk.presentation.views import Figure
@@ -27,7 +27,7 @@ def plan_headline(plan: Plan) -> str:
     if passed == len(plan.verdicts):
         return tr("Everything that this plan stops measuring can be estimated")
     if free := free_stations(plan):
-        return tr("Of this plan, only {stations} can close entirely", stations=listed(free, 3))
+        return tr("Of this plan, only {stations} can close entirely", stations=listed(map(station_name, free), 3))
     return tr("{passed:,} of this plan's {total:,} series can be estimated", passed=passed, total=len(plan.verdicts))
 
 
@@ -35,7 +35,9 @@ def plan_figures(plan: Plan) -> list[Figure]:
     counts, total = Counter(verdict.outcome for verdict in plan.verdicts), len(plan.verdicts)
     passed = tr("{count:,} of {total:,}", count=counts["estimate"], total=total)
     unsure = (
-        tr("and {count:,} with too little evidence", count=counts["insufficient"]) if counts["insufficient"] else ""
+        tr("and {count:,} with too little evidence", count=counts["insufficient"])
+        if counts["insufficient"]
+        else tr("too far out, or a breach was missed")
     )
     figures = [
         Figure("estimate", tr("Series that can be estimated"), passed, tr("within the error that you accept")),
@@ -48,7 +50,14 @@ def plan_figures(plan: Plan) -> list[Figure]:
     elif whole := [stop for stop in plan.settings.stops if not stop.parameter]:
         free = free_stations(plan)
         value = tr("{count:,} of {total:,}", count=len(free), total=len(whole))
-        figures.append(Figure("free", tr("Stations that can close entirely"), value, listed(free, 3)))
+        figures.append(
+            Figure(
+                "free",
+                tr("Stations that can close entirely"),
+                value,
+                listed(map(station_name, free), 3) or tr("each has a series that did not pass"),
+            )
+        )
     return figures
 
 

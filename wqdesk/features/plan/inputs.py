@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem
 
+from wqdesk.data.names import station_name
 from wqdesk.features.plan.results import Stop
 from wqdesk.gui.widgets.basic import across, children, described, down, holding, label, link
 from wqdesk.gui.widgets.choices import DropDown
+from wqdesk.gui.widgets.popups import matches
 from wqdesk.language import tr, tr_plural
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -28,7 +30,7 @@ class StopTree(QTreeWidget):
     def offer(self, stations: Sequence[str], parameters: Sequence[str]) -> None:
         before, self.parameters = self.stops(), parameters
         self.clear()
-        self.stations = {name: QTreeWidgetItem(self, [name]) for name in stations}
+        self.stations = {code: QTreeWidgetItem(self, [station_name(code)]) for code in stations}
         for item in self.stations.values():
             item.setFlags(item.flags() | Qt.ItemFlag.ItemIsAutoTristate)
             item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
@@ -84,8 +86,8 @@ class StopChooser(DropDown):
         return self.tree.stops()
 
     def _narrow(self) -> None:
-        for name, item in self.tree.stations.items():
-            item.setHidden(self.search.text().casefold() not in name.casefold())
+        for code, item in self.tree.stations.items():
+            item.setHidden(not matches(f"{code} {item.text(0)}", self.search.text()))
 
     def _show_summary(self) -> None:
         stops = self.stops()

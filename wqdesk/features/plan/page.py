@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from wqdesk.errors import InputError
+from wqdesk.features.compare.at_a_glance import is_measured
 from wqdesk.features.compare.model_choices import ModelChoices
 from wqdesk.features.plan.adopt import adopt
 from wqdesk.features.plan.inputs import StopChooser
-from wqdesk.features.plan.results import Plan, PlanSettings
+from wqdesk.features.plan.results import Plan, PlanSettings, Verdict
 from wqdesk.features.plan.views import plan_section, verdict_at, verdict_view
 from wqdesk.gui.pages.base import PageContext
 from wqdesk.gui.pages.result_page import ResultPage
@@ -15,6 +16,10 @@ from wqdesk.gui.widgets.basic import spin
 from wqdesk.language import tr, tr_plural
 from wqdesk.presentation.views import Section
 from wqdesk.project.adoption import Adoption
+
+
+def _most_telling(plan: Plan) -> Verdict:
+    return max(plan.verdicts, key=lambda one: (one.missed, one.outcome == "keep", one.tested > 0))
 
 
 class PlanPage(ResultPage):
@@ -35,18 +40,30 @@ class PlanPage(ResultPage):
         tip = tr("Fit the models on the whole record, and keep them for the Estimate page.")
         self.adopt_button = self.add_run_button(self.idle_button(tr("Adopt this plan"), self.adopt, tip))
         self.body.lead.cell_picked.connect(self._show_verdict)
+        self.body.lead.picked.connect(self._point_picked)
+        self._clicked: Verdict | None = None
+
+    def present(self, result: Plan | None) -> None:
+        self._clicked = None
+        super().present(result)
 
     def section(self, result: Plan) -> Section:
         """Beside the grid is the chart of the verdict that matters most."""
         section = plan_section(result)
-        worst = max(result.verdicts, key=lambda one: (one.missed, one.outcome == "keep", one.tested > 0))
-        views = [*section.views, replace(verdict_view(result, worst), chart_only=True)]
+        views = [*section.views, replace(verdict_view(result, _most_telling(result)), chart_only=True)]
         return replace(section, views=views, lead=("verdicts", "verdict"))
 
     def _show_verdict(self, key: str, row: int, column: int) -> None:
         plan = self.run_on_show and self.run_on_show.result
         if plan and (verdict := verdict_at(plan, row, column - 1)):
+            self._clicked = verdict
             self.body.lead.show_beside(verdict_view(plan, verdict))
+
+    def _point_picked(self, key: str, row: int) -> None:
+        pictures = self.body.lead.pictures_with(key)
+        if self.run_on_show and pictures and is_measured(pictures.view, row):
+            verdict = self._clicked or _most_telling(self.run_on_show.result)
+            self.show_source(verdict.station, verdict.parameter.name, pictures.view["date"].values[row])
 
     def enable_buttons(self) -> None:
         super().enable_buttons()

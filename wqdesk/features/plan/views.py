@@ -18,7 +18,7 @@ from wqdesk.language import listed, tr, tr_noop, tr_plural
 from wqdesk.presentation.chart_parts import limit_lines
 from wqdesk.presentation.charts import Chart, HeatMap, KeyEntry, Trace
 from wqdesk.presentation.colours import BAD, BLUE, GOOD, GREEN, NEUTRAL, ORANGE
-from wqdesk.presentation.columns import Column, column
+from wqdesk.presentation.columns import Column, column, station_column
 from wqdesk.presentation.views import Section, View
 
 _FILLS = {"estimate": GOOD, "keep": BAD, "insufficient": NEUTRAL}
@@ -32,7 +32,9 @@ _SIGNS = {"estimate": "✓", "keep": "✗", "insufficient": "?"}
 
 def closing(plan: Plan) -> str:
     stops = plan.settings.stops
-    return listed([series_name(stop.parameter, stop.station) if stop.parameter else stop.station for stop in stops])
+    return listed(
+        [series_name(stop.parameter, stop.station) if stop.parameter else station_name(stop.station) for stop in stops]
+    )
 
 
 def _name_of(verdict: Verdict) -> str:
@@ -73,7 +75,9 @@ def verdict_grid(plan: Plan) -> View:
         cell = parameters.index(verdict.parameter.name), stations.index(verdict.station)
         outcomes[cell], marks[cell] = verdict.outcome, _mark(verdict)
     columns = [column("parameter", tr("Parameter"), parameters)]
-    columns += [_outcome_column(f"at:{name}", name, list(outcomes[:, at])) for at, name in enumerate(stations)]
+    columns += [
+        _outcome_column(f"at:{code}", station_name(code), list(outcomes[:, at])) for at, code in enumerate(stations)
+    ]
     key = tuple(KeyEntry(f"{_SIGNS[outcome]} {outcome_title(outcome)}", fill) for outcome, fill in _FILLS.items())
     heat_map = HeatMap(tr("Test estimates within the tolerance"), key, marks)
     note = tr(
@@ -98,7 +102,7 @@ def reasons_view(plan: Plan) -> View:
     within_tip = tr("The share of test estimates that are shown to be within the tolerance.")
     bound_tip = tr("The 95% lower confidence bound on that share.")
     columns = [
-        column("station", tr("Station"), [one.station for one in verdicts]),
+        station_column([one.station for one in verdicts]),
         column("parameter", tr("Parameter"), [one.parameter.name for one in verdicts]),
         _outcome_column("verdict", tr("Verdict"), [one.outcome for one in verdicts]),
         column("reason", tr("Reason"), list(map(reason_text, verdicts))),
@@ -114,7 +118,7 @@ def reasons_view(plan: Plan) -> View:
         ),
         column("unit", tr("Unit"), [one.parameter.unit for one in verdicts]),
         column("model", tr("Model"), [model_title(one.model) for one in verdicts]),
-        column("references", tr("References"), [", ".join(one.references) for one in verdicts]),
+        column("references", tr("References"), [", ".join(map(station_name, one.references)) for one in verdicts]),
     ]
     note = tr("Each verdict is on the test years, with all the closed stations silent together.")
     return View("reasons", tr("Reasons"), columns, note, printed_columns=4)
@@ -126,7 +130,7 @@ def dependence_view(plan: Plan) -> View:
     main_for = {station: [_name_of(one) for one in estimated if station in one.references] for station in used}
     stations = sorted(used, key=lambda station: -len(main_for[station]))
     columns = [
-        column("station", tr("Open station"), stations),
+        station_column(stations, title=tr("Open station")),
         column("input_to", tr("Series that use it"), [used[station] for station in stations], "count"),
         column("main_for", tr("A main reference for"), [listed(main_for[station], 12) for station in stations]),
     ]
@@ -144,7 +148,7 @@ def steps_view(search: Search) -> View:
     )
     columns = [
         column("closed", tr("Closed"), closed, "count"),
-        column("stations", tr("Best set"), [", ".join(step.stations) for step in steps]),
+        column("stations", tr("Best set"), [", ".join(map(station_name, step.stations)) for step in steps]),
         column(
             "training",
             tr("Error in the training years"),
@@ -196,7 +200,7 @@ def _search_answer(search: Search) -> list[str]:
             "Of {count:,} sets tried with {model}, closing {stations} loses least.",
             search.sets_tried,
             model=model_title(search.model),
-            stations=listed(last.stations),
+            stations=listed(map(station_name, last.stations)),
         )
     ]
     if last.saving:
@@ -221,12 +225,17 @@ def plan_answer(plan: Plan) -> list[str]:
     )
     whole = [stop.station for stop in plan.settings.stops if not stop.parameter]
     if free := free_stations(plan):
-        lines.append(tr("{stations} can close entirely.", stations=listed(free)))
+        lines.append(tr("{stations} can close entirely.", stations=listed(map(station_name, free))))
     elif whole:
         lines.append(tr("No station is shown to be able to close entirely within these tolerances."))
     passed = [verdict for verdict in plan.verdicts if verdict.outcome == "estimate"]
     if main := list(dict.fromkeys(name for verdict in passed for name in verdict.references)):
-        lines.append(tr("The estimates depend most on {stations}, which must stay open.", stations=listed(main)))
+        lines.append(
+            tr(
+                "The estimates depend most on {stations}, which must stay open.",
+                stations=listed(map(station_name, main)),
+            )
+        )
     return lines
 
 
@@ -243,7 +252,7 @@ def _headline(plan: Plan) -> list[str]:
 def _caveats(plan: Plan) -> list[str]:
     caveats, passed = [], [verdict for verdict in plan.verdicts if verdict.outcome == "estimate"]
     if plan.search and plan.search.passed_over:
-        stations = listed(plan.search.passed_over)
+        stations = listed(map(station_name, plan.search.passed_over))
         caveats.append(tr("Not considered, having stopped or too short a record: {stations}.", stations=stations))
     for why, names in plan.not_judged.items():
         caveats.append(tr(_NOT_JUDGED[why], parameters=listed(names)))

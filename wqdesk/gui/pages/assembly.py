@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QTabWidget
 from wqdesk.gui.pages.base import Page, PageContext
 from wqdesk.gui.pages.result_page import ResultPage
 from wqdesk.gui.pages.setting_inputs import SettingInputs
+from wqdesk.gui.widgets.basic import styled
 from wqdesk.language import tr
 from wqdesk.project.run import Run
 
@@ -35,7 +36,7 @@ class PageTabs(QTabWidget):
 
     def __init__(self, title: str, contexts: Sequence[PageContext]) -> None:
         super().__init__()
-        self.setDocumentMode(True)
+        styled(self, "pages").setDocumentMode(True)
         self.setTabBarAutoHide(True)
         self.tabBar().setAccessibleName(title)
         self.pages: dict[str, Page] = {}

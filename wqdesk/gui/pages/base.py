@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from wqdesk.data.editing import confirmations, exclusions
@@ -127,6 +128,10 @@ class Page(QWidget):
         self.say([])
         self.name_suspects(())
         self.body.show_nothing(heading, next_step)
+
+    def show_source(self, station: str, parameter: str, time: np.datetime64) -> None:
+        """Go to the result behind a point, which names its file and its cell."""
+        self.session.evidence_wanted.emit(Evidence("data", "series", station, parameter, time))
 
     def name_suspects(self, suspects: Sequence[Suspect]) -> None:
         self.suspects.name(suspects)

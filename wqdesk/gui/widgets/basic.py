@@ -28,6 +28,8 @@ from wqdesk.gui.widgets.popups import SearchPopup
 from wqdesk.language import tr
 
 Widget = TypeVar("Widget", bound=QWidget)
+_NARROWEST_CHOICE, _USUAL_CHOICE, _WIDEST_CHOICE, _AROUND_A_CHOICE = 130, 300, 720, 48
+"""Pixels."""
 
 
 def escaped(text: str) -> str:
@@ -194,6 +196,20 @@ class Choice(QComboBox):
     def choose(self, value: Any) -> None:
         if value in self._values:
             self.setCurrentIndex(self._values.index(value))
+
+    def fitted(self) -> "Choice":
+        """As wide as its longest entry. If that is very long, only as wide as the one chosen needs."""
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.currentIndexChanged.connect(self.updateGeometry)
+        return self
+
+    def sizeHint(self) -> QSize:
+        size = super().sizeHint()
+        chosen = self.fontMetrics().horizontalAdvance(self.currentText()) + _AROUND_A_CHOICE
+        return QSize(min(size.width(), max(_USUAL_CHOICE, chosen), _WIDEST_CHOICE), size.height())
+
+    def minimumSizeHint(self) -> QSize:
+        return super().minimumSizeHint().boundedTo(QSize(_NARROWEST_CHOICE, self.sizeHint().height()))
 
     def showPopup(self) -> None:
         """The list is as wide as its longest entry, however narrow the box. A long one has a search box."""

@@ -5,15 +5,14 @@ from typing import Any
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QComboBox, QLineEdit, QListWidgetItem, QPushButton, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QLineEdit, QListWidgetItem, QPushButton, QWidget
 
 from wqdesk.gui import icons
-from wqdesk.gui.widgets.basic import CheckList, Widget, across, described, down, holding, label, link
+from wqdesk.gui.widgets.basic import CheckList, Choice, Widget, across, described, down, holding, label, link
 from wqdesk.gui.widgets.flow import FlowLayout
 from wqdesk.gui.widgets.popups import Popup, matches
 from wqdesk.language import tr
 
-_WIDEST_CHOICE = 360
 _NARROWEST_FIELD = 240
 _MOST_ROWS = 14
 _LONGEST_NAME = 30
@@ -34,9 +33,8 @@ class ChoiceBar(QWidget):
         """show_row hides the choice together with its caption."""
         title = label(caption, muted=True, wrap=False)
         title.setBuddy(described(widget, caption, tip))
-        if isinstance(widget, QComboBox):
-            widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-            widget.setMaximumWidth(_WIDEST_CHOICE)
+        if isinstance(widget, Choice):
+            widget.fitted()
         self._choices.addWidget(holding(across(title, widget)))
         return widget
 
@@ -77,8 +75,8 @@ class SettingsForm(QWidget):
         title = label(caption, muted=True, wrap=False)
         title.setBuddy(described(widget, caption, tip))
         title.setToolTip(widget.toolTip())
-        if isinstance(widget, QComboBox):
-            widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        if isinstance(widget, Choice):
+            widget.fitted()
         widget.setMinimumWidth(max(widget.minimumWidth(), _NARROWEST_FIELD))
         row = down(title, widget) if isinstance(widget, QAbstractScrollArea) else across(title, widget, grow=title)
         self._column.addWidget(holding(row))
@@ -98,7 +96,7 @@ class DropDown(QPushButton):
         self.setProperty("opens", True)
         self.setAutoDefault(False)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._arrow = icons.icon("caret-down-bold")
+        self._arrow = icons.icon("caret-down-bold", size=12)
         self.popup = Popup(self)
         self.popup.setLayout(down(content, margin=10))
         self.clicked.connect(self.open)

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QModelIndex, Qt, QTimer, Signal
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QColor, QKeySequence, QPainter
 from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from wqdesk.errors import InputError
+from wqdesk.gui import theme
 from wqdesk.gui.widgets.basic import Choice, described, tooltip
 from wqdesk.gui.widgets.fitted_table import Cell, CellPainter, FittedTable, Index, header_alignment
 from wqdesk.language import listed, tr
@@ -112,6 +113,11 @@ class _Model(QAbstractTableModel):
 
 class _Editor(CellPainter):
     table: "EditableTable"
+
+    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
+        """Lines between the columns show that there are cells to type in."""
+        super().paint(painter, option, index)
+        painter.fillRect(option.rect.right(), option.rect.top(), 1, option.rect.height(), QColor(theme.current().line))
 
     def createEditor(self, parent: QWidget, option: Any, index: Index) -> QWidget:
         field = self.table.fields[index.column()]

@@ -25,9 +25,7 @@ class Pictures(QWidget):
         self.cards: list[ChartCard] = []
         self._most_cards = 2
         self.which = described(Choice(), tr("Chart"), tr("Choose the chart to show.")).on_pick(self._draw)
-        self.which.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-        self.which.setMinimumWidth(120)
-        self.which.setParent(self)
+        self.which.fitted().setParent(self)
         self._row = across()
         self._row.setSpacing(GAP)
         self.setLayout(self._row)

@@ -38,9 +38,9 @@ class ViewTabs(QWidget):
         self.bar.currentChanged.connect(self._build)
         self.list.currentRowChanged.connect(self.bar.setCurrentIndex)
         body = across(self.list, self.panel, grow=self.panel)
-        layout = down(across(self.bar, None, self.panel.toggle), body, grow=body)
-        layout.setSpacing(3)
-        self.setLayout(layout)
+        self.column = down(across(self.bar, None, self.panel.toggle), body, grow=body)
+        self.column.setSpacing(6)
+        self.setLayout(self.column)
         self.offer([])
 
     @property
