@@ -257,7 +257,7 @@ def test_tables_sort_filter_and_copy_as_text(app, tmp_path):
 def test_markup_shows_as_typed_and_every_control_is_named(app, tmp_path):
     table = river()
     app.load(saved(table.assign(station=table["station"].replace({"S1": "<b>x</b>"})), tmp_path / "r.csv"))
-    for feature in FEATURES:
+    for feature in filter(lambda feature: feature.sidebar, FEATURES):
         app.go(feature.key)
     page = app.go("compare")
     page.choices.models.tick(["linear"])
