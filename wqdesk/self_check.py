@@ -23,7 +23,6 @@ from wqdesk.features.plan.adopt import adopt
 from wqdesk.features.plan.results import PlanSettings, Stop
 from wqdesk.features.warning.analysis import WarningSettings
 from wqdesk.importing.files.source import open_source
-from wqdesk.importing.limits import read_standard
 from wqdesk.importing.pipeline import import_files, sample_path
 from wqdesk.importing.rivers.networks import network_of_table
 from wqdesk.importing.rivers.river_lines import along_river_lines
@@ -77,9 +76,8 @@ def self_check(features: Sequence[Feature]) -> Iterator[str]:
         adoption = adopt(data, project.runs[-1])
         project = _ran(project.with_new_adoption(adoption), estimate.FEATURE, EstimateSettings(adoption, data.files))
         yield _expect(project.runs[-1].result.series, tr("a plan is judged, adopted and estimated from"))
-        grading = GradeSettings(read_standard("gb3838"))
-        project = _ran(project, grade.FEATURE, grading)
-        project = _ran(project, classify.FEATURE, ClassifySettings(grading=grading, tuning=_BRIEF))
+        project = _ran(project.with_setup(project.setup.with_standard("gb3838")), grade.FEATURE, GradeSettings())
+        project = _ran(project, classify.FEATURE, ClassifySettings(tuning=_BRIEF))
         classified = project.runs[-1].result
         yield _expect(not classified.failures, tr("{count} classifiers train", count=len(classified.models)))
         project = _ran(project, warning.FEATURE, WarningSettings(classified, data.files))

@@ -174,8 +174,9 @@ def test_a_typed_network_brings_the_spatial_models(app, tmp_path):
 def test_grade_classify_and_warn(app, sample, replies, tmp_path):
     app.session.start_over(Project(sample))
     page = app.go("pollution")
-    app.click("Grade")
-    assert "are polluted" in page.headline.text()
+    app.click("GB 3838-2002, rivers")
+    assert "their targets" in page.headline.text()
+    held = app.session.data
     page = app.go("classify")
     page.models.tick(["logistic"])
     app.click("Field readings only")
@@ -193,7 +194,7 @@ def test_grade_classify_and_warn(app, sample, replies, tmp_path):
     page.slider.setValue(999)
     wait_until(lambda: page.run_on_show is not before)
     assert "raises 0 false alarms" in page.consequence.text()
-    assert app.session.data is sample
+    assert app.session.data is held
 
 
 def test_a_report_that_cannot_be_written_gets_another_try(app, sample, replies, tmp_path):
@@ -300,15 +301,19 @@ def test_the_self_check_passes(wqdesk, qapp):
 def test_a_reopened_run_brings_back_its_choices_and_a_new_project_forgets_them(launch, replies, tmp_path):
     app = launch()
     app.load(saved(river(stations=4, periods=72, parameters=5), tmp_path / "river.csv"))
+    page = app.go("grade")
+    pick(page.standard, "gb3838")
+    app.settle()
+    pick(page.matches.cellWidget(4, 1), "nitrate")
+    app.settle()
+    pick(page.target, "IV")
+    app.settle()
     page = app.go("plan")
     page.stops.tick([Stop("S2")])
     page.choices.models.tick(["linear"])
     app.type_setup("parameters", ("nitrate", "tolerance", "0.3"), ("oxygen", "limit", "min 2"))
     app.click("Judge this plan")
-    page = app.go("grade")
-    pick(page.matches.cellWidget(4, 1), "nitrate")
-    app.settle()
-    pick(page.target, "IV")
+    app.go("grade")
     app.click("Grade")
     replies.path = tmp_path / "river.wqdesk"
     app.click("&Save")
@@ -320,8 +325,8 @@ def test_a_reopened_run_brings_back_its_choices_and_a_new_project_forgets_them(l
         again.click(button)
     old_plan, old_grades, plan, grades = (run.result for run in again.session.project.runs)
     assert [verdict.reasons for verdict in plan.verdicts] == [verdict.reasons for verdict in old_plan.verdicts]
-    assert grades.settings == old_grades.settings
-    assert (plan.verdicts[4].limit.minimum, grades.settings.target) == (2, "IV")
+    assert grades.rules == old_grades.rules
+    assert (plan.verdicts[4].limit.minimum, grades.rules[0].target) == (2, 3)
 
     again.window.files.new_project()
     again.load(tmp_path / "river.csv")
@@ -346,6 +351,7 @@ def test_a_closed_project_is_let_go(app, sample):
     app.go("compare").choices.models.tick(["linear"])
     app.click("Compare")
     app.go("pollution")
+    app.click("GB 3838-2002, rivers")
     app.click("Grade")
     held = weakref.ref(app.session.data), weakref.ref(app.session.project.runs[0])
     app.session.start_over(Project(ProjectData(sample.files)))

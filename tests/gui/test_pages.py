@@ -84,6 +84,7 @@ def test_no_page_clips_text_or_nests_scroll_areas(launch, sample, tmp_path):
     app.click("Estimate from the data held")
     look("estimate")
     app.go("grade")
+    app.click("GB 3838-2002, rivers")
     app.click("Grade")
     look("grade")
     app.go("classify").models.tick(["logistic"])

@@ -21,7 +21,6 @@ from wqdesk.features.network.analysis import CorrelateSettings
 from wqdesk.features.plan.adopt import adopt
 from wqdesk.features.plan.results import PlanSettings, Stop
 from wqdesk.features.warning.analysis import WarningSettings
-from wqdesk.importing.limits import read_standard
 from wqdesk.models.settings import ModelSettings
 from wqdesk.project.saving import FORMAT_VERSION, save_project
 from wqdesk.project.state import Project
@@ -46,6 +45,8 @@ def one_of_everything(folder):
         stations={"S2": {"yearly_cost": "1200", "name": "Weir"}, "S4": {"must_stay_open": "yes"}},
         parameters={"temperature": {"limit": "20"}},
         station_limits={"S3": {"temperature": "21"}},
+        standard="gb3838",
+        matches={"Dissolved oxygen": ""},
         day_cost="300",
     )
     data = data.with_setup(setup)
@@ -62,10 +63,9 @@ def one_of_everything(folder):
     estimation, adoption = issue_estimates(data, EstimateSettings(adoption))
     project = project.with_new_adoption(adoption).with_result(estimate.FEATURE, estimation)
 
-    grading = GradeSettings(read_standard("gb3838"), matches={"Dissolved oxygen": ""})
-    project = ran(project, grade.FEATURE, grading)
+    project = ran(project, grade.FEATURE, GradeSettings())
     for model in ("trees", "ga-bpnn"):
-        project = ran(project, classify.FEATURE, ClassifySettings(grading=grading, models=(model,), tuning=BRIEF))
+        project = ran(project, classify.FEATURE, ClassifySettings(models=(model,), tuning=BRIEF))
         project = ran(project, warning.FEATURE, WarningSettings(project.runs[-1].result, data.files))
     return project
 

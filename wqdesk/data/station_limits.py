@@ -75,9 +75,9 @@ class StationLimits:
         targets = standard.grades[:-1]
         if "target" in typed:
             return Objective(standard, find_name(_class_code(typed["target"], targets), targets, "grade"))
-        for text in (_class_code(found.get("target", ""), targets), setup.target):
-            if text in targets:
-                return Objective(standard, targets.index(text))
+        for text in (found.get("target", ""), setup.target):
+            if (code := _class_code(text, targets)) in targets:
+                return Objective(standard, targets.index(code))
         return Objective(standard, standard.usual_target)
 
     def matches(self, standard: Standard) -> tuple[Match, ...]:

@@ -70,11 +70,12 @@ def test_an_answer_is_saved_for_its_own_standard(wqdesk, results, tmp_path, opti
 def test_the_page_offers_a_near_match_and_keeps_the_answer(app, results, tmp_path):
     app.load(results)
     page = app.go("pollution")
+    app.click("GB 3838-2002, rivers")
     app.click("Grade")
     assert "whether to use" in page.headline.text()
     app.click("Use it")
     assert not page.offers.isVisible()
-    assert list(page.run_on_show.result.polluted) == [True, False, True]
+    assert list(page.run_on_show.result.samples["polluted"]) == [True, False, True]
     save_project(app.session.project, tmp_path / "p.wqdesk")
     reopened, _ = open_project(tmp_path / "p.wqdesk", FEATURES)
     assert reopened.setup.near_matches == {"Copper": {"Cu": True}}
@@ -82,4 +83,4 @@ def test_the_page_offers_a_near_match_and_keeps_the_answer(app, results, tmp_pat
     app.session.undo()
     app.settle()
     app.click("Do not use it")
-    assert page.run_on_show.section().views[1]["grade"].values[0] == "I"
+    assert list(page.run_on_show.result.samples["grade"]) == [0, 0, 5]

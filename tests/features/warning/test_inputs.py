@@ -51,6 +51,8 @@ def test_a_classifier_trained_on_english_headers_calls_the_agencys_chinese_file(
 
 def test_the_page_asks_once(app, replies, training, tmp_path):
     app.load(training)
+    app.go("grade")
+    app.click("GB 3838-2002, rivers")
     page = app.go("classify")
     page.models.tick(["logistic"])
     app.click("Compare classifiers")

@@ -15,6 +15,7 @@ FEATURE = Feature(
     views=here("views:classification_section"),
     json=here("command:classification_json"),
     run_title=here("views:run_title"),
+    depends_on=("limits",),
     version=2,
     upgrade=here("upgrade:upgrade"),
     commands=(

@@ -9,12 +9,14 @@ import numpy as np
 
 from wqdesk.data.names import find_name
 from wqdesk.data.project_data import ProjectData
+from wqdesk.data.scope import Scope
+from wqdesk.data.visits import Visits
 from wqdesk.engine.preparation.indicators import Scaling
 from wqdesk.engine.preparation.pca import principal_components
 from wqdesk.engine.statistics.confusion import Confusion
 from wqdesk.engine.statistics.folds import thinned
 from wqdesk.errors import Cancelled, InputError
-from wqdesk.features.classify.labels import label_samples
+from wqdesk.features.classify.labels import Labelled, label_samples, labels_as_before
 from wqdesk.features.classify.results import Classification, ClassifierResult, ClassifySettings
 from wqdesk.features.classify.splits import FOLDS, make_splits
 from wqdesk.features.classify.trained import calibrated
@@ -31,9 +33,13 @@ _SHUFFLES = 3
 
 
 def classify(data: ProjectData, settings: ClassifySettings, progress: Progress = no_progress) -> Classification:
+    return _compare(data.visits, label_samples(data, settings), settings, progress)
+
+
+def _compare(visits: Visits, labelled: Labelled, settings: ClassifySettings, progress: Progress) -> Classification:
     wanted = {find_name(name, list(CLASSIFIERS), "classifier") for name in settings.models}
     names = [name for index, name in enumerate(CLASSIFIERS) if index in wanted or not wanted]
-    visits, labelled, tuning = data.visits, label_samples(data, settings), settings.tuning
+    tuning = settings.tuning
     samples = visits.samples.iloc[labelled.rows].reset_index(drop=True)
     masks, groups = make_splits(samples, labelled.positive, settings.split, tuning.seed)
     x, inner_folds = visits.values[labelled.rows][:, labelled.inputs], FOLDS if settings.split == "paper" else 3
@@ -81,6 +87,7 @@ def classify(data: ProjectData, settings: ClassifySettings, progress: Progress =
         importance,
         calibrated(best.model, final, inputs, x, best.scores, truth, float(labelled.positive.mean())),
         tuple(labelled.notes),
+        labelled.rules,
     )
 
 
@@ -136,6 +143,7 @@ def _importance(
 
 
 def retrained(data: ProjectData, old: Classification, progress: Progress = no_progress) -> Classification:
-    """The recommended classifier alone, trained again from the saved data by this version of its model."""
+    """The recommended classifier alone, trained again on the same samples and labels by this version of its model."""
     settings = replace(old.settings, inputs=tuple(old.indicators), models=(old.trained.model,))
-    return classify(data, settings, progress)
+    whole = data.with_scope(Scope())
+    return _compare(whole.visits, labels_as_before(whole, settings, old), settings, progress)

@@ -11,7 +11,7 @@ from wqdesk.data.project_data import ProjectData
 from wqdesk.engine.preparation.pca import components_kept
 from wqdesk.errors import InputError
 from wqdesk.features.classify.results import EXTRA_NODES, Classification, ClassifySettings
-from wqdesk.features.grade.command import grade_settings
+from wqdesk.features.grade.rules import has_limits
 from wqdesk.language import tr
 from wqdesk.models.settings import CLASSIFIER_SETTINGS, ModelSettings
 from wqdesk.presentation.as_json import Json, records, visit_fields
@@ -54,16 +54,15 @@ def add_options(parser: options.Parser) -> None:
 
 
 def run(request: Request) -> None:
-    given = request.options
-    if bool(given.standard) == bool(given.label) or bool(given.label) != bool(given.positive):
+    given, project = request.options, request.load_and_tell()
+    is_clear = not given.standard if given.label else has_limits(project.data)
+    if not is_clear or bool(given.label) != bool(given.positive):
         raise InputError(
             tr("Say where the labels come from: either --label COLUMN --positive VALUE, or --standard NAME.")
         )
-    project = request.load_and_tell()
     settings = ClassifySettings(
         label=given.label,
         positive=tuple(given.positive),
-        grading=grade_settings(project.data) if given.standard else None,
         inputs=options.rejoined(given.inputs, [parameter.name for parameter in project.data.measurements.parameters]),
         models=tuple(given.models),
         extra_nodes=None if given.extra_nodes == "trial" else int(given.extra_nodes),

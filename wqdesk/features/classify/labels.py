@@ -3,15 +3,19 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
+from wqdesk.data.edits import renamed_station
 from wqdesk.data.names import name_key
 from wqdesk.data.parameters import find_parameter
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.visits import Visits
 from wqdesk.errors import InputError
 from wqdesk.features.classify import reasons
-from wqdesk.features.classify.results import ClassifySettings
-from wqdesk.features.grade.analysis import grade
+from wqdesk.features.classify.results import Classification, ClassifySettings
+from wqdesk.features.grade.analysis import checked_rules
+from wqdesk.features.grade.judging import judge
+from wqdesk.features.grade.results import Rule
 from wqdesk.language import Reason, listed, tr
 
 LEAST_PER_CLASS = 5
@@ -25,6 +29,7 @@ class Labelled:
     positive: np.ndarray
     inputs: list[int]
     notes: list[Reason]
+    rules: tuple[Rule, ...]
 
 
 def numeric_labels(visits: Visits) -> dict[int, list[str]]:
@@ -45,14 +50,37 @@ def label_columns(visits: Visits) -> dict[str, list[str]]:
 
 
 def label_samples(data: ProjectData, settings: ClassifySettings) -> Labelled:
-    visits, by_rule, label = data.visits, set(), None
-    if settings.grading:
-        grading = grade(data, settings.grading)
-        known, positive = grading.grades >= 0, grading.polluted
-        deciding = [match for index, match in enumerate(grading.matches) if index not in grading.apart]
-        by_rule = {parameter for match in deciding for parameter in (match.parameter, *match.others)}
-    else:
+    visits = data.visits
+    if settings.label:
         known, positive, label = _from_column(visits, settings)
+        return _labelled(visits, settings, known, positive, label=label)
+    rules = checked_rules(data)
+    grades, _ = judge(rules, visits.samples, visits.parameters, visits.bounds)
+    return _labelled(visits, settings, grades.graded, grades["polluted"], rules)
+
+
+def labels_as_before(data: ProjectData, settings: ClassifySettings, old: Classification) -> Labelled:
+    """The samples that an earlier run learnt from, with the labels that they had, whatever the set-up is now."""
+    held = set(data.stations)
+    names = {code: code if code in held else renamed_station(code, data.edits) for code in set(old.samples["station"])}
+    before = _sample_keys(old.samples.assign(station=old.samples["station"].astype(str).map(names)))
+    position = before.get_indexer(_sample_keys(data.visits.samples))
+    return _labelled(data.visits, settings, position >= 0, old.positive[position], old.rules)
+
+
+def _sample_keys(samples: pd.DataFrame) -> pd.MultiIndex:
+    keys = samples[["station", "time", "row"]].astype({"station": str})
+    return pd.MultiIndex.from_frame(keys.assign(turn=keys.groupby(list(keys)).cumcount()))
+
+
+def _labelled(
+    visits: Visits,
+    settings: ClassifySettings,
+    known: np.ndarray,
+    positive: np.ndarray,
+    rules: tuple[Rule, ...] = (),
+    label: int | None = None,
+) -> Labelled:
     rows = np.flatnonzero(known)
     polluted = int(positive[rows].sum())
     if min(polluted, len(rows) - polluted) < LEAST_PER_CLASS:
@@ -68,9 +96,10 @@ def label_samples(data: ProjectData, settings: ClassifySettings) -> Labelled:
     inputs, notes = _choose_inputs(visits, rows, settings, label)
     if len(rows) < len(known):
         notes.insert(0, reasons.unlabelled(count=len(known) - len(rows)))
+    by_rule = {one for rule in rules for at in rule.items("class", "extra") for one in rule.matches[at].used}
     if shared := [visits.parameters[index].name for index in inputs if visits.parameters[index] in by_rule]:
         notes.insert(0, reasons.learns_the_rule(names=shared))
-    return Labelled(rows, positive[rows], inputs, notes)
+    return Labelled(rows, positive[rows], inputs, notes, rules)
 
 
 def _choose_inputs(

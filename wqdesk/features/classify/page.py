@@ -1,14 +1,10 @@
 """The page that compares pollution classifiers."""
 
-from dataclasses import replace
-
 from wqdesk.data.visits import Visits
 from wqdesk.errors import InputError
-from wqdesk.features.classify.analysis import classify
 from wqdesk.features.classify.labels import label_columns, numeric_labels
 from wqdesk.features.classify.results import EXTRA_NODES, Classification, ClassifySettings
 from wqdesk.features.classify.views import hidden_nodes_title
-from wqdesk.features.grade.analysis import settings_of
 from wqdesk.gui.pages.base import PageContext
 from wqdesk.gui.pages.result_page import ResultPage
 from wqdesk.gui.pages.setting_inputs import SettingInputs
@@ -18,7 +14,6 @@ from wqdesk.gui.widgets.choices import TickList
 from wqdesk.language import tr
 from wqdesk.models.classifier.registry import CLASSIFIERS
 from wqdesk.models.settings import CLASSIFIER_SETTINGS, ModelSettings
-from wqdesk.runtime.progress import Progress
 
 _FIELD_READINGS = {"temperature", "ph", "oxygen", "oxygen-saturation", "conductivity", "turbidity", "salinity"}
 _MOST_LABEL_VALUES = 30
@@ -78,7 +73,7 @@ class ClassifyPage(ResultPage):
     def _offer(self, columns: Columns, readings: dict[str, str]) -> None:
         self.columns = columns
         titles = {name: tr("The column “{name}”", name=name) for name in columns}
-        self.label.offer({"": tr("The standard on the Grade tab")} | titles)
+        self.label.offer({"": tr("Each sample's grade")} | titles)
         self.inputs.offer(readings, ticked=True)
         self._offer_values()
         if self._to_recall:
@@ -129,12 +124,3 @@ class ClassifyPage(ResultPage):
             **self.split.values(),
             **self.recipe.values(),
         )
-
-    def run_with(self, settings: ClassifySettings) -> None:
-        data, setup = self.session.data, self.session.project.setup
-
-        def work(progress: Progress) -> Classification:
-            grading = None if settings.label else settings_of(setup, data.measurements.parameters)
-            return classify(data, replace(settings, grading=grading), progress)
-
-        self.start(work)

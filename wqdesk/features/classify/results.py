@@ -9,7 +9,7 @@ import pandas as pd
 from wqdesk.engine.preparation.pca import Components
 from wqdesk.engine.statistics.confusion import Confusion
 from wqdesk.features.classify.trained import TrainedClassifier
-from wqdesk.features.grade.results import GradeSettings
+from wqdesk.features.grade.results import Rule
 from wqdesk.language import Reason, tr_noop
 from wqdesk.models.classifier.contract import Recipe
 from wqdesk.models.settings import ModelSettings
@@ -22,10 +22,9 @@ EXTRA_NODES = range(1, 11)
 @dataclass(frozen=True)
 class ClassifySettings:
     label: str = ""
+    """The column that holds the labels. With none, each sample's grade is its label."""
     positive: tuple[str, ...] = ()
     """The label's values that mean polluted."""
-    grading: GradeSettings | None = None
-    """Labels by a standard, in place of a column."""
     inputs: tuple[str, ...] = ()
     models: tuple[str, ...] = ()
     recipe: Recipe = setting(
@@ -83,6 +82,8 @@ class Classification:
     """The balanced accuracy lost when each indicator is shuffled."""
     trained: TrainedClassifier
     notes: tuple[Reason, ...]
+    rules: tuple[Rule, ...] = ()
+    """What made the labels, where no column did."""
 
     @property
     def truth(self) -> np.ndarray:

@@ -1,12 +1,15 @@
 """Bringing a saved comparison of classifiers up to date, as plain data."""
 
+from wqdesk.features.grade.upgrade import rule_of_version_1
 from wqdesk.project.schema import Plain
 from wqdesk.project.version_1 import as_reason
 
 
 def upgrade(found: Plain, version: int) -> Plain:
-    """Version 1 held sentences."""
+    """Version 1 held sentences, and in its settings the standard that made the labels."""
+    grading = found["settings"]["grading"]
     return found | {
+        "rules": [rule_of_version_1(grading, found["samples"], matches=[])] if grading else [],
         "models": [result | {"chosen": as_reason(result["chosen"])} for result in found["models"]],
         "failures": {model: as_reason(why) for model, why in found["failures"].items()},
         "notes": list(map(as_reason, found["notes"])),

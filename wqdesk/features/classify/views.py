@@ -15,6 +15,8 @@ from wqdesk.features.classify.at_a_glance import (
 from wqdesk.features.classify.genetic_views import by_fold, genetic_views
 from wqdesk.features.classify.pca_views import pca_views
 from wqdesk.features.classify.results import Classification
+from wqdesk.features.grade.cells import station_column
+from wqdesk.features.grade.words import standards_title
 from wqdesk.language import listed, tr, tr_noop, tr_plural
 from wqdesk.models.classifier.registry import CLASSIFIERS
 from wqdesk.models.settings import CLASSIFIER_SETTINGS
@@ -181,7 +183,7 @@ def importance_view(found: Classification) -> View:
 def calls_view(found: Classification) -> View:
     samples = found.samples.iloc[found.held_out]
     columns = [
-        column("station", tr("Station"), samples["station"].array),
+        station_column(samples["station"]),
         column("date", tr("Date"), samples["time"], "date"),
         column("row", tr("Source row"), samples["row"] + 1, "exact"),
         column("repeat", tr("Repeat"), found.folds + 1, "count"),
@@ -249,9 +251,7 @@ def classification_section(found: Classification) -> Section:
         caveats.append(tr("That is little better than guessing. Do not rely on these calls."))
     if settings.split == "paper":
         caveats.append(tr("A random split makes a classifier look too good: samples from one station are near copies."))
-    labels = (
-        settings.grading.standard.shown_title if settings.grading else f"{settings.label} = {listed(settings.positive)}"
-    )
+    labels = f"{settings.label} = {listed(settings.positive)}" if settings.label else standards_title(found.rules)
     lines = [
         (tr("Labels"), labels),
         (tr("Inputs"), ", ".join(found.indicators)),

@@ -1,135 +1,94 @@
-"""Grading samples by a standard's rule."""
+"""Grading samples, months and years, each station by its own standard and target."""
 
 from dataclasses import replace
+from itertools import repeat
 
 import numpy as np
 
 from wqdesk.data import matching
-from wqdesk.data.matching import Match, match_items, to_item_unit
 from wqdesk.data.named_suspects import Suspect, suspects_in
-from wqdesk.data.parameters import Parameter
 from wqdesk.data.project_data import ProjectData
-from wqdesk.data.setup import Setup
-from wqdesk.data.standards import REPORTED_APART, RPI_BANDS, RPI_POINTS, Item, Standard, built_in_standard
-from wqdesk.data.units import significant
-from wqdesk.data.visits import Visits
 from wqdesk.errors import InputError
 from wqdesk.features.grade import ccme
-from wqdesk.features.grade.results import NOT_MEASURED, UNCLEAR, GradeSettings, Grading
+from wqdesk.features.grade.agency import agency_agreement
+from wqdesk.features.grade.judging import judge
+from wqdesk.features.grade.periods import grade_periods
+from wqdesk.features.grade.results import Grades, GradeSettings, Grading, Rule, StationIndex
+from wqdesk.features.grade.rules import has_limits, rules_of
 from wqdesk.language import listed, tr
 from wqdesk.runtime.progress import Progress, no_progress
 
-_CLASS_I_SATURATION = 90.0
-
-
-def settings_of(setup: Setup, parameters: tuple[Parameter, ...]) -> GradeSettings:
-    standard = setup.own_standard() if setup.standard else built_in_standard("gb3838")
-    matches, answers = setup.corrections(standard, parameters)
-    return GradeSettings(standard, setup.target, matches, near_matches=answers)
-
 
 def grade(data: ProjectData, settings: GradeSettings, progress: Progress = no_progress) -> Grading:
-    visits, standard, target = data.visits, settings.standard, settings.item_target
-    matches = match_items(standard, visits.parameters, settings.matches, settings.near_matches)
-    if not any(match.parameter for match in matches):
-        raise InputError(_nothing_matches(standard, matches))
-    is_rpi = standard.key == "rpi"
-    classes = np.full((len(visits.samples), len(matches)), NOT_MEASURED, np.int8)
-    excursions = np.zeros(classes.shape)
-    for index, match in enumerate(matches):
-        for parameter in match.used:
-            found, excursion = _judge_item(visits, parameter, match.item, target, rounded=is_rpi)
-            worse = _severity(found) > _severity(classes[:, index])
-            classes[worse, index], excursions[worse, index] = found[worse], excursion[worse]
-        if standard.key in REPORTED_APART and match.item.name == "Dissolved oxygen":
-            classes[_saturated(visits) & (classes[:, index] == 1), index] = 0
-
-    apart = tuple(
-        index for index, item in enumerate(standard.items) if item.name in REPORTED_APART.get(standard.key, ())
-    )
-    grades, points = np.delete(classes, apart, axis=1).max(axis=1).clip(NOT_MEASURED), np.full(len(classes), np.nan)
-    if is_rpi:
-        complete = (classes >= 0).all(axis=1)
-        points[complete] = RPI_POINTS[classes[complete]].mean(axis=1)
-        grades = np.where(complete, np.searchsorted(list(RPI_BANDS.values()), points), NOT_MEASURED).astype(np.int8)
-    doubted = np.column_stack([_doubted(visits, *one, target) for one in zip(matches, classes.T, strict=True)])
-    doubted[:, apart] = False
-    grades[doubted.any(axis=1) & (grades <= settings.target_index)] = NOT_MEASURED
-    first, last = settings.years or (0, 9999)
-    chosen = visits.samples[visits.samples["time"].dt.year.between(first, last)]
-    indices = tuple(
-        ccme.station_index(station, classes[rows.index], excursions[rows.index], target)
-        for station, rows in chosen.groupby("station", observed=True)
-    )
-    grading = Grading(settings, matches, visits.samples, classes, grades, points, indices, apart, doubted=doubted)
-    return replace(grading, suspects=_deciding_suspects(data, grading))
+    visits, rules = data.visits, checked_rules(data)
+    samples, excursions = judge(rules, visits.samples, visits.parameters, visits.bounds)
+    progress(0.3)
+    months, years = grade_periods(rules, visits, samples)
+    progress(0.5)
+    over_period, by_year = _ccme_indices(rules, samples, excursions, settings.years or (0, 9999))
+    progress(0.7)
+    agreement = agency_agreement(data, rules, samples)
+    network = data.named_network and replace(data.named_network, table=(), warnings=())
+    suspects = _deciding_suspects(data, rules, samples)
+    return Grading(settings, rules, samples, months, years, over_period, by_year, agreement, network, suspects)
 
 
-def _nothing_matches(standard: Standard, matches: tuple[Match, ...]) -> str:
-    why = [str(match.note) for match in matches if match.note != matching.NOT_MEASURED]
+def checked_rules(data: ProjectData) -> tuple[Rule, ...]:
+    """The rules of the stations in the scope. Raises InputError if they can grade nothing."""
+    if not has_limits(data):
+        raise InputError(
+            tr("No standard is chosen and no limit is typed. Choose one in the set-up, or with --standard or --limit.")
+        )
+    rules = rules_of(data, data.measurements.stations, data.visits.parameters)
+    if not any(match.parameter for rule in rules for match in rule.matches):
+        raise InputError(_nothing_matches(next(rule for rule in rules if rule.matches)))
+    return rules
+
+
+def _nothing_matches(rule: Rule) -> str:
+    why = [str(match.note) for match in rule.matches if match.note != matching.NOT_MEASURED]
     return tr(
         "None of the parameters matches an item of {standard}: {details}. Match them yourself (--match "
         "ITEM=PARAMETER).",
-        standard=standard.shown_title,
-        details=listed(why, 3) if why else listed([item.name for item in standard.items]),
+        standard=rule.title,
+        details=listed(why, 3) if why else listed(rule.names),
     )
 
 
-def _severity(classes: np.ndarray) -> np.ndarray:
-    """Any class comes before an unclear result, and that before none."""
-    return np.where(classes == NOT_MEASURED, UNCLEAR - 1, classes)
+def _ccme_indices(
+    rules: tuple[Rule, ...], samples: Grades, excursions: np.ndarray, period: tuple[int, int]
+) -> tuple[tuple[StationIndex, ...], tuple[StationIndex, ...]]:
+    """Each station's index over the period, and in each of its years."""
+    years, rule_of_row = samples.table["time"].dt.year.to_numpy(), samples["rule"]
+    chosen = samples.table[(years >= period[0]) & (years <= period[1])]
+    over_period, by_year = [], []
+    for station, own in chosen.groupby("station", observed=True):
+        rows = own.index.to_numpy()
+        target = rules[rule_of_row[rows[0]]].item_target
+        over_period.append(ccme.station_index(str(station), samples.classes[rows], excursions[rows], target))
+        for year in np.unique(years[rows]).tolist():
+            in_year = rows[years[rows] == year]
+            index = ccme.station_index(str(station), samples.classes[in_year], excursions[in_year], target)
+            by_year.append(replace(index, year=year))
+    return tuple(over_period), tuple(by_year)
 
 
-def _doubted(visits: Visits, match: Match, classes: np.ndarray, target: int) -> np.ndarray:
-    """The visits where an unanswered near match would fail the item, or where a likely one is all that they have."""
-    doubted = np.zeros(len(classes), bool)
-    for offer in match.near:
-        found, _ = _judge_item(visits, offer.parameter, match.item, target, rounded=False)
-        doubted |= found > target
-        if offer.likely:
-            doubted |= (found != NOT_MEASURED) & (classes < 0)
-    return doubted
+def _deciding_suspects(data: ProjectData, rules: tuple[Rule, ...], samples: Grades) -> tuple[Suspect, ...]:
+    measurements, decides = data.measurements, samples.deciding & samples["polluted"][:, None]
+    stations, times = samples["station"], samples["time"]
+    position = {station: index for index, station in enumerate(measurements.stations)}
+    series: set[tuple[int, int]] = set()
+    deciding: set[tuple[str, np.datetime64, str]] = set()
+    for rule, own in samples.by_rule(rules):
+        for index, match in enumerate(rule.matches):
+            rows = own[decides[own, index]]
+            for used in match.used:
+                parameter = measurements.parameters.index(used)
+                series |= {(position[station], parameter) for station in set(stations[rows])}
+                deciding.update(zip(stations[rows], times[rows], repeat(used.name)))
 
+    def decides_a_grade(suspect: Suspect) -> bool:
+        time = measurements.samples["time"].to_numpy()[measurements.results["sample"][suspect.result_id]]
+        return (suspect.station, time, suspect.parameter) in deciding
 
-def _saturated(visits: Visits) -> np.ndarray:
-    """GB 3838 lets 90% saturation stand for class I's oxygen, since warm water cannot hold 7.5 mg/L."""
-    columns = [index for index, parameter in enumerate(visits.parameters) if parameter.kind == "oxygen-saturation"]
-    return np.any(visits.bounds.low[:, columns] >= _CLASS_I_SATURATION, axis=1)
-
-
-def _judge_item(
-    visits: Visits, parameter: Parameter, item: Item, target: int, rounded: bool
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each visit's class, and its CCME excursion."""
-    to_unit = to_item_unit(parameter, item)
-    assert to_unit is not None
-
-    def as_compared(values: np.ndarray) -> np.ndarray:
-        values = significant(to_unit(values), 12)
-        if rounded:  # half up, as a person would
-            return np.floor(significant(values * 10**item.decimals, 12) + 0.5) / 10**item.decimals
-        return values
-
-    bounds = visits.bounds.at((slice(None), visits.parameters.index(parameter))).converted(as_compared)
-    minimum, maximum = item.minima[target], item.maxima[target]
-    side, ends = bounds.side(minimum, maximum), np.array([item.class_of(end) for end in bounds])
-    # A censored result is no better than it is proved to be, and fails by no more than it is proved to.
-    classes = np.where(side != 0, ends.min(axis=0), ends.max(axis=0))
-    unclear = bounds.undecided(minimum, maximum)
-    if rounded:  # an index needs the very band
-        unclear = bounds.censored & (ends[0] != ends[1])
-    classes = np.where(np.isnan(bounds.low), NOT_MEASURED, np.where(unclear, UNCLEAR, classes))
-    nearest_end = np.where(side > 0, bounds.low, np.where(side < 0, bounds.high, 0.0))
-    return classes, np.where(classes > target, ccme.excursions(nearest_end, item, target), 0.0)
-
-
-def _deciding_suspects(data: ProjectData, grading: Grading) -> tuple[Suspect, ...]:
-    measurements, decides = data.measurements, grading.deciding & grading.polluted[:, None]
-    stations, days = grading.samples["station"].to_numpy(), grading.samples["time"].dt.date.to_numpy()
-    series, deciding = set(), set()
-    for index, match in enumerate(grading.matches):
-        for used in match.used:
-            rows, parameter = decides[:, index], measurements.parameters.index(used)
-            series |= {(measurements.stations.index(station), parameter) for station in set(stations[rows])}
-            deciding |= {(station, day, used.name) for station, day in zip(stations[rows], days[rows], strict=True)}
-    return tuple(one for one in suspects_in(data, series) if (one.station, one.day, one.parameter) in deciding)
+    return tuple(filter(decides_a_grade, suspects_in(data, series)))

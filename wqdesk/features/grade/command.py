@@ -1,6 +1,6 @@
 """`wqdesk grade`, and its JSON."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -8,55 +8,75 @@ import numpy as np
 from wqdesk.cli import options
 from wqdesk.cli.request import Request
 from wqdesk.cli.terminal import tell
-from wqdesk.data.project_data import ProjectData
-from wqdesk.features.grade import ccme
-from wqdesk.features.grade.analysis import settings_of
-from wqdesk.features.grade.results import NOT_MEASURED, UNCLEAR, GradeSettings, Grading
-from wqdesk.features.grade.views import item_names, standard_names
+from wqdesk.data.measurements import CENSOR_SIGNS
+from wqdesk.features.grade import ccme, cells, words
+from wqdesk.features.grade.agency import with_water_types
+from wqdesk.features.grade.analysis import grade
+from wqdesk.features.grade.results import NOT_MEASURED, UNCLEAR, Grades, GradeSettings, Grading, Rule, StationIndex
 from wqdesk.language import tr
 from wqdesk.presentation.as_json import Json, flagged_names, records, visit_fields
 
-
-def grade_settings(data: ProjectData) -> GradeSettings:
-    data.setup.own_standard()  # the window offers a standard, but a command must name one
-    return settings_of(data.setup, data.measurements.parameters)
+_VIEW_BY = {"sample": "grades", "month": "months", "year": "years"}
 
 
 def add_options(parser: options.Parser) -> None:
     options.add_usual(parser, ("limits",))
-    parser.add_argument("--ccme", action="store_true", help=tr("add each station's CCME index"))
-    parser.add_argument("--ccme-years", type=options.between(int, 1800, 2199), nargs=2, metavar=("FIRST", "LAST"))
-    parser.add_argument("--save", type=Path, metavar="PROJECT", help=tr("save the data, the matches and the grades"))
+    add = parser.add_argument
+    add("--by", choices=list(_VIEW_BY), default="sample", help=tr("the grades to print (default: sample)"))
+    add("--ccme", action="store_true", help=tr("add each station's CCME index for each year"))
+    add(
+        "--ccme-years",
+        type=options.between(int, 1800, 2199),
+        nargs=2,
+        metavar=("FIRST", "LAST"),
+        help=tr("one CCME index over these years"),
+    )
+    add("--fit-water-types", action="store_true", help=tr("set the water types that the agency's classes fit"))
+    add("--save", type=Path, metavar="PROJECT", help=tr("save the data, the matches and the grades"))
 
 
 def run(request: Request) -> None:
     given, project = request.options, request.load_and_tell()
-    settings = replace(grade_settings(project.data), years=given.ccme_years and tuple(given.ccme_years))
+    settings = GradeSettings(given.ccme_years and tuple(given.ccme_years))
+    if given.fit_water_types and (agreement := grade(project.data, settings).agreement):
+        tell(*words.water_type_sentences(agreement.water_types))
+        project = project.with_setup(with_water_types(project.setup, agreement.water_types))
     project = request.run(project, settings)
     request.save(project)
     found = project.runs[-1]
     request.report(project)
-    if found.result.withheld.any():
+    if found.result.samples.withheld.any():
         tell(tr("Accept a near match with --match ITEM=PARAMETER, or turn it down with --no-match ITEM=PARAMETER."))
-    views = ("grades", "ccme") if given.ccme else ("grades",)
+    if found.result.agreement and found.result.agreement.water_types:
+        tell(tr("Some stations' classes fit another water type. --fit-water-types sets it."))
+    views = [_VIEW_BY[given.by]]
+    if given.ccme:
+        views.append("ccme_period" if settings.years else "ccme")
     request.show(found.section(), lambda: grading_json(found.result, given.ccme), views)
 
 
 def grading_json(found: Grading, with_ccme: bool = True) -> Json:
-    names, codes = item_names(found), np.array([*found.settings.standard.grades, None], object)
-    apart = {names[index]: codes[found.classes[:, index].clip(NOT_MEASURED)] for index in found.apart}
-    samples = records(
-        **visit_fields(found.samples),
-        grade=codes[found.grades],
-        index=found.points,
-        polluted=np.array([False, True, None])[np.where(found.grades >= 0, found.polluted, -1)],
-        decided_by=flagged_names(found.deciding, names),
-        items=(found.graded_classes >= 0).sum(axis=1),
-        separate=records(**apart) if apart else [{}] * len(found.samples),
-        awaits=flagged_names(found.withheld, standard_names(found)),
-        unclear=flagged_names(found.classes == UNCLEAR, names),
-        not_measured=flagged_names(found.classes == NOT_MEASURED, names),
-    )
+    rules = [_rule_json(rule) for rule in found.rules if rule.matches]
+    data: Json = {
+        "standard": words.standards_title(found.rules),
+        "matches": rules[0]["matches"],
+        "rules": rules,
+        "samples": _samples_json(found),
+        "months": _periods_json(found, found.months, month=found.months["time"].astype("M8[M]").astype(str)),
+        "years": _periods_json(found, found.years, year=found.years.table["time"].dt.year),
+        "agreement": _agreement_json(found),
+    }
+    if with_ccme:
+        data["ccme"] = list(map(_index_json, found.ccme))
+        data["ccme_by_year"] = list(map(_index_json, found.ccme_by_year))
+    return data | {"suspects": found.suspects}
+
+
+def _index_json(index: StationIndex) -> Json:
+    return asdict(index) | {"band": ccme.band_of(index.index) or ccme.TOO_FEW}
+
+
+def _rule_json(rule: Rule) -> Json:
     matches = [
         {
             "item": match.item.name,
@@ -66,9 +86,75 @@ def grading_json(found: Grading, with_ccme: bool = True) -> Json:
                 {"parameter": one.parameter.name, "likely": one.likely, "why": str(one.why)} for one in match.near
             ],
         }
-        for match in found.matches
+        for match in rule.matches
     ]
-    data: Json = {"standard": found.settings.standard.shown_title, "matches": matches, "samples": samples}
-    if with_ccme:
-        data["ccme"] = [asdict(one) | {"band": ccme.band_of(one.index) or ccme.TOO_FEW} for one in found.ccme]
-    return data | {"suspects": found.suspects}
+    target = rule.standard.grades[rule.target]
+    return {"stations": rule.stations, "standard": rule.title, "target": target, "matches": matches}
+
+
+def _grade_codes(rule: Rule, grades: np.ndarray) -> np.ndarray:
+    return np.array([*rule.standard.grades, None], object)[grades.clip(NOT_MEASURED)]
+
+
+def _flagged(found: Grading, rows: Grades, flags: np.ndarray, as_in_standard: bool = False) -> list[list[str]]:
+    lists: list[list[str]] = [[]] * len(rows)
+    for rule, own in rows.by_rule(found.rules):
+        names = [match.item.name for match in rule.matches] if as_in_standard else rule.names
+        for row, flagged in zip(own.tolist(), flagged_names(flags[own], names), strict=True):
+            lists[row] = flagged
+    return lists
+
+
+def _verdict_fields(found: Grading, rows: Grades) -> Json:
+    deciding = records(
+        item=cells.of_decider(found.rules, rows, lambda rule: rule.names),
+        value=rows["value"],
+        censor=CENSOR_SIGNS[rows["censor"]],
+        unit=cells.of_decider(found.rules, rows, cells.item_units),
+        limit=rows["limit"],
+        multiple=rows["multiple"],
+    )
+    return {
+        "grade": cells.per_rule(found.rules, rows, lambda rule, own: _grade_codes(rule, rows["grade"][own])),
+        "index": rows["points"],
+        "polluted": np.array([False, True, None])[np.where(rows.graded, rows["polluted"], -1)],
+        "decided_by": _flagged(found, rows, rows.deciding),
+        "deciding": [one if one["item"] else None for one in deciding],
+        "items": cells.judged_items(found.rules, rows)[0],
+    }
+
+
+def _samples_json(found: Grading) -> list[Json]:
+    samples = found.samples
+    separate: list[Json] = [{} for _ in range(len(samples))]
+    for rule, rows in samples.by_rule(found.rules):
+        for index in rule.items("apart"):
+            name = rule.names[index]
+            for row, code in zip(rows.tolist(), _grade_codes(rule, samples.classes[rows, index]), strict=True):
+                separate[row][name] = code
+    return records(
+        **visit_fields(samples.table),
+        **_verdict_fields(found, samples),
+        separate=separate,
+        awaits=_flagged(found, samples, samples.withheld, as_in_standard=True),
+        unclear=_flagged(found, samples, samples.classes == UNCLEAR),
+        not_measured=_flagged(found, samples, samples.classes == NOT_MEASURED),
+    )
+
+
+def _periods_json(found: Grading, rows: Grades, **period: object) -> list[Json]:
+    counts = {name: rows[name] for name in ("months", "samples", "polluted_samples")}
+    return records(station=rows["station"], **period, **_verdict_fields(found, rows), **counts)
+
+
+def _agreement_json(found: Grading) -> Json | None:
+    agreement = found.agreement
+    if agreement is None:
+        return None
+    return {
+        "column": agreement.column,
+        "compared": int(agreement.compared(found.samples).sum()),
+        "agree": int(agreement.agrees(found.samples).sum()),
+        "agency_polluted": words.agency_polluted(found, agreement),
+        "water_types": agreement.water_types,
+    }

@@ -1,124 +1,214 @@
-"""The page that grades samples. Its choices are the project's set-up, which classifiers use too."""
+"""The page that grades. Its choices are the project's set-up, which every other page uses too."""
 
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
+import numpy as np
 
-from wqdesk.data.matching import NOT_MEASURED, Match, match_items
+from wqdesk.data.matching import Match
+from wqdesk.data.names import station_name
+from wqdesk.data.project_data import ProjectData
+from wqdesk.data.setup import Setup
 from wqdesk.data.standards import BUILT_IN, Standard
-from wqdesk.features.grade.analysis import grade, settings_of
+from wqdesk.features.grade import words
+from wqdesk.features.grade.agency import with_water_types
+from wqdesk.features.grade.analysis import grade
+from wqdesk.features.grade.match_table import MatchTable
 from wqdesk.features.grade.offers import OffersBar
-from wqdesk.features.grade.results import GradeSettings, Grading
+from wqdesk.features.grade.results import GradeSettings, Grading, Rule, WaterTypeFit
+from wqdesk.features.grade.rules import has_limits, rules_of
 from wqdesk.features.grade.views import grading_section
 from wqdesk.gui.pages.base import PageContext
 from wqdesk.gui.pages.result_page import ResultPage
 from wqdesk.gui.runner import Runner
 from wqdesk.gui.widgets import dialogs
-from wqdesk.gui.widgets.basic import Choice, described, spin, tooltip
+from wqdesk.gui.widgets.basic import Banner, Choice, across, holding, show_row, spin
 from wqdesk.importing.limits import read_standard
 from wqdesk.language import tr
-from wqdesk.presentation.numbers import with_unit
 from wqdesk.presentation.views import Section
+from wqdesk.project.run import Run
 from wqdesk.runtime.progress import Progress
 
 
+class _Choices(NamedTuple):
+    standard: Standard | None
+    matches: tuple[Match, ...]
+    rules: tuple[Rule, ...]
+
+
+def _choices_of(data: ProjectData, progress: Progress) -> _Choices:
+    standard = data.setup.own_standard() if data.setup.standard else None
+    rules = rules_of(data, data.measurements.stations, data.measurements.parameters)
+    return _Choices(standard, data.limits.matches(standard) if standard else (), rules)
+
+
+def _preview_of(data: ProjectData, settings: GradeSettings, progress: Progress) -> tuple[Grading, Section] | None:
+    if not has_limits(data):
+        return None
+    grading = grade(data, settings, progress)
+    return grading, grading_section(grading)
+
+
 class GradePage(ResultPage):
+    """Until the project holds a run, the page shows the grades of the data and the set-up as they are now."""
+
     def __init__(self, context: PageContext) -> None:
-        super().__init__(context, tr("Grade"), tr("Grade every sample by the standard's rule."))
-        self.invitation = tr("Choose a standard, check which parameter stands for each item, then press Grade.")
-        self._loader, add = Runner(self), self.form.add
-        self.standard = add(tr("Standard"), Choice(), tr("The limits to grade by."))
+        super().__init__(context, tr("Grade"), tr("Grade again, and keep the result with the project."))
+        self.grading: Grading | None = None
+        self._rules: tuple[Rule, ...] = ()
+        self._awaited_setup: Setup | None = None
+        self._loader, self._previewer = Runner(self), Runner(self)
+        self._add_choices()
+        self._add_standard_buttons()
+        self.offers, self.water_types = OffersBar(self._answer), Banner()
+        tip = tr("Put these water types in the set-up, and grade again. Ctrl+Z undoes it.")
+        accept = self.idle_button(tr("Set these water types"), self._set_water_types, tip)
+        self._water_row = holding(across(self.water_types, accept, grow=self.water_types))
+        self._water_row.hide()
+        for row in (self.offers, self._water_row):
+            self.column.insertWidget(self.column.indexOf(self.suspects), row)
+        self.body.lead.cell_picked.connect(self._open_cell)
+        self.body.lead.picked.connect(self._open_station)
+
+    def _add_choices(self) -> None:
+        tip = tr("For every station that has none of its own in the set-up.")
+        self.standard = self.form.add(tr("Standard"), Choice(), tip)
         self.standard.on_pick(lambda: self._use_standard(self.standard.value))
+        tip = tr("The worst grade that is acceptable, at every station that has no target of its own.")
+        self.target = self.form.add(tr("Target"), Choice(), tip).on_pick(self._use_target)
+        items, tip = self.form.fold(tr("Items and limits")), tr("Matched by name and unit. Correct any that is wrong.")
+        self.matches = items.add(tr("Which parameter is each item?"), MatchTable(self._correct), tip)
         tip = tr("A table of parameter, unit, minimum and maximum.")
-        own_limits = self.idle_button(tr("Use my own limits file…"), self.choose_limits, tip)
-        tip = tr("The worst grade that is still acceptable.")
-        self.target = add(tr("Polluted is worse than"), Choice(), tip).on_pick(self._use_target)
-        tip = tr("Matched by name and unit. Correct any that is wrong.")
-        items = self.form.fold(tr("Items and limits"))
-        self.matches = items.add(tr("Which parameter is each item?"), QTableWidget(0, 2), tip)
-        self.matches.setMinimumWidth(560)
-        items.put(own_limits)
-        self.matches.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.matches.horizontalHeader().hide()
-        self.matches.verticalHeader().hide()
-        self.matches.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 16)
-        self.matches.setFixedHeight(12 * (self.fontMetrics().height() + 16))
-        self.matches.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.matches.setTabKeyNavigation(False)
-        self.matches.setWordWrap(False)
-        more, tip = self.form.fold(tr("Period of the CCME index")), tr("The index covers these years.")
+        items.put(self.idle_button(tr("Use my own limits file…"), self.choose_limits, tip))
+        more, tip = self.form.fold(tr("Years of the CCME index")), tr("The index covers these years.")
         self.years = [more.add(title, spin(1800, 2199, 1800), tip) for title in (tr("First year"), tr("Last year"))]
-        self._matches: tuple[Match, ...] = ()
-        self.offers = OffersBar(self._answer)
-        self.column.insertWidget(self.column.indexOf(self.suspects), self.offers)
+
+    def _add_standard_buttons(self) -> None:
+        tip = tr("Use this standard for the whole project.")
+        buttons = [
+            self.idle_button(tr(title), partial(self._use_standard, key), tip) for key, title in BUILT_IN.items()
+        ]
+        tip = tr("A table of parameter, unit, minimum and maximum.")
+        buttons.append(self.idle_button(tr("A limits file…"), self.choose_limits, tip))
+        type_limits = partial(self.session.page_wanted.emit, "setup")
+        buttons.append(self.idle_button(tr("Type my own limits"), type_limits, tr("Go to the Set-up page.")))
+        for made in buttons:
+            self.body.empty.steps.addWidget(made)
 
     def enable_buttons(self) -> None:
         super().enable_buttons()
         self.offers.setEnabled(not self.session.runner.busy)
 
-    def present(self, result: Grading | None) -> None:
-        super().present(result)
-        self._offer()
-
-    def _offer(self) -> None:
-        """Every likely match, and a related one only where it leaves a sample without a grade."""
-        awaited = set()
-        if self.run_on_show:
-            grading = self.run_on_show.result
-            awaited = {
-                match.item for match, held in zip(grading.matches, grading.withheld.T, strict=True) if held.any()
-            }
-        self.offers.offer(
-            [
-                (match.item.name, near)
-                for match in self._matches
-                for near in match.near
-                if near.likely or match.item in awaited
-            ]
-        )
-
-    def _answer(self, item: str, parameter: str, accepted: bool) -> None:
-        self.session.change_setup(tr("the match"), self.session.project.setup.with_answer(item, parameter, accepted))
-        if self.run_on_show:
-            self.run()
+    def forget(self) -> None:
+        super().forget()
+        self._loader.drop()
+        self._previewer.drop()
+        self._rules, self._awaited_setup = (), None
+        self._show_offers(None)
 
     def fill_choices(self) -> None:
-        for box, moment in zip(
-            self.years, self.session.data.measurements.samples["time"].agg(["min", "max"]), strict=True
-        ):
-            box.setValue(moment.year)
+        for box, year in zip(self.years, self._all_years(), strict=True):
+            box.setValue(year)
+
+    def _all_years(self) -> tuple[int, int]:
+        times = self.session.data.measurements.samples["time"]
+        return times.min().year, times.max().year
+
+    def settings(self) -> GradeSettings:
+        years = self.years[0].value(), self.years[1].value()
+        return GradeSettings(None if years == self._all_years() else years)
 
     def show_setup(self) -> None:
-        setup, parameters = self.session.project.setup, self.session.data.measurements.parameters
-        standards: dict[str | Standard, str] = {key: tr(title) for key, title in BUILT_IN.items()}
+        setup = self.session.project.setup
+        standards: dict[str | Standard, str] = {"": tr("None")}
+        for key, title in BUILT_IN.items():
+            standards[key] = tr(title)
         if isinstance(setup.standard, Standard):
             standards[setup.standard] = setup.standard.title
         self.standard.offer(standards)
-        self.standard.choose(setup.standard or "gb3838")
-
-        def work(progress: Progress) -> tuple[GradeSettings, tuple[Match, ...]]:
-            settings = settings_of(setup, parameters)
-            return settings, match_items(settings.standard, parameters, settings.matches, settings.near_matches)
-
+        self.standard.choose(setup.standard)
         self.banner.say("")
-        self._loader.start(work, lambda found: self._show_matches(*found), self.fail)
+        self._loader.start(partial(_choices_of, self.session.data), self._show_choices, self.fail)
 
-    def _show_matches(self, settings: GradeSettings, matches: tuple[Match, ...]) -> None:
-        standard, self._matches = settings.standard, matches
-        self._offer()
-        self.target.offer(dict(zip(standard.grades[:-1], standard.grade_titles, strict=False)))
-        self.target.choose(standard.grades[settings.target_index])
-        options = {"": "–"} | {known.name: known.title for known in self.session.data.measurements.parameters}
-        self.matches.setRowCount(len(matches))
-        for row, match in enumerate(sorted(matches, key=lambda match: match.note == NOT_MEASURED)):
-            item = QTableWidgetItem(match.item.name)
-            item.setToolTip(tooltip(f"{with_unit(match.item.name, match.item.unit)}: {match.note}"))
-            choice = described(Choice(options), match.item.name, str(match.note))
-            choice.choose(match.parameter.name if match.parameter else "")
-            choice.on_pick(partial(self._correct, match.item.name, choice))
-            self.matches.setItem(row, 0, item)
-            self.matches.setCellWidget(row, 1, choice)
+    def _show_choices(self, found: _Choices) -> None:
+        standard, self._rules = found.standard, found.rules
+        targets = dict(zip(standard.grades[:-1], standard.grade_titles, strict=False)) if standard else {}
+        self.target.offer(targets)
+        if standard:
+            self.target.choose(self.session.project.setup.target or standard.grades[standard.usual_target])
+        show_row(self.target, len(targets) > 1)
+        show_row(self.matches, bool(found.matches))
+        self.matches.show_matches(found.matches, self.session.data.dataset.measurements.parameters)
+        self._show_offers(self.grading)
+
+    def show_results(self, data_changed: bool) -> None:
+        super().show_results(data_changed)
+        if self._awaited_setup is self.session.project.setup:
+            self._awaited_setup = None
+            self.run()
+
+    def present(self, result: Grading | None) -> None:
+        self._previewer.drop()
+        self._show_offers(result)
+        if result is not None:
+            super().present(result)
+        elif self._shown is None:  # the project has been closed
+            self.show_nothing()
+        else:
+            work = partial(_preview_of, self.session.data, self.settings())
+            self._previewer.start(work, self._show_preview, partial(self.show_nothing, tr("Nothing can be graded")))
+
+    def _show_preview(self, found: tuple[Grading, Section] | None) -> None:
+        if found is None:
+            self.show_nothing(
+                tr("Which standard applies to this water?"),
+                tr("None is assumed. On the Set-up page, each station can have its own standard and target."),
+            )
+            return
+        self._show_offers(found[0])
+        self.show_section(found[1])
+
+    def shown_runs(self) -> list[Run]:
+        if self.run_on_show is None and self.grading is not None and self._shown is self.session.project:
+            return [self.session.project.with_result(self.feature, self.grading).runs[-1]]
+        return super().shown_runs()
+
+    def _show_offers(self, grading: Grading | None) -> None:
+        """Every likely match, a related one only where it leaves a sample without a grade, and the water types."""
+        self.grading = grading
+        awaited = {match.item.name for match in grading.samples.awaited(grading.rules)} if grading else set()
+        offers = {
+            (match.item.name, near.parameter): near
+            for rule in self._rules
+            for match in rule.matches
+            for near in match.near
+            if near.likely or match.item.name in awaited
+        }
+        self.offers.offer([(item, near) for (item, _), near in offers.items()])
+        self.water_types.say(" ".join(words.water_type_sentences(self._fits())), problem=False)
+        self._water_row.setVisible(bool(self._fits()))
+
+    def _fits(self) -> tuple[WaterTypeFit, ...]:
+        if self.grading is None or self.grading.agreement is None or self.stale.text():
+            return ()
+        return self.grading.agreement.water_types
+
+    def _open_cell(self, key: str, row: int, at: int) -> None:
+        """A cell of a heat map leads to the row that says what decided it."""
+        pictures = self.body.lead.pictures_with(key)
+        if self.grading is None or pictures is None:
+            return
+        table, rows = ("years", self.grading.years) if key == "year_map" else ("months", self.grading.months)
+        at_station = np.array(list(map(station_name, rows["station"]))) == pictures.view["station"].values[row]
+        for found in np.flatnonzero(at_station & (rows["time"] == np.datetime64(pictures.view.columns[at].key))):
+            self.body.unfold(table, int(found))
+
+    def _open_station(self, key: str, row: int) -> None:
+        pictures = self.body.lead.pictures_with(key)
+        if key == "river" and pictures and self.grading:
+            for found in np.flatnonzero(self.grading.years["station"] == pictures.view["station"].values[row])[-1:]:
+                self.body.unfold("years", int(found))
 
     def choose_limits(self) -> None:
         if path := dialogs.choose_file(self, tr("Choose a limits file")):
@@ -126,25 +216,25 @@ class GradePage(ResultPage):
                 tr("Reading the limits"), lambda progress: read_standard(str(path)), self._use_standard, self.fail
             )
 
+    def _change(self, what: str, setup: Setup) -> None:
+        """A run on show is made again once the change has arrived."""
+        if setup == self.session.project.setup:
+            return
+        self._awaited_setup = setup if self.run_on_show else None
+        self.session.change_setup(what, setup)
+
     def _use_standard(self, standard: str | Standard) -> None:
-        setup = self.session.project.setup
-        if standard != setup.standard:
-            self.session.change_setup(tr("the standard"), setup.with_standard(standard))
+        self._change(tr("the standard"), self.session.project.setup.with_standard(standard))
 
     def _use_target(self) -> None:
-        self.session.change_setup(tr("the target"), replace(self.session.project.setup, target=self.target.value))
+        self._change(tr("the target"), replace(self.session.project.setup, target=self.target.value))
 
-    def _correct(self, item: str, choice: Choice) -> None:
+    def _correct(self, item: str, parameter: str) -> None:
         setup = self.session.project.setup
-        self.session.change_setup(tr("the match"), replace(setup, matches=setup.matches | {item: choice.value}))
+        self._change(tr("the match"), replace(setup, matches=setup.matches | {item: parameter}))
 
-    def run(self) -> None:
-        data, setup, years = (
-            self.session.data,
-            self.session.project.setup,
-            (self.years[0].value(), self.years[1].value()),
-        )
-        self.start(lambda progress: grade(data, replace(settings_of(setup, data.measurements.parameters), years=years)))
+    def _answer(self, item: str, parameter: str, accepted: bool) -> None:
+        self._change(tr("the match"), self.session.project.setup.with_answer(item, parameter, accepted))
 
-    def section(self, result: Grading) -> Section:
-        return grading_section(result, map_columns=400)
+    def _set_water_types(self) -> None:
+        self._change(tr("the water types"), with_water_types(self.session.project.setup, self._fits()))

@@ -1,39 +1,130 @@
 """The settings and the results of grading."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from wqdesk.data.matching import Match
 from wqdesk.data.named_suspects import Suspect
-from wqdesk.data.names import find_name
+from wqdesk.data.network import RiverNetwork
 from wqdesk.data.standards import Standard
+from wqdesk.language import tr
 
 NOT_MEASURED, UNCLEAR = -1, -2
 """In place of a class. UNCLEAR is a result whose limit leaves it on either side of the standard."""
+Role = Literal["class", "apart", "extra"]
+"""An item gives the sample its class, or is reported apart, or is a typed limit that the standard's classes lack."""
 
 
 @dataclass(frozen=True)
 class GradeSettings:
-    standard: Standard
-    target: str = ""
-    """The worst grade that is not polluted; empty for the standard's usual one."""
-    matches: dict[str, str] = field(default_factory=dict)
+    """Standards, targets, limits and matches are the project's set-up."""
+
     years: tuple[int, int] | None = None
-    """The period of the CCME index; None for the whole record."""
-    near_matches: dict[str, dict[str, bool]] = field(default_factory=dict)
-    """By item and parameter: whether the analyst accepts a near match."""
+    """The period of a single CCME index for each station; None for the whole record."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """What some stations are graded by: their standard and target, with the typed limits put in."""
+
+    stations: tuple[str, ...]
+    standard: Standard
+    """It has no items where the stations have no standard."""
+    target: int
+    """The worst grade that is not polluted."""
+    matches: tuple[Match, ...]
+    """One for each item."""
+    roles: tuple[Role, ...]
+    typed: tuple[int, ...] = ()
+    """The items whose limit the analyst typed."""
 
     @property
-    def target_index(self) -> int:
-        grades = self.standard.grades[:-1]
-        return find_name(self.target, grades, "grade") if self.target else self.standard.usual_target
+    def is_index(self) -> bool:
+        return self.standard.key == "rpi"
+
+    @property
+    def takes_saturation(self) -> bool:
+        """GB 3838 lets 90% saturation stand for class I's oxygen, since warm water cannot hold 7.5 mg/L."""
+        return self.standard.key in ("gb3838", "gb3838-lake")
 
     @property
     def item_target(self) -> int:
         """The class that a single item must meet. The River Pollution Index sets none, so it is the best."""
-        return 0 if self.standard.key == "rpi" else self.target_index
+        return 0 if self.is_index else self.target
+
+    @property
+    def title(self) -> str:
+        return self.standard.shown_title if self.standard.items else tr("your own limits")
+
+    @property
+    def names(self) -> list[str]:
+        """Of the items: in the analyst's own words, where one is matched."""
+        return [match.parameter.name if match.parameter else match.item.name for match in self.matches]
+
+    def items(self, *roles: Role) -> list[int]:
+        return [index for index, role in enumerate(self.roles) if role in roles]
+
+
+@dataclass(frozen=True, eq=False)
+class Grades:
+    """Of samples, or of each station's months or years."""
+
+    table: pd.DataFrame
+    """For each row:
+
+    station, time: the sample's, or the start of the period
+    rule: a position in the grading's rules
+    grade: a position in that rule's grades, or NOT_MEASURED
+    polluted: worse than the station's target
+    points: the River Pollution Index, where that is the standard
+    decider: the deciding item that is furthest past its limit, or −1 in the best grade
+    value, censor, limit, multiple: that item's, in the standard's unit
+
+    A sample also has timed and row. A period also has samples, polluted_samples and months.
+    """
+    classes: np.ndarray
+    """Rows × the items of each row's own rule, as are the next two."""
+    deciding: np.ndarray
+    """The items that give the row its grade."""
+    withheld: np.ndarray
+    """An unanswered near match may fail there, so the row is not called clean."""
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return self.table[name].to_numpy()
+
+    @property
+    def graded(self) -> np.ndarray:
+        return self["grade"] >= 0
+
+    def at(self, rows: np.ndarray) -> "Grades":
+        table = self.table.iloc[rows].reset_index(drop=True)
+        return Grades(table, self.classes[rows], self.deciding[rows], self.withheld[rows])
+
+    def worst_first(self) -> "Grades":
+        """Of periods: the polluted first, then by grade, by how far past the limit, and by polluted samples."""
+        distance = np.nan_to_num(np.fmax(self["multiple"], self["points"]))
+        return self.at(np.lexsort((-self["polluted_samples"], -distance, -self["grade"], ~self["polluted"])))
+
+    def awaited(self, rules: tuple[Rule, ...]) -> list[Match]:
+        """The matches whose unanswered offers leave some row without a grade."""
+        return [
+            match
+            for rule, rows in self.by_rule(rules)
+            for match, held in zip(rule.matches, self.withheld[rows].any(axis=0), strict=False)
+            if held
+        ]
+
+    def by_rule(self, rules: tuple[Rule, ...]) -> Iterator[tuple[Rule, np.ndarray]]:
+        """Each rule that has rows, with their positions."""
+        for index, rows in self.table.groupby("rule").indices.items():
+            yield rules[int(index)], np.asarray(rows)
 
 
 @dataclass(frozen=True)
@@ -47,46 +138,77 @@ class StationIndex:
     factors: tuple[float, float, float]
     index: float
     """NaN without four parameters of four visits each."""
+    year: int | None = None
+
+
+@dataclass(frozen=True)
+class WaterTypeFit:
+    """A station whose agency classes fit the limits of the other water type."""
+
+    station: str
+    water: str
+    """river or lake: the one that fits."""
+    samples: int
+    agree_now: int
+    agree_then: int
+
+
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    """The agency's own verdict on each sample, from a column of the data."""
+
+    column: str
+    has_classes: bool
+    """If not, it says only whether a sample is polluted."""
+    said: np.ndarray
+    """A position in the sample's grades; or 1 for polluted and 0 for clean. NOT_MEASURED where it says nothing."""
+    water_types: tuple[WaterTypeFit, ...] = ()
+
+    def compared(self, samples: Grades) -> np.ndarray:
+        return (self.said >= 0) & samples.graded
+
+    def agrees(self, samples: Grades) -> np.ndarray:
+        return self.compared(samples) & (self.said == samples["grade" if self.has_classes else "polluted"])
+
+
+class StationClass(NamedTuple):
+    year: int
+    grade: str
+    """Its code."""
+    title: str
+    polluted: bool
 
 
 @dataclass(frozen=True, eq=False)
 class Grading:
     settings: GradeSettings
-    matches: tuple[Match, ...]
-    samples: pd.DataFrame
-    classes: np.ndarray
-    """Samples × items."""
-    grades: np.ndarray
-    """A position in the standard's grades, or NOT_MEASURED."""
-    points: np.ndarray
-    """The River Pollution Index, where that is the standard."""
+    rules: tuple[Rule, ...]
+    samples: Grades
+    months: Grades
+    years: Grades
+    """A run from the first release has no rows here, nor in `months`."""
     ccme: tuple[StationIndex, ...]
-    apart: tuple[int, ...] = ()
-    """The items that are reported separately, and do not decide the grade."""
+    """Over the settings' period."""
+    ccme_by_year: tuple[StationIndex, ...] = ()
+    agreement: Agreement | None = None
+    network: RiverNetwork | None = None
+    """For the map."""
     suspects: tuple[Suspect, ...] = ()
     """Those that decide a polluted sample's grade."""
-    doubted: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), bool))
-    """Samples × items: an unused near match may fail there, so the sample is not called clean."""
 
-    @property
-    def withheld(self) -> np.ndarray:
-        """Samples × items: those whose near match leaves the sample without a grade."""
-        if self.doubted.shape != self.classes.shape:
-            return np.zeros(self.classes.shape, bool)
-        return self.doubted & (self.grades < 0)[:, None]
+    def latest_year(self) -> Grades:
+        """The stations that have a grade in the last year that has any."""
+        rows = np.flatnonzero(self.years.graded)
+        times = self.years["time"][rows]
+        return self.years.at(rows[times == times.max()] if len(rows) else rows)
 
-    @property
-    def polluted(self) -> np.ndarray:
-        return self.grades > self.settings.target_index
-
-    @property
-    def graded_classes(self) -> np.ndarray:
-        """Samples × the items that decide the grade."""
-        return np.delete(self.classes, self.apart, axis=1)
-
-    @property
-    def deciding(self) -> np.ndarray:
-        """Samples × items: those in a graded sample's worst class."""
-        worst = (self.classes == self.graded_classes.max(axis=1, keepdims=True)) & (self.grades >= 0)[:, None]
-        worst[:, self.apart] = False
-        return worst
+    def latest_classes(self) -> dict[str, StationClass]:
+        """The same, by station."""
+        classes = {}
+        for row in self.latest_year().table.to_dict("records"):
+            standard, grade = self.rules[row["rule"]].standard, row["grade"]
+            found = StationClass(
+                row["time"].year, standard.grades[grade], standard.grade_titles[grade], row["polluted"]
+            )
+            classes[row["station"]] = found
+        return classes

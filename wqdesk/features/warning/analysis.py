@@ -9,6 +9,7 @@ from wqdesk.data.censoring import Bounds
 from wqdesk.data.dataset import ImportedFile
 from wqdesk.data.plausibility import absurd
 from wqdesk.data.project_data import ProjectData
+from wqdesk.data.visits import Visits
 from wqdesk.features.classify.analysis import retrained
 from wqdesk.features.classify.results import Classification
 from wqdesk.features.classify.trained import QUANTILES, TrainedClassifier
@@ -69,12 +70,19 @@ class Screening:
 
 
 def screen(data: ProjectData, settings: WarningSettings, progress: Progress = no_progress) -> Screening:
+    source = listed([file.name for file in settings.files])
+    return screen_visits(data, settings, settings.new_data(data).visits, source, progress)
+
+
+def screen_visits(
+    data: ProjectData, settings: WarningSettings, visits: Visits, source: str, progress: Progress = no_progress
+) -> Screening:
     pin_blas()
-    trained, source = settings.classification.trained, listed([file.name for file in settings.files])
+    trained = settings.classification.trained
     was_retrained = trained.current() is None
     if was_retrained:
         trained = retrained(data, settings.classification, part_of(progress, 0, 2)).trained
-    fitted, visits = trained.current(), settings.new_data(data).visits
+    fitted = trained.current()
     assert fitted is not None
     x, bounds = input_values(trained.inputs, visits, settings.inputs, source)
     lowest_trained, highest_trained = trained.ranges

@@ -4,13 +4,14 @@ import numpy as np
 
 from wqdesk.features.classify.trained import TrainedClassifier
 from wqdesk.features.classify.views import classifier_title, classifying_methods
+from wqdesk.features.grade.cells import station_column
 from wqdesk.features.warning.analysis import Screening
 from wqdesk.language import tr, tr_noop, tr_plural
 from wqdesk.presentation.as_json import Json, flagged_names, records, visit_fields
 from wqdesk.presentation.charts import Chart, Trace
 from wqdesk.presentation.colours import BAD, BLUE, RED, WARNING
 from wqdesk.presentation.columns import column, names_where, texts_where
-from wqdesk.presentation.views import Section, View
+from wqdesk.presentation.views import Figure, Section, View
 
 _CALLS = {
     "polluted": (tr_noop("polluted"), BAD),
@@ -18,6 +19,11 @@ _CALLS = {
     "cannot be called": (tr_noop("cannot be called"), WARNING),
     "no inputs": (tr_noop("no inputs"), WARNING),
 }
+_UNCALLED = ["cannot be called", "no inputs"]
+
+
+def call_title(call: str) -> str:
+    return tr(_CALLS[call][0])
 
 
 def _probabilities(screening: Screening) -> np.ndarray:
@@ -27,9 +33,9 @@ def _probabilities(screening: Screening) -> np.ndarray:
 def screening_view(screening: Screening) -> View:
     names = [parameter.name for parameter in screening.trained.inputs]
     calls, which = np.unique(screening.calls, return_inverse=True)
-    titles, fills = np.array([(tr(_CALLS[call][0]), _CALLS[call][1]) for call in calls], object)[which].T
+    titles, fills = np.array([(call_title(call), _CALLS[call][1]) for call in calls], object)[which].T
     columns = [
-        column("station", tr("Station"), screening.samples["station"].array),
+        station_column(screening.samples["station"]),
         column("date", tr("Date"), screening.samples["time"], "date"),
         column(
             "probability",
@@ -107,7 +113,7 @@ def screening_section(screening: Screening) -> Section:
             source=screening.source,
         )
     ]
-    if uncalled := np.isin(calls, ["cannot be called", "no inputs"]).sum():
+    if uncalled := np.isin(calls, _UNCALLED).sum():
         answer.append(
             tr_plural(
                 "{count:,} cannot be called, because an input that could decide it is missing, censored or "
@@ -136,7 +142,46 @@ def screening_section(screening: Screening) -> Section:
     settings = [(tr("New samples"), screening.source), (tr("Threshold"), f"{screening.threshold:.1%}")]
     views = [screening_view(screening), thresholds_view(screening.trained)]
     question = tr("Which of the new samples look polluted?")
-    return Section(tr("Warning"), question, answer, views, caveats, settings, classifying_methods())
+    return Section(
+        tr("Warning"),
+        question,
+        answer,
+        views,
+        caveats,
+        settings,
+        classifying_methods(),
+        _figures(screening),
+        headline=answer[:-1],
+        lead=("calls",),
+    )
+
+
+def _figures(screening: Screening) -> list[Figure]:
+    calls, held_out = screening.calls, screening.trained.alarms_at(screening.threshold)
+    polluted, uncalled = int((calls == "polluted").sum()), int(np.isin(calls, _UNCALLED).sum())
+
+    def among(count: int, total: int) -> str:
+        return tr("{count:,} of {total:,}", count=count, total=total)
+
+    on_held_out = tr("on the held-out samples")
+    return [
+        Figure("polluted", tr("Called polluted"), among(polluted, len(calls)), tr("by the classifier"), polluted > 0),
+        Figure(
+            "uncalled", tr("Cannot be called"), f"{uncalled:,}", tr("an input is not known well enough"), uncalled > 0
+        ),
+        Figure(
+            "missed",
+            tr("Polluted samples missed"),
+            among(held_out.missed, held_out.missed + held_out.caught),
+            on_held_out,
+        ),
+        Figure(
+            "false_alarms",
+            tr("False alarms"),
+            among(held_out.false_alarms, held_out.false_alarms + held_out.cleared),
+            on_held_out,
+        ),
+    ]
 
 
 def screening_json(screening: Screening) -> Json:

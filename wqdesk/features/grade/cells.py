@@ -1,0 +1,129 @@
+"""The columns that the tables of samples, months and years share."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from wqdesk.data.measurements import CENSOR_SIGNS
+from wqdesk.data.names import station_name
+from wqdesk.features.grade.results import NOT_MEASURED, Grades, Rule
+from wqdesk.language import tr
+from wqdesk.presentation.charts import KeyEntry
+from wqdesk.presentation.colours import shades
+from wqdesk.presentation.columns import Column, column, names_where
+
+Rules = tuple[Rule, ...]
+
+
+def station_column(codes: Sequence[str] | pd.Series) -> Column:
+    stations = pd.Categorical(codes)
+    names = np.array([station_name(code) for code in stations.categories], object)
+    return column("station", tr("Station"), names[stations.codes])
+
+
+def grade_fills(rule: Rule) -> np.ndarray:
+    """Blues meet the target, and oranges to reds do not. A grade's shade is the same whatever the target."""
+    grades, usual = np.arange(len(rule.standard.grades)), rule.standard.usual_target
+    clean = shades(grades / max(usual, 1), "#62ACE0", "#C9E4F6")
+    polluted = shades((grades - usual - 1) / max(len(grades) - usual - 2, 1), "#FBD08A", "#E8806A")
+    return np.where(grades <= rule.target, clean, polluted)
+
+
+def grade_label(rule: Rule, grade: int) -> str:
+    """For a key, where the colour's meaning must be in words."""
+    title = rule.standard.grade_titles[grade]
+    if grade <= rule.target or rule.is_index or rule.standard.classes == ("",):
+        return title
+    return tr("{grade} (polluted)", grade=title)
+
+
+def grade_key(rules: Rules) -> tuple[KeyEntry, ...]:
+    entries = [
+        (grade, KeyEntry(grade_label(rule, grade), fill))
+        for rule in rules
+        if rule.matches
+        for grade, fill in enumerate(grade_fills(rule))
+    ]
+    return tuple(dict.fromkeys(entry for _, entry in sorted(entries, key=lambda pair: pair[0])))
+
+
+def per_rule(rules: Rules, rows: Grades, make: Callable[[Rule, np.ndarray], object]) -> np.ndarray:
+    """A value for each row, which `make` gives for each rule and the positions of its rows."""
+    values = np.full(len(rows), "", object)
+    for rule, own in rows.by_rule(rules):
+        values[own] = make(rule, own)
+    return values
+
+
+def grade_column(rules: Rules, rows: Grades, grades: np.ndarray, key: str, title: str, otherwise: str = "") -> Column:
+    grades = np.maximum(grades, NOT_MEASURED)
+    titles = per_rule(
+        rules, rows, lambda rule, own: np.array([*rule.standard.grade_titles, otherwise], object)[grades[own]]
+    )
+    fills = per_rule(rules, rows, lambda rule, own: np.array([*grade_fills(rule), ""], object)[grades[own]])
+    return column(key, title, titles, fills=fills)
+
+
+def item_lists(rules: Rules, rows: Grades, flags: np.ndarray) -> np.ndarray:
+    """For each row, the names of its flagged items."""
+    return per_rule(rules, rows, lambda rule, own: names_where(flags[own, : len(rule.matches)], rule.names))
+
+
+def judged_items(rules: Rules, rows: Grades) -> tuple[np.ndarray, np.ndarray]:
+    """How many items each grade rests on, and how many it could."""
+    count, total = np.zeros((2, len(rows)), int)
+    for rule, own in rows.by_rule(rules):
+        items = rule.items("class", "extra")
+        count[own], total[own] = (rows.classes[own][:, items] >= 0).sum(axis=1), len(items)
+    return count, total
+
+
+def of_decider(rules: Rules, rows: Grades, of_items: Callable[[Rule], Sequence[str]]) -> np.ndarray:
+    return per_rule(rules, rows, lambda rule, own: np.array([*of_items(rule), ""], object)[rows["decider"][own]])
+
+
+def item_units(rule: Rule) -> list[str]:
+    return [match.item.unit for match in rule.matches]
+
+
+def value_text(value: float, censor: int, unit: str, limit: float) -> str:
+    """Four significant digits, or as many as tell the value from its limit."""
+    if not math.isfinite(value):
+        return ""
+    digits = next((digits for digits in range(4, 13) if float(f"{value:.{digits}g}") != limit), 4)
+    return f"{CENSOR_SIGNS[censor]}{float(f'{value:.{digits}g}'):.12g} {unit}".strip()
+
+
+def verdict_columns(rules: Rules, rows: Grades) -> list[Column]:
+    """The grade against the target, and the value that decides it."""
+    units = of_decider(rules, rows, item_units)
+    values = list(map(value_text, rows["value"].tolist(), rows["censor"].tolist(), units, rows["limit"].tolist()))
+    polluted = np.array([tr("no"), tr("yes"), ""], object)[np.where(rows.graded, rows["polluted"], -1)]
+    columns = [grade_column(rules, rows, rows["grade"], "grade", tr("Grade"), tr("cannot be judged"))]
+    if any(rule.is_index for rule in rules):
+        columns.append(column("index", tr("Index"), rows["points"], "exact"))
+    if len({rule.standard.grades[rule.target] for rule in rules if rule.matches}) > 1:
+        targets = per_rule(rules, rows, lambda rule, own: rule.standard.grade_titles[rule.target])
+        columns.append(column("target", tr("Target"), targets))
+    tip = tr("Of the items in the worst class, the one that is furthest past its limit.")
+    columns += [
+        column("polluted", tr("Polluted"), polluted, tip=tr("Worse than the station's target.")),
+        column("decider", tr("Decided by"), of_decider(rules, rows, lambda rule: rule.names), tip=tip),
+        column("value", tr("Value"), values, tip=tr("In the standard's unit.")),
+    ]
+    if np.isfinite(rows["limit"]).any():
+        tip = tr("(value − limit) ÷ limit. There is none for oxygen or pH.")
+        columns += [
+            column("limit", tr("Limit"), rows["limit"], "exact", tip=tr("Of the target class, in the value's unit.")),
+            column("multiple", tr("Exceedance multiple"), rows["multiple"], "number", tip=tip, places=2),
+        ]
+    return columns
+
+
+def other_deciders(rules: Rules, rows: Grades) -> list[Column]:
+    """A column of the other items in the worst class, if any row has some. It can be wide, so it goes last."""
+    others = rows.deciding & (rows["decider"][:, None] != np.arange(rows.deciding.shape[1]))
+    others[rows["grade"] == 0] = False
+    return [column("decided_by", tr("In the same class"), item_lists(rules, rows, others))] if others.any() else []
