@@ -7,6 +7,7 @@ from wqdesk.features import (
     estimate,
     grade,
     network,
+    one_sample,
     overview,
     plan,
     setup,
@@ -26,6 +27,7 @@ FEATURES = (
     plan.FEATURE,
     estimate.FEATURE,
     grade.FEATURE,
+    one_sample.FEATURE,
     classify.FEATURE,
     warning.FEATURE,
 )
