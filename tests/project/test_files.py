@@ -41,7 +41,7 @@ def everything(tmp_path_factory):
 
 def in_words(project):
     sections = report_sections(project, project.runs, FEATURES)
-    return [(one.answer, one.caveats, one.settings, list(map(as_lines, one.views))) for one in sections]
+    return [(one.answer, one.caveats, one.settings, [list(as_lines(view)) for view in one.views]) for one in sections]
 
 
 def numbers(estimation):
