@@ -92,6 +92,13 @@ class Monkey:
             page.models.tick(["logistic", "trees"])
         if page and key == "plan":
             page.stops.tick([Stop(self.random.choice(["S1", "S2"]))])
+        if page and key == "grade":
+            self.app.settle()
+            page.standard.choose("gb3838")
+            page.standard.activated.emit(page.standard.currentIndex())
+        if isinstance(page, ResultPage):  # or a walk through so many pages may never see a result
+            self.app.settle()
+            self.window.menus.run.trigger()
         if self.random.random() < 0.05:
             theme.apply(self.random.choice(["light", "dark"]))
 
