@@ -55,6 +55,9 @@ def test_a_project_opens_on_the_overview_whose_findings_lead_to_their_evidence(l
     page = follow(loaded, "summary")
     assert page.parameter.value == "nitrate"
     assert [limit.value for limit in chart_of(page, 0).limits] == [8]
+    loaded.session.change_setup(tr("the typing"), loaded.session.project.setup.with_standard("gb3838"))
+    loaded.settle()
+    assert follow(loaded, "grade").run_on_show
 
 
 def test_the_grid_and_the_map_lead_to_each_series(app, tmp_path):

@@ -36,6 +36,21 @@ def test_the_overview_gathers_what_the_other_commands_find(wqdesk, tmp_path):
     assert "Findings" in load_workbook(tmp_path / "r.xlsx").sheetnames
 
 
+def test_classes_are_those_of_the_latest_year(wqdesk, tmp_path):
+    dates = pd.date_range("2020-01-01", periods=24, freq="MS")
+    tables = [
+        pd.DataFrame({"station": "A", "date": dates, "Total phosphorus (mg/L)": [0.5] * 12 + [0.05] * 12}),
+        pd.DataFrame({"station": "B", "date": dates, "Total phosphorus (mg/L)": [0.05] * 12 + [0.25] * 12}),
+    ]
+    path = saved(pd.concat(tables), tmp_path / "r.csv")
+    assert wqdesk.json("overview", path, "--standard", "gb3838")["classes"] == [
+        {"station": "A", "year": 2021, "grade": "II", "polluted": False},
+        {"station": "B", "year": 2021, "grade": "IV", "polluted": True},
+    ]
+    assert "B missed the target class in 2021" in wqdesk("overview", path, "--standard", "gb3838")
+    assert wqdesk("overview", path).count("No limits are set") == 1
+
+
 def test_a_gauge_that_outruns_the_samples_stops_no_station(wqdesk, tmp_path):
     days = pd.date_range("2000-01-01", "2009-12-31", freq="7D")
     flow = saved(

@@ -5,6 +5,9 @@ import numpy as np
 from wqdesk.data.criteria import has_fallen_silent
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.series_samples import SeriesSamples, decimal_years
+from wqdesk.errors import InputError
+from wqdesk.features import grade
+from wqdesk.features.grade.results import GradeSettings, StationClass
 from wqdesk.features.overview.results import Overview, OverviewSettings, Stopped
 from wqdesk.features.summary.breaches import breaches_by_year
 from wqdesk.features.trend.analysis import judge_trends
@@ -24,11 +27,21 @@ def survey(data: ProjectData, settings: OverviewSettings, progress: Progress = n
         days.min().item(),
         days.max().item(),
         breaches[breaches["year"] == breaches["year"].max()],
-        {},
+        _classes(data, progress),
         len(data.suspects),
         len(data.dataset.conflicts),
         _stopped(samples, sampled),
     )
+
+
+def _classes(data: ProjectData, progress: Progress) -> dict[str, StationClass]:
+    if not any(data.limits.objective(code) for code in data.measurements.stations):
+        return {}
+    assert grade.FEATURE.run
+    try:
+        return grade.FEATURE.run(data, GradeSettings(), progress).latest_classes()
+    except InputError:  # no parameter in the scope is an item of the standard
+        return {}
 
 
 def _stopped(samples: SeriesSamples, sampled: np.ndarray) -> tuple[Stopped, ...]:

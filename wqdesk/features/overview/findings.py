@@ -50,10 +50,12 @@ def _classes(found: Overview) -> Iterator[Finding]:
         return
     year = next(iter(found.classes.values())).year
     if missed := [station for station, own in found.classes.items() if own.polluted]:
-        sentence = tr("{stations} missed the target class in {year}.", stations=_stations(missed), year=year)
+        sentence = tr(
+            "{stations} missed the target class in {year}, on the year's means.", stations=_stations(missed), year=year
+        )
         yield Finding(tr("Classes"), BAD, sentence, Evidence("grade"))
     else:
-        sentence = tr("Every station that was graded met its target class in {year}.", year=year)
+        sentence = tr("Every station that was graded met its target class in {year}, on the year's means.", year=year)
         yield Finding(tr("Classes"), GOOD, sentence, Evidence("grade"))
 
 

@@ -6,19 +6,13 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from wqdesk.features.grade.results import StationClass
 from wqdesk.features.trend.results import NetworkTrends
 
 
 @dataclass(frozen=True)
 class OverviewSettings:
     """It has none: the scope and the set-up decide everything."""
-
-
-class StationClass(NamedTuple):
-    year: int
-    grade: str
-    title: str
-    polluted: bool
 
 
 class Stopped(NamedTuple):
