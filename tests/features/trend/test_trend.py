@@ -129,7 +129,9 @@ def test_flow_adjustment_removes_the_trend_that_drier_years_make(wqdesk, tmp_pat
 
     gauge = saved(station_table("G", **{"Flow (ft3/s)": flow}), tmp_path / "gauge.csv")
     no_unit = saved(table.assign(Flow=flow), tmp_path / "no-unit.csv")
-    for files in ((dry, gauge), (no_unit,)):
+    other = saved(station_table("H", **{"Flow (ft3/s)": flow[::-1]}), tmp_path / "other.csv")
+    assert "--gauge" in wqdesk.refusal("trend", dry, gauge, other, "--flow-adjusted")
+    for files in ((dry, gauge), (no_unit,), (dry, gauge, other, "--gauge", "G")):
         assert by_parameter(wqdesk, *files, "--flow-adjusted")["nitrate"]["slope"] == pytest.approx(row["slope"])
 
 
