@@ -11,13 +11,14 @@ from PySide6.QtWidgets import QApplication, QScrollArea, QToolTip
 from tests.gui import pictures
 from wqdesk.gui import theme
 from wqdesk.gui.charts import document
-from wqdesk.gui.charts.card import ChartCard, pictures_of
+from wqdesk.gui.charts.card import ChartCard
 from wqdesk.gui.charts.labels import place_labels
 from wqdesk.gui.charts.scales import DateScale, LogScale, Scale
-from wqdesk.gui.charts.traces import MOST_POINTS, spread_sample, visible_extremes
+from wqdesk.presentation.chart_parts import pictures_of
 from wqdesk.presentation.charts import HeatMap
 from wqdesk.presentation.columns import column
 from wqdesk.presentation.heat_maps import heat_map_view
+from wqdesk.presentation.thinning import MOST_POINTS, spread_sample, visible_extremes
 
 
 @pytest.fixture

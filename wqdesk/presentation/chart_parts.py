@@ -4,9 +4,18 @@ import numpy as np
 
 from wqdesk.data import limits
 from wqdesk.language import tr, tr_plural
-from wqdesk.presentation.charts import Chart, KeyEntry, Limit, Trace
+from wqdesk.presentation.charts import Chart, HeatMap, KeyEntry, Limit, Trace
 from wqdesk.presentation.colours import NEUTRAL
 from wqdesk.presentation.views import View
+
+
+def pictures_of(view: View) -> list[Chart | HeatMap]:
+    """What a view has to draw."""
+    if not len(view):
+        return []
+    if view.heat_map is not None and len(view.columns) > 1:
+        return [view.heat_map]
+    return [chart for chart in view.charts if chart.traces]
 
 
 def lies_down(chart: Chart, view: View) -> bool:

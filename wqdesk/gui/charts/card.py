@@ -166,12 +166,3 @@ def _spans_decades(chart: Chart, view: View) -> bool:
     if not measured or not len(positive) or np.any(values < 0):
         return False
     return bool(positive.max() > _WIDE_RANGE * positive.min())
-
-
-def pictures_of(view: View) -> list[Chart | HeatMap]:
-    """What a view has to draw."""
-    if not len(view):
-        return []
-    if view.heat_map is not None and len(view.columns) > 1:
-        return [view.heat_map]
-    return [chart for chart in view.charts if chart.traces]

@@ -12,42 +12,12 @@ from wqdesk.gui.charts.scales import Scale
 from wqdesk.presentation.chart_parts import value_keys
 from wqdesk.presentation.charts import Trace
 from wqdesk.presentation.colours import INK
+from wqdesk.presentation.thinning import thinned
 from wqdesk.presentation.views import View
 
-MOST_POINTS = 2400
 _MOST_MARKED_ESTIMATES = 300
-_GRID = (180, 60)
 _THICKEST_BAR, _THICKEST_LYING_BAR = 46, 24
 SOLID_STYLES = {"bars", "boxes"}
-
-
-def visible_extremes(x: np.ndarray, y: np.ndarray, span: tuple[float, float]) -> np.ndarray:
-    """Few enough rows to draw at once, without losing a spike: the lowest and highest of each run within the span."""
-    if len(y) <= MOST_POINTS:
-        return np.arange(len(y))
-    rows = np.flatnonzero(~((x < span[0]) | (x > span[1])))
-    if len(rows) <= MOST_POINTS:
-        return rows
-    size = -(-2 * len(rows) // MOST_POINTS)
-    whole = len(rows) // size * size
-    runs = y[rows[:whole]].reshape(-1, size)
-    ends = [(runs == bound.reduce(runs, axis=1, keepdims=True)).argmax(axis=1) for bound in (np.fmin, np.fmax)]
-    return rows[np.union1d(np.add(ends, np.arange(0, whole, size)), np.arange(whole, len(rows)))]
-
-
-def spread_sample(x: np.ndarray, y: np.ndarray, span: tuple[float, float]) -> np.ndarray:
-    """Few enough points to draw at once, with the cloud's shape: one from each cell of a grid, and the two extremes."""
-    if len(y) <= MOST_POINTS:
-        return np.arange(len(y))
-    rows = np.flatnonzero((x >= span[0]) & (x <= span[1]) & np.isfinite(y))
-    if len(rows) <= MOST_POINTS:
-        return rows
-    x, y = x[rows], y[rows]
-    across = ((x - span[0]) / (span[1] - span[0]) * (_GRID[0] - 1)).astype(int)
-    up = ((y - y.min()) / (np.ptp(y) or 1) * (_GRID[1] - 1)).astype(int)
-    chosen = np.full(_GRID, -1)
-    chosen[across, up] = rows
-    return np.union1d(chosen[chosen >= 0], rows[[y.argmin(), y.argmax()]])
 
 
 class Slot(NamedTuple):
@@ -78,8 +48,7 @@ class Drawn:
     def thin_out(self, span: tuple[float, float]) -> None:
         if span != self._span:
             self._span = span
-            thinned = spread_sample if self.trace.style in {"points", "hollow", "crosses"} else visible_extremes
-            self.shown = thinned(self.along, self.value, span)
+            self.shown = thinned(self.trace.style, self.along, self.value, span)
 
     def pixels(self, to_pixels: QTransform, values: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
         """x and y of the rows on show."""

@@ -7,7 +7,6 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from wqdesk.gui.charts.card import pictures_of
 from wqdesk.gui.widgets.answer import FigureCards, whole_sentences
 from wqdesk.gui.widgets.basic import across, down, holding, label, link
 from wqdesk.gui.widgets.cards import GAP, Card, EmptyState, Fold
@@ -15,6 +14,7 @@ from wqdesk.gui.widgets.table_panel import TablePanel
 from wqdesk.gui.widgets.view_panel import Pictures
 from wqdesk.gui.widgets.view_tabs import Tab, ViewTabs
 from wqdesk.language import tr, tr_plural
+from wqdesk.presentation.chart_parts import pictures_of
 from wqdesk.presentation.columns import column
 from wqdesk.presentation.views import Section, View, empty_view
 

@@ -3,11 +3,12 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from wqdesk.gui.charts.card import ChartCard, pictures_of
+from wqdesk.gui.charts.card import ChartCard
 from wqdesk.gui.widgets.basic import Choice, across, described, down, link
 from wqdesk.gui.widgets.cards import GAP, Card, EmptyState
 from wqdesk.gui.widgets.table_panel import TablePanel
 from wqdesk.language import tr
+from wqdesk.presentation.chart_parts import pictures_of
 from wqdesk.presentation.views import View, empty_view
 
 
