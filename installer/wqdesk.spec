@@ -46,6 +46,8 @@ def modules(package: str) -> list[str]:
 
 datas = [entry for name in ("wqdesk", "pyogrio") for entry in collect_data_files(name)]
 datas += collect_data_files("qtawesome", includes=["fonts/phosphor-*"])
+# python-docx reaches its templates by way of parts/.., so that folder must exist too.
+datas += collect_data_files("docx", include_py_files=True, includes=["templates/*.*", "parts/__init__.py"])
 binaries = []
 if WINDOWS:
     datas, binaries = collect_delvewheel_libs_directory("pyogrio", datas=datas, binaries=binaries)

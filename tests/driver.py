@@ -87,6 +87,12 @@ class Driver:
         if settle:
             self.settle()
 
+    def export(self, suffix=".xlsx", settle=True):
+        """With the sections that the dialog ticks by itself."""
+        self.click("&Export report…")
+        self.dialog().formats[suffix].setChecked(True)
+        self.click("Export…", settle)
+
     def drop(self, *paths):
         self.window.open_paths(paths)
         self.settle()

@@ -91,7 +91,8 @@ class Feature:
     opens_on: Lazy | None = None
     """Project -> whether a project that has just been opened should start on this page"""
     background: Lazy | None = None
-    """(Project, the report's runs) -> sections that a report adds without a run"""
+    """(Project, the report's runs) -> what a report offers without a run: sections, or a report.contents.Part for one
+    that is slow or seldom wanted"""
     report_order: int = 50
     """The lowest comes first."""
 

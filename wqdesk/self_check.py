@@ -31,8 +31,9 @@ from wqdesk.models.settings import ModelSettings
 from wqdesk.project.opening import open_project
 from wqdesk.project.saving import save_project
 from wqdesk.project.state import Project
-from wqdesk.report.contents import report_sections
-from wqdesk.report.workbook import write_report
+from wqdesk.report.contents import Report, usual_report
+from wqdesk.report.formats import write_report
+from wqdesk.report.recognise import is_our_report
 from wqdesk.runtime.helper_process import HelperDied, HelperProcess
 from wqdesk.runtime.progress import no_progress
 from wqdesk.runtime.workers import pin_blas
@@ -85,10 +86,12 @@ def self_check(features: Sequence[Feature]) -> Iterator[str]:
         save_project(project, folder / "check.wqdesk")
         project, _ = open_project(folder / "check.wqdesk", features)
         yield _expect(project.adoption and not project.unreadable, tr("a project saves and opens"))
-        write_report(report_sections(project, project.runs, features), data, folder / "check.xlsx")
-        yield _expect(open_source(folder / "check.xlsx").grids, tr("a report is written and reads back"))
+        report = usual_report(project, project.runs, features)
+        write_report(report, folder / "check.xlsx")
+        yield _expect(open_source(folder / "check.xlsx").grids, tr("a workbook is written and reads back"))
         os.environ["WQDESK_HOME"] = name  # so that the analyst's own preferences stay as they are
         yield from _draw_pages(project, features)
+        yield from _write_briefs(report, folder)
     yield tr("The self-check passed.")
 
 
@@ -112,6 +115,17 @@ def _worker_process(data: ProjectData, settings: CompareSettings) -> str:
     except HelperDied:  # the usual advice about memory does not fit the sample
         found = None
     return _expect(found and not found.series[0].failures, tr("a worker process runs them too"))
+
+
+def _write_briefs(report: Report, folder: Path) -> Iterator[str]:
+    from wqdesk.gui.charts.for_briefs import draw
+
+    for name, what in (
+        ("check.docx", tr("a brief is written in Word")),
+        ("check.pdf", tr("a brief is written as a PDF")),
+    ):
+        write_report(report, folder / name, draw=draw)
+        yield _expect(is_our_report(folder / name), what)
 
 
 def _draw_pages(project: Project, features: Sequence[Feature]) -> Iterator[str]:

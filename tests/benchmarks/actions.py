@@ -145,7 +145,7 @@ def window_journey(folder, period):
     window.page.stops.tick([Stop("S3")])
     watch.time("plan and adopt", lambda: app.click("Judge this plan"), lambda: app.click("Adopt this plan"))
     watch.time("import and estimate", lambda: app.load(folder / "new.csv"))
-    watch.time("export the report", lambda: app.click("&Export report…"))
+    watch.time("export the report", lambda: app.export(".docx"))
     watch.time("grade", lambda: app.go("grade"), lambda: app.click("GB 3838-2002, rivers"))
     watch.time("classify", lambda: app.go("classify"), lambda: app.click("Compare classifiers"))
     watch.time("save", lambda: app.click("&Save"))

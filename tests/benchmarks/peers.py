@@ -29,7 +29,8 @@ from wqdesk.features.plan.analysis import plan
 from wqdesk.features.plan.results import PlanSettings
 from wqdesk.presentation.columns import column
 from wqdesk.presentation.views import Section, View
-from wqdesk.report.workbook import write_report
+from wqdesk.report.contents import Report
+from wqdesk.report.formats import write_report
 from wqdesk.runtime import workers
 
 SHALLOW = search.SearchGrid(search.SHALLOW_NODES["paper"])
@@ -228,7 +229,7 @@ class Peers:
             for index, name in enumerate(frame)
         ]
         sections = [Section("Compare", "Predictions", [], [View("predictions", "Predictions", columns)])]
-        ours, _ = best_of(1, lambda: write_report(sections, ProjectData(), self.folder / "ours.xlsx"))
+        ours, _ = best_of(1, lambda: write_report(Report(sections, [], ProjectData()), self.folder / "ours.xlsx"))
         theirs, _ = best_of(
             1,
             lambda: frame.to_excel(

@@ -63,5 +63,5 @@ def test_the_example_feature_reaches_the_window_and_a_saved_project(with_example
     assert page.inputs.values() == {"percentile": 80}
     assert page.tabs.panel.view["value"].values[0] == np.nanpercentile(table["temperature"], 80)
     replies.path = tmp_path / "r.xlsx"
-    again.click("&Export report…")
+    again.export()
     assert tr("Highest") in load_workbook(replies.path).sheetnames

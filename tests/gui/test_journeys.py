@@ -29,12 +29,12 @@ def pick(choice, value):
     choice.activated.emit(choice.currentIndex())
 
 
-def test_the_sample_becomes_a_report_in_five_clicks_with_the_command_lines_numbers(app, replies, tmp_path, wqdesk):
+def test_the_sample_becomes_a_report_in_seven_clicks_with_the_command_lines_numbers(app, replies, tmp_path, wqdesk):
     replies.path = tmp_path / "report"
     app.click("Open the sample")
     page = app.go("compare")
     app.click("Compare")
-    app.click("&Export report…")  # the fifth click is the file dialog's Save
+    app.export()  # three clicks, and the file dialog's Save
     assert len(page.body.lead.pictures[1].view) == len(MODELS)
     assert "Temperature at Farm Weir" in page.findChild(ChartCard).chart.title
     found = wqdesk.json("compare", "--sample", "--station=Farm Weir", "--parameter=temperature")["results"][0]["models"]
@@ -76,7 +76,7 @@ def test_import_plan_adopt_save_restart_estimate_export(launch, replies, tmp_pat
     assert set(found["Source"]) == {tr("estimated by {model}", model=tr("Blend"))}
     assert (found["Estimate"].to_numpy() - new[new["station"] == "S3"]["temperature"]).std() < 1
     replies.path = tmp_path / "report.xlsx"
-    app.click("&Export report…")
+    app.export()
     assert {tr("Estimates"), tr("Verdicts")} <= set(load_workbook(replies.path).sheetnames)
 
 
@@ -206,7 +206,7 @@ def test_a_report_that_cannot_be_written_gets_another_try(app, sample, replies, 
         "replace",
         lambda: replies.path.read_text() == "old" and replies.path.chmod(0o644) is None and "again",
     ]
-    app.click("&Export report…")
+    app.export()
     assert "read-only" in replies.asked[1]
     assert load_workbook(replies.path).sheetnames[0] == tr("Summary")
 

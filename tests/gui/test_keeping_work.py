@@ -9,7 +9,7 @@ from tests.rivers import river, saved, write_workbook
 from wqdesk.features.registry import FEATURES
 from wqdesk.project.opening import open_project
 from wqdesk.project.state import Project
-from wqdesk.report import workbook
+from wqdesk.report import formats
 
 
 def compare_once(app, seed=0):
@@ -48,12 +48,12 @@ def test_two_windows_on_one_project_lose_neither(launch, replies, project_file):
 def test_the_window_asks_before_replacing_an_unrelated_file(app, sample, replies, project_file, tmp_path):
     results = write_workbook(tmp_path / "y2019.xlsx", {"Results": [["station"]]})
     app.session.start_over(Project(sample))
-    for path, button, words in (
-        (results, "&Export report…", "not a report"),
-        (project_file, "&Save", "not the project"),
+    for path, act, words in (
+        (results, app.export, "not a report"),
+        (project_file, lambda: app.click("&Save"), "not the project"),
     ):
         before, replies.path, replies.answers = path.read_bytes(), path, [None]
-        app.click(button)
+        act()
         assert words in replies.asked[-1]
         assert path.read_bytes() == before
 
@@ -70,11 +70,11 @@ def test_deleting_a_run_can_be_undone(app, tmp_path):
 
 
 def test_closing_during_an_export_asks_and_can_wait(app, sample, replies, tmp_path, monkeypatch):
-    asked, write_report = Event(), workbook.write_report
-    monkeypatch.setattr(workbook, "write_report", lambda *arguments: asked.wait(30) and write_report(*arguments))
+    asked, write_report = Event(), formats.write_report
+    monkeypatch.setattr(formats, "write_report", lambda *arguments: asked.wait(30) and write_report(*arguments))
     app.session.start_over(Project(sample))
     replies.path, replies.answers = tmp_path / "r.xlsx", [lambda: asked.set() or "wait"]
-    app.click("&Export report…", settle=False)
+    app.export(settle=False)
     assert not app.window.close()
     app.settle()
     assert "still being written" in replies.asked[0]

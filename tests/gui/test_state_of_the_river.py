@@ -108,7 +108,7 @@ def test_a_report_holds_the_page_in_view_and_nothing_from_another_scope(loaded, 
     assert statistics.shown_runs() == []
     assert set(trends.result.samples.station_codes) == {"S1"}
     replies.path = tmp_path / "r.xlsx"
-    loaded.click("&Export report…")
+    loaded.export()
     assert tr("Test statistics") in load_workbook(replies.path).sheetnames
     assert loaded.session.project.runs == ()
 

@@ -1,24 +1,25 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 from openpyxl import Workbook, load_workbook
 
 from tests.gui import pictures
 from wqdesk.presentation.colours import ORANGE
-from wqdesk.report.chart_series import Placed, SpareCells
+from wqdesk.presentation.thinning import MOST_POINTS, simplified_lines
+from wqdesk.report.chart_data import ChartData
 from wqdesk.report.native_chart import native_chart
 
 
 @pytest.fixture
 def saved(tmp_path):
     def read_back(view):
-        book = Workbook()
-        spare = SpareCells(book.active, 1)
-        book.active.add_chart(native_chart(Placed(view.charts[0], view, [book.active]), spare))
-        for row in spare.rows:
-            book.active.append(row)
+        book = Workbook(write_only=True)
+        book.create_sheet("Chart").add_chart(native_chart(view.charts[0], view, ChartData(book.create_sheet("Data"))))
         book.save(tmp_path / "chart.xlsx")
-        sheet = load_workbook(tmp_path / "chart.xlsx").active
-        chart = sheet._charts[0]
-        chart.numbers = lambda source: [cell.value for cell in sheet[source.numRef.f.split("!")[1]][0]]
+        book = load_workbook(tmp_path / "chart.xlsx")
+        chart = book["Chart"]._charts[0]
+        chart.numbers = lambda source: [cell.value for cell in book["Data"][source.numRef.f.split("!")[1]][0]]
         return chart
 
     return read_back
@@ -40,7 +41,8 @@ def test_a_limit_and_a_logarithmic_axis(saved):
 def test_bars_carry_their_intervals_and_colours(saved, lying, direction):
     chart = saved(pictures.named_view(lying=lying))
     bars = chart.series[0]
-    assert (chart.barDir, bars.val.numRef.f, bars.cat.strRef.f) == (direction, "'Sheet'!$B$4:$B$8", "'Sheet'!$A$4:$A$8")
+    assert (chart.barDir, chart.numbers(bars.val)) == (direction, [3, 5, 4, 9, 6])
+    assert [point.v for point in bars.cat.strRef.strCache.pt] == pictures.NAMES
     assert chart.numbers(bars.errBars.plus) == pytest.approx([0.9, 1.5, 1.2, 2.7, 1.8])
     assert [point.idx for point in bars.dPt] == [3]
 
@@ -57,3 +59,23 @@ def test_a_map_colours_its_stations_and_has_a_key(saved):
     outfall = next(series for series in chart.series if series.tx.v == "Works Outfall")
     assert outfall.marker.spPr.solidFill.srgbClr == ORANGE[1:]
     assert legend_of(chart) == ["River", "Good", "Poor", "No result"]
+
+
+def test_bars_of_different_rows_stand_at_their_own_names(saved):
+    view = pictures.named_view()
+    (trace,) = view.charts[0].traces
+    halves = (replace(trace, rows=slice(0, 2)), replace(trace, rows=slice(2, 5)))
+    chart = saved(replace(view, charts=[replace(view.charts[0], traces=halves)]))
+    assert [chart.numbers(series.val) for series in chart.series] == [[3, 5, None, None, None], [None, None, 4, 9, 6]]
+    assert chart.overlap == 100
+
+
+def test_river_lines_are_simplified_without_leaving_their_course_or_joining():
+    along = np.linspace(0, 100, 50_000)
+    x = np.concatenate([along, [np.nan], along])
+    y = np.concatenate([np.sin(along / 5), [np.nan], 30 + np.sin(along / 5)])
+    rows = simplified_lines(x, y, 0.01)
+    assert 200 < len(rows) <= MOST_POINTS
+    first, second = np.split(rows, np.flatnonzero(np.isnan(x[rows])))
+    assert np.abs(np.interp(along, x[first], y[first]) - y[:50_000]).max() < 0.1
+    assert np.nanmin(y[second]) > 28

@@ -1,18 +1,12 @@
 import csv
 import io
-import zipfile
 from datetime import datetime
 
 import pytest
 from openpyxl import load_workbook
 
 from tests.rivers import river, saved
-from wqdesk.data.project_data import ProjectData
-from wqdesk.errors import Cancelled
-from wqdesk.features.registry import FEATURES
-from wqdesk.project.state import Project
-from wqdesk.report import chart_series, tables, workbook
-from wqdesk.report.contents import report_sections
+from wqdesk.report import tables, workbook
 
 AWKWARD = ["=1+1", "#N/A", "@x", "a\x01b/c\\[d]", "北門 <b>x</b>", "long " * 80 + "name"]
 
@@ -38,11 +32,9 @@ def test_the_reports_numbers_are_the_command_lines(wqdesk, tmp_path):
     assert "simulated" in book["Summary"]["A3"].value
     assert [
         cell.hyperlink.location.split("'")[1] for cell in book["Contents"]["A"] if cell.hyperlink
-    ] == book.sheetnames[2:]
+    ] == book.sheetnames[2:-1]
     record = {row["Item"]: row["Value"] for row in table_of(book["Record"])}
     assert (record["Seed"], len(record["SHA-256"])) == ("7", 64)
-    series = book["Compare charts"]._charts[0].series
-    assert {one.yVal.numRef.f.split("!")[0] for one in series} == {"'Predictions'"}
     assert all(
         book[name].freeze_panes and book[name].auto_filter.ref for name in ("Models", "Predictions", "Correlations")
     )
@@ -63,8 +55,7 @@ def test_users_text_stays_text(wqdesk, tmp_path):
 
 
 def test_a_long_table_goes_on_over_several_sheets(wqdesk, tmp_path, monkeypatch):
-    for module in (workbook, chart_series):
-        monkeypatch.setattr(module, "MOST_ROWS", 250)
+    monkeypatch.setattr(workbook, "MOST_ROWS", 250)
     wqdesk(
         "compare",
         saved(river(periods=60, gaps=0), tmp_path / "r.csv"),
@@ -87,16 +78,39 @@ def test_a_report_that_cannot_be_written_loses_nothing(wqdesk, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["old.xlsx", "r.csv"]
 
 
-def test_a_cancelled_export_leaves_the_old_file_and_no_drafts(sample: ProjectData, tmp_path, monkeypatch):
-    def cancel(done):
-        if done > 0.5:
-            raise Cancelled
+def test_charts_keep_their_own_numbers_on_a_sheet_that_neither_prints_nor_sorts(wqdesk, tmp_path):
+    wqdesk("plan", "--sample", "--close=Lower Ford", "--models=linear", "--report", tmp_path / "r.xlsx")
+    book = load_workbook(tmp_path / "r.xlsx")
+    data = book["Chart data"]
+    assert (data.sheet_state, data.protection.sheet, data.auto_filter.ref) == ("hidden", True, None)
+    assert (book.active.title, len(book.active._charts)) == ("Summary", 1)
+    series = [one for sheet in book for chart in sheet._charts for one in chart.series]
+    assert len(series) > 30
+    for source in (source.numRef for one in series for source in (one.xVal, one.yVal)):
+        sheet, _, cells = source.f.partition("!")
+        found = data[cells][0] if ":" in cells else [data[cells.replace("$", "")]]
+        in_cells = {index: cell.value for index, cell in enumerate(found) if cell.value is not None}
+        assert sheet == "'Chart data'"
+        assert {point.idx: point.v for point in source.numCache.pt} == pytest.approx(in_cells, rel=1e-14)
 
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    sections = report_sections(Project(sample), [], FEATURES)
-    workbook.write_report(sections, sample, tmp_path / "r.xlsx")
-    before = (tmp_path / "r.xlsx").read_bytes()
-    with pytest.raises(Cancelled):
-        workbook.write_report(sections, sample, tmp_path / "r.xlsx", cancel)
-    assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
-    assert zipfile.is_zipfile(tmp_path / "r.xlsx")
+
+def test_it_holds_only_the_sections_that_were_chosen(wqdesk, tmp_path):
+    def sheets(*options):
+        wqdesk(
+            "plan", "--sample", "--close=Lower Ford:pH", "--models=linear", "--report", tmp_path / "r.xlsx", *options
+        )
+        return set(load_workbook(tmp_path / "r.xlsx").sheetnames)
+
+    optional = {"Verdicts", "Coverage", "Correlations", "Distances"}
+    assert sheets() & optional == {"Verdicts", "Coverage"}
+    assert sheets("--sections=plan,distances") & optional == {"Verdicts", "Distances"}
+    assert sheets("--sections=all") >= optional
+    assert "correlations" in wqdesk.refusal("read", "--sample", "--sections=maps", "--report", tmp_path / "r.xlsx")
+
+
+def test_a_long_table_prints_only_its_start_and_says_so(wqdesk, tmp_path):
+    wqdesk("compare", saved(river(), tmp_path / "r.csv"), "--models=linear", "--report", tmp_path / "r.xlsx")
+    book = load_workbook(tmp_path / "r.xlsx")
+    assert book["Predictions"].print_area.endswith("$28")
+    assert f"all {len(table_of(book['Predictions'])):,} rows" in book["Predictions"]["A2"].value
+    assert not book["Recommendations"].print_area

@@ -148,7 +148,12 @@ def add_output(parser: Parser) -> None:
     from wqdesk.models.settings import ModelSettings
 
     parser.add_argument("--json", action="store_true", help=tr("print JSON, and nothing else"))
-    parser.add_argument("--report", type=Path, metavar="OUT.xlsx", help=tr("write the Excel report"))
+    parser.add_argument(
+        "--report", type=Path, metavar="OUT", help=tr("write the brief as .docx or .pdf, or the workbook as .xlsx")
+    )
+    parser.add_argument("--title", default="", metavar="TEXT", help=tr("of the report"))
+    parser.add_argument("--author", default="", metavar="NAME", help=tr("of the report"))
+    parser.add_argument("--sections", default="", metavar="A,B", help=tr("of the report, or all"))
     parser.add_argument("--overwrite", action="store_true", help=tr("let an output replace an unrelated file"))
     add_settings(parser, ModelSettings, ("seed",))
 

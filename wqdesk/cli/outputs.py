@@ -6,6 +6,7 @@ from pathlib import Path
 
 from wqdesk.errors import InputError
 from wqdesk.language import tr
+from wqdesk.report.formats import format_of
 from wqdesk.report.recognise import is_our_report
 
 _INPUT_OPTIONS = {"network", "river_lines", "apply", "standard", "costs"}
@@ -32,6 +33,8 @@ def check_outputs(options: Namespace, project: Path | None, spreadsheets: Sequen
                     path=report,
                 )
             )
+    if report:
+        format_of(report)
     if save and save.exists():
         _refuse_inputs(save, inputs)
         if not options.overwrite and not _is_among(save, list(filter(None, [project]))):

@@ -10,6 +10,7 @@ from typing import Any
 from wqdesk.cli.options import given_settings
 from wqdesk.cli.outputs import check_outputs
 from wqdesk.cli.receipt import tell_receipt
+from wqdesk.cli.report import write_asked_report
 from wqdesk.cli.setup_options import with_options
 from wqdesk.cli.terminal import printable, progress_line, require_output, tell
 from wqdesk.data.editing import new_conflicts, with_corrections
@@ -28,7 +29,7 @@ from wqdesk.presentation.views import Section, View
 from wqdesk.project.opening import open_project
 from wqdesk.project.saving import SUFFIX, SavedFile, save_project
 from wqdesk.project.state import Project
-from wqdesk.report.contents import report_sections
+from wqdesk.report.contents import report_parts
 
 
 class Request:
@@ -118,12 +119,8 @@ class Request:
     def report(self, project: Project) -> None:
         """Write the report, if one was asked for, on the runs that this command made."""
         if self.options.report:
-            from wqdesk.report.workbook import write_report
-
-            sections = report_sections(project, project.runs[self._held_runs :], self.features)
-            with progress_line(tr("Writing the report")) as progress:
-                write_report(sections, project.data, self.options.report, progress)
-            tell(tr("Wrote {path}", path=self.options.report))
+            parts = report_parts(project, project.runs[self._held_runs :], self.features, self.feature)
+            write_asked_report(self.options, parts, project.data)
 
     def show(self, section: Section, as_json: Callable[[], Any], views: Sequence[str] = ()) -> None:
         """Print the JSON, or else the answer and the views with these keys: by default, the first."""

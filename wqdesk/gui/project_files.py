@@ -1,12 +1,14 @@
 """Opening, saving and exporting, without losing anybody's work."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from wqdesk.feature import Feature
 from wqdesk.gui import preferences
 from wqdesk.gui.recovery import Recovery, origin_of
 from wqdesk.gui.session import Session
@@ -15,9 +17,11 @@ from wqdesk.language import tr
 from wqdesk.runtime.progress import Progress
 
 if TYPE_CHECKING:
+    from wqdesk.gui.export_dialog import ExportChoices
     from wqdesk.project.run import Run
     from wqdesk.project.saving import SavedFile
     from wqdesk.project.state import Project
+    from wqdesk.report.contents import Part
 
 Then = Callable[[], object]
 
@@ -133,26 +137,50 @@ class ProjectFiles(QObject):
         path = opened.path if opened and not rename else None
         self.write(destination, lambda path, progress: save_project(project, path, progress, opened), saved, path)
 
-    def export_report(self, runs: "Sequence[Run]") -> None:
-        from wqdesk.report.recognise import is_our_report
-
+    def export_report(self, runs: "Sequence[Run]", focus: Feature | None) -> None:
+        """`focus` is the feature whose page is on show."""
         project, features = self.session.project, self.session.features
 
-        def work(path: Path, progress: Progress) -> None:
-            from wqdesk.report.contents import report_sections
-            from wqdesk.report.workbook import write_report
+        def list_parts(progress: Progress) -> "list[Part]":
+            from wqdesk.report.contents import offered_parts
 
-            write_report(report_sections(project, runs, features), project.data, path, progress)
+            return offered_parts(project, runs, features, focus)
+
+        def ask(parts: "list[Part]") -> None:
+            from wqdesk.gui.export_dialog import ExportDialog, remembered_choices
+
+            dialog = ExportDialog(self.widget, parts, remembered_choices(project.choices))
+            dialog.accepted.connect(lambda: self._write_report(project, dialog.chosen_parts(), dialog.choices()))
+            dialog.open()
+            dialog.accepted.connect(dialog.deleteLater)
+            dialog.rejected.connect(dialog.deleteLater)
+
+        self.session.run(tr("Preparing the report"), list_parts, ask)
+
+    def _write_report(self, project: "Project", parts: "Sequence[Part]", choices: "ExportChoices") -> None:
+        from wqdesk.gui.charts.for_briefs import Draughtsman
+        from wqdesk.gui.export_dialog import CHOICES_KEY, FILE_KINDS, remembered_choices
+        from wqdesk.report.contents import report_of
+        from wqdesk.report.formats import write_report
+        from wqdesk.report.recognise import is_our_report
+
+        held = self.session.project
+        if choices != remembered_choices(held.choices):
+            self.session.update(replace(held, choices=held.choices | {CHOICES_KEY: asdict(choices)}))
+        draughtsman = self.findChild(Draughtsman) or Draughtsman(self)
+
+        def work(path: Path, progress: Progress) -> None:
+            report = report_of(parts, project.data, choices.title, choices.author)
+            write_report(report, path, progress, draughtsman.draw_for_worker)
 
         def replacing(path: Path) -> str:
             if is_our_report(path):
                 return tr("{name} is an earlier report.", name=path.name)
             return tr("{name} is not a report as wqdesk wrote it. Replacing it destroys what it holds.", name=path.name)
 
-        name = tr("{project} report", project=self._stem()) + ".xlsx"
-        self.write(
-            dialogs.Destination(tr("Export the report"), name, tr("Excel workbooks") + " (*.xlsx)", replacing), work
-        )
+        name = tr("{project} report", project=self._stem()) + choices.format
+        kinds = f"{tr(FILE_KINDS[choices.format])} (*{choices.format})"
+        self.write(dialogs.Destination(tr("Export the report"), name, kinds, replacing), work)
 
     def write(
         self,

@@ -35,6 +35,8 @@ class View:
     """How many columns the terminal prints, if not all."""
     summary_columns: Sequence[str] = ()
     """The keys of the five or so columns that a brief shows of the table, and a workbook's first page."""
+    hint: str = ""
+    """What a click on its picture does. The window adds it to the note, and a report does not."""
 
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
@@ -67,6 +69,13 @@ class Figure(NamedTuple):
     value: str
     note: str = ""
     needs_action: bool = False
+
+
+class FinePrint(NamedTuple):
+    """A setting or a method that the workbook records, and a brief leaves out."""
+
+    name: str
+    text: str
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,11 +1,11 @@
 """The Excel series that draw a chart's traces, limits and key."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from openpyxl.chart import Reference
-from openpyxl.chart.data_source import AxDataSource, NumDataSource, NumRef, StrRef
+import pandas as pd
+from openpyxl.chart.data_source import AxDataSource, NumDataSource
 from openpyxl.chart.error_bar import ErrorBars
 from openpyxl.chart.label import DataLabelList
 from openpyxl.chart.marker import DataPoint, Marker
@@ -18,112 +18,144 @@ from openpyxl.drawing.text import CharacterProperties, Paragraph, ParagraphPrope
 from wqdesk.presentation.chart_parts import lies_down, value_keys
 from wqdesk.presentation.charts import Chart, KeyEntry, Limit, Trace
 from wqdesk.presentation.colours import INK
+from wqdesk.presentation.thinning import MOST_POINTS, simplified_lines, thinned
 from wqdesk.presentation.views import View
 from wqdesk.report import cells
-from wqdesk.report.tables import HEADER_ROW, MOST_ROWS, excel_days
+from wqdesk.report.chart_data import ChartData
+from wqdesk.report.tables import excel_days
 
-_MOST_LABELS = 120
+_MOST_LABELS = 60
+_MAP_CELLS = 400
 _POINT, _UPRIGHT = 12_700, -90 * 60_000
 _SYMBOLS = {"points": "circle", "hollow": "diamond", "crosses": "x", "estimate": "diamond", "boxes": "dash"}
-
-
-class Placed(NamedTuple):
-    chart: Chart
-    view: View
-    sheets: list[Any]
-    """The view's table, which takes more than one sheet if it is very long."""
-
-
-class SpareCells:
-    """Numbers that a chart needs and its table lacks, such as a limit. LibreOffice only plots what is in cells."""
-
-    FIRST_COLUMN = 27
-    _MOST = 16_000
-
-    def __init__(self, sheet: Any, first_row: int) -> None:
-        self.sheet, self.first_row = sheet, first_row
-        self.rows: list[list[float | None]] = []
-
-    def holding(self, values: np.ndarray) -> NumRef:
-        """Each set of values gets a row, far to the right of what is printed."""
-        numbers = [value if np.isfinite(value) else None for value in values[: self._MOST].tolist()] or [None]
-        row, last = self.first_row + len(self.rows), self.FIRST_COLUMN + len(numbers) - 1
-        self.rows.append([None] * (self.FIRST_COLUMN - 1) + numbers)
-        return NumRef(str(Reference(self.sheet, self.FIRST_COLUMN, row, last, row)))
+_NO_ROW = -1
 
 
 def font(size: int) -> RichText:
     return RichText(p=[Paragraph(pPr=ParagraphProperties(defRPr=CharacterProperties(sz=size)))])
 
 
-def trace_series(trace: Trace, placed: Placed, by_name: bool, spare: SpareCells) -> list[Any]:
-    view = placed.view
-    rows = range(len(view))[trace.rows]
-    own = value_keys(trace, lies_down(placed.chart, view))[0]
-    if not rows:
-        return []
-    if trace.labels and not by_name and len(rows) <= _MOST_LABELS:
-        return [_labelled_point(trace, row, placed) for row in rows]
-    series = _series(trace, own, placed, by_name)
-    series.dPt = [_coloured_point(trace, index, fill) for index, fill in enumerate(_fills(trace, view)) if fill]
-    if trace.style == "band":
-        return [series, _series(replace(trace, name=""), trace.upper, placed, by_name)]
+class SeriesMaker:
+    """In a chart `by_name`, every series has one point for each name along the axis, in the same order."""
 
-    def error_bars(low: str, high: str, line: LineProperties) -> ErrorBars:
-        values = {key: view[key].values[trace.rows] for key in (own, low, high)}
-        return ErrorBars(
-            errDir=None if by_name else "y",
-            errValType="cust",
-            noEndCap=True,
-            plus=NumDataSource(spare.holding(values[high] - values[own])),
-            minus=NumDataSource(spare.holding(values[own] - values[low])),
-            spPr=GraphicalProperties(ln=line),
-        )
+    def __init__(self, chart: Chart, view: View, data: ChartData) -> None:
+        self.chart, self.view, self.data = chart, view, data
+        self.lying = lies_down(chart, view)
+        self.places = view[chart.traces[0].y if self.lying else chart.traces[0].x]
+        solid = any(trace.style in {"bars", "boxes"} for trace in chart.traces)
+        self.by_name = solid or self.places.kind == "text"
+        self.names = self._names() if self.by_name else []
 
-    thin = LineProperties(w=_POINT, solidFill=_hex(INK))
-    if trace.style == "boxes":  # the box is a very thick error bar, and the whiskers a thin one
-        thick = LineProperties(w=12 * _POINT, cap="flat", solidFill=_hex(trace.colour))
-        series.errBars = error_bars(trace.lower, trace.upper, thick)
-        median = _series(replace(trace, name="", colour=INK), own, placed, by_name)
-        median.errBars = error_bars(*trace.whiskers, thin) if trace.whiskers else None
-        return [series, median]
-    if trace.lower:
-        series.errBars = error_bars(trace.lower, trace.upper, thin)
-    return [series]
+    def of_trace(self, trace: Trace) -> list[Any]:
+        rows, own = self._rows(trace), value_keys(trace, self.lying)[0]
+        if not np.isfinite(self._numbers(own, rows)).any():
+            return []
+        if trace.labels and not self.by_name and len(rows) <= _MOST_LABELS:
+            return [self._labelled_point(trace, row) for row in rows]
+        series = self._series(trace, own, rows)
+        series.dPt = [_coloured_point(trace, at, fill) for at, fill in enumerate(self._fills(trace, rows)) if fill]
+        if trace.style == "band":
+            return [series, self._series(replace(trace, name=""), trace.upper, rows)]
 
+        def error_bars(low: str, high: str, line: LineProperties) -> ErrorBars:
+            middle = self._numbers(own, rows)
+            return ErrorBars(
+                errDir=None if self.by_name else "y",
+                errValType="cust",
+                noEndCap=True,
+                plus=NumDataSource(self.data.numbers(self._numbers(high, rows) - middle)),
+                minus=NumDataSource(self.data.numbers(middle - self._numbers(low, rows))),
+                spPr=GraphicalProperties(ln=line),
+            )
 
-def limit_series(limit: Limit, names: int, x: np.ndarray | None, spare: SpareCells) -> Any:
-    """Across `x`, or without it across a chart of `names` names."""
-    if x is None:
-        series = Series(val=NumDataSource(spare.holding(np.full(names, limit.value))))
-    else:
-        ends = np.array([x.min(), x.max()]) if len(x) else x
-        ends = excel_days(ends) if ends.dtype.kind == "M" else ends
-        series = XYSeries(
-            xVal=AxDataSource(spare.holding(ends)), yVal=NumDataSource(spare.holding(np.full(2, limit.value)))
-        )
-    return _styled(series, Trace(limit.name, "", "", "dashed", limit.colour))
+        thin = LineProperties(w=_POINT, solidFill=_hex(INK))
+        if trace.style == "boxes":  # the box is a very thick error bar, and the whiskers a thin one
+            thick = LineProperties(w=12 * _POINT, cap="flat", solidFill=_hex(trace.colour))
+            series.errBars = error_bars(trace.lower, trace.upper, thick)
+            median = self._series(replace(trace, name="", colour=INK), own, rows)
+            median.errBars = error_bars(*trace.whiskers, thin) if trace.whiskers else None
+            return [series, median]
+        if trace.lower:
+            series.errBars = error_bars(trace.lower, trace.upper, thin)
+        return [series]
 
+    def of_limit(self, limit: Limit) -> Any:
+        look = Trace(limit.name, "", "", "dashed", limit.colour)
+        if self.by_name:
+            return self._plain(look, np.zeros(0), np.full(len(self.names), limit.value))
+        x = np.concatenate([self._numbers(trace.x, self._own_rows(trace)) for trace in self.chart.traces])
+        ends = np.array([np.fmin.reduce(x, initial=np.inf), np.fmax.reduce(x, initial=-np.inf)])
+        return self._plain(look, ends, np.full(2, limit.value))
 
-def key_series(entry: KeyEntry, spare: SpareCells) -> Any:
-    """A series without points, which only shows in the legend."""
-    series = XYSeries(yVal=NumDataSource(spare.holding(np.full(1, np.nan))))
-    return _styled(series, Trace(entry.name, "", "", "points", entry.colour, weight=2))
+    def of_key(self, entry: KeyEntry) -> Any:
+        """A series without points, which only shows in the legend."""
+        nothing = np.full(1, np.nan)
+        return self._plain(Trace(entry.name, "", "", "points", entry.colour, weight=2), nothing, nothing)
 
+    def side_by_side(self) -> bool:
+        """Whether two traces have a bar at the same name."""
+        if not self.by_name:
+            return False
+        bars = [trace for trace in self.chart.traces if trace.style == "bars"]
+        drawn = [np.isfinite(self._numbers(value_keys(trace, self.lying)[0], self._rows(trace))) for trace in bars]
+        return bool(np.any(np.sum(drawn, axis=0) > 1))
 
-def _series(trace: Trace, value_key: str, placed: Placed, by_name: bool) -> Any:
-    view = placed.view
-    place_key = trace.y if lies_down(placed.chart, view) else trace.x
-    first, stop, _ = trace.rows.indices(len(view))
-    sheet, offset = placed.sheets[first // MOST_ROWS], first // MOST_ROWS * MOST_ROWS
-    rows = {"min_row": first - offset + HEADER_ROW + 1, "max_row": min(stop - offset, MOST_ROWS) + HEADER_ROW}
-    places, values = (
-        str(Reference(sheet, min_col=view.columns.index(view[key]) + 1, **rows)) for key in (place_key, value_key)
-    )
-    along = AxDataSource(strRef=StrRef(places)) if view[place_key].kind == "text" else AxDataSource(NumRef(places))
-    source = NumDataSource(NumRef(values))
-    series = Series(cat=along, val=source) if by_name else XYSeries(xVal=along, yVal=source)
-    return _styled(series, replace(trace, name=trace.name or view[value_key].title))
+    def _own_rows(self, trace: Trace) -> np.ndarray:
+        return np.arange(*trace.rows.indices(len(self.view)))
+
+    def _names(self) -> list[str]:
+        rows = np.concatenate([self._own_rows(trace) for trace in self.chart.traces])
+        if self.places.kind != "text":
+            rows = rows[np.argsort(self.places.values[rows], kind="stable")]
+        firsts = rows[~pd.Index(self.places.values[rows]).duplicated()]
+        return list(filter(None, dict.fromkeys(map(self.places.text, firsts[:MOST_POINTS]))))
+
+    def _rows(self, trace: Trace) -> np.ndarray:
+        """The view's row for each point of a series."""
+        rows = self._own_rows(trace)
+        if self.by_name:
+            row_of = {self.places.text(row): row for row in rows}
+            return np.array([row_of.get(name, _NO_ROW) for name in self.names], int)
+        if len(rows) <= MOST_POINTS:
+            return rows
+        x, y = self._numbers(trace.x, rows), self._numbers(trace.y, rows)
+        span = np.fmin.reduce(x), np.fmax.reduce(x)
+        if self.chart.is_map and trace.style in {"line", "dashed"}:
+            return rows[simplified_lines(x, y, (span[1] - span[0]) / _MAP_CELLS or 1)]
+        return rows[thinned(trace.style, x, y, span)]
+
+    def _numbers(self, key: str, rows: np.ndarray) -> np.ndarray:
+        column = self.view[key]
+        values = excel_days(column.values[rows]) if column.kind == "date" else column.values[rows]
+        return np.where(rows == _NO_ROW, np.nan, values)
+
+    def _fills(self, trace: Trace, rows: np.ndarray) -> list[str]:
+        fills = self.view[trace.colours].fills if trace.colours else None
+        return [] if fills is None else list(np.where(rows == _NO_ROW, "", fills[rows]))
+
+    def _series(self, trace: Trace, value_key: str, rows: np.ndarray) -> Any:
+        x = np.zeros(0) if self.by_name else self._numbers(trace.x, rows)
+        named = replace(trace, name=trace.name or self.view[value_key].title)
+        return self._plain(named, x, self._numbers(value_key, rows))
+
+    def _plain(self, look: Trace, x: np.ndarray, values: np.ndarray) -> Any:
+        source = NumDataSource(self.data.numbers(values))
+        if self.by_name:
+            return _styled(Series(cat=AxDataSource(strRef=self.data.names(self.names)), val=source), look)
+        return _styled(XYSeries(xVal=AxDataSource(self.data.numbers(x)), yVal=source), look)
+
+    def _labelled_point(self, trace: Trace, row: int) -> Any:
+        """A series can show its own name beside its one point."""
+        rows = np.array([row])
+        colour = next(filter(None, self._fills(trace, rows)), trace.colour)
+        point = replace(trace, name=self.view[trace.labels].text(row) or " ", colour=colour)
+        series = self._series(point, trace.y, rows)
+        hidden = dict.fromkeys(("showVal", "showCatName", "showLegendKey", "showPercent"), False)
+        side = "b" if trace.style == "labels" else "t"
+        series.dLbls = DataLabelList(showSerName=True, dLblPos=side, txPr=font(800), **hidden)
+        if self.chart.bare and not self.chart.is_map:  # upright, so that neighbours on one stem do not overlap
+            series.dLbls.txPr.bodyPr.rot = _UPRIGHT
+        return series
 
 
 def _styled(series: Any, trace: Trace) -> Any:
@@ -149,28 +181,10 @@ def _marker(trace: Trace, colour: str) -> Marker:
     return Marker(_SYMBOLS.get(trace.style, "none"), max(round(size), 2), look)
 
 
-def _labelled_point(trace: Trace, row: int, placed: Placed) -> Any:
-    """A series can show its own name beside its one point."""
-    point = replace(trace, name=placed.view[trace.labels].text(row) or " ", rows=slice(row, row + 1))
-    point = replace(point, colour=next(filter(None, _fills(point, placed.view)), trace.colour))
-    series = _series(point, trace.y, placed, by_name=False)
-    hidden = dict.fromkeys(("showVal", "showCatName", "showLegendKey", "showPercent"), False)
-    side = "b" if trace.style == "labels" else "t"
-    series.dLbls = DataLabelList(showSerName=True, dLblPos=side, txPr=font(800), **hidden)
-    if placed.chart.bare and not placed.chart.is_map:  # upright, so that neighbours on one stem do not overlap
-        series.dLbls.txPr.bodyPr.rot = _UPRIGHT
-    return series
-
-
 def _coloured_point(trace: Trace, index: int, fill: str) -> DataPoint:
     if trace.style == "bars":
         return DataPoint(index, invertIfNegative=False, spPr=GraphicalProperties(solidFill=_hex(fill)))
     return DataPoint(index, marker=_marker(trace, fill))
-
-
-def _fills(trace: Trace, view: View) -> list[str]:
-    fills = view[trace.colours].fills if trace.colours else None
-    return [] if fills is None else list(fills[trace.rows])
 
 
 def _hex(colour: str) -> str:

@@ -1,58 +1,58 @@
 """A sheet of charts."""
 
-from itertools import accumulate
+from collections.abc import Sequence
 from typing import Any
 
 from openpyxl.worksheet.pagebreak import Break
 
 from wqdesk.language import tr
 from wqdesk.presentation.chart_parts import lies_down
+from wqdesk.presentation.charts import Chart
+from wqdesk.presentation.views import View
 from wqdesk.report import cells
-from wqdesk.report.chart_series import Placed, SpareCells
+from wqdesk.report.chart_data import ChartData
 from wqdesk.report.native_chart import native_chart
 from wqdesk.runtime.progress import Progress
 
-MOST_CHARTS = 400
-_WIDTH_CM, _HEIGHT_CM, _ROWS_EACH = 18.5, 8.1, 16
+MOST_CHARTS = 12
+ROWS_OF_A_SLOT, ROW_POINTS = 16, 15
+_WIDTH_CM, _HEIGHT_CM = 18.5, 8.1
 _SLOTS_A_PAGE = 3
 
 
-def write_charts(sheet: Any, title: str, charts: list[Placed], progress: Progress) -> None:
-    """One below the other, three to a page, after a linked list where there are many."""
+def write_charts(sheet: Any, charts: Sequence[tuple[Chart, View]], data: ChartData, progress: Progress) -> None:
+    """One below the other, three to a page."""
     shown = charts[:MOST_CHARTS]
     cells.set_up_page(sheet, landscape=False)
-    sheet.column_dimensions["A"].width, sheet.sheet_format.defaultRowHeight = 98, 15
+    sheet.column_dimensions["A"].width, sheet.sheet_format.defaultRowHeight = 98, ROW_POINTS
     sheet.sheet_format.customHeight = True
     sheet.row_dimensions[1].height = 22
-    sheet.append([cells.link_cell(sheet, title, "Contents", look=cells.TITLE)])
-    note = ""
+    sheet.append([cells.link_cell(sheet, sheet.title, cells.contents_title(), look=cells.TITLE)])
     if len(charts) > len(shown):
         note = tr(
             "The first {shown} of {count:,} charts. The tables hold everything.", shown=MOST_CHARTS, count=len(charts)
         )
-    sheet.append([cells.text_cell(sheet, note, cells.NOTE)])
-    listed = len(shown) if len(shown) > 12 else 0
-    first = 3 + listed
-    slots = list(accumulate(map(_slots, shown), initial=0))
-    for placed, slot in zip(shown[:listed], slots, strict=False):
-        sheet.append([cells.link_cell(sheet, placed.chart.title, sheet.title, first + slot * _ROWS_EACH)])
-    spare = SpareCells(sheet, first)
-    page_start = -_SLOTS_A_PAGE if listed else 0
-    for placed, slot in zip(shown, slots, strict=False):
-        progress(slot / slots[-1])
-        row = first + slot * _ROWS_EACH
-        if slot + _slots(placed) > page_start + _SLOTS_A_PAGE:
+        sheet.append([cells.text_cell(sheet, note, cells.NOTE)])
+    row, slots_used = 3, 0
+    for index, (chart, view) in enumerate(shown):
+        progress(index / len(shown))
+        slots = slots_of(chart, view)
+        if slots_used + slots > _SLOTS_A_PAGE:
             sheet.row_breaks.append(Break(row - 1))
-            page_start = slot
-        native = native_chart(placed, spare)
-        native.width, native.height = _WIDTH_CM, _HEIGHT_CM * _slots(placed)
-        sheet.add_chart(native, f"A{row}")
-    for numbers in spare.rows:
-        sheet.append(numbers)
-    sheet.print_area = f"A1:A{first + slots[-1] * _ROWS_EACH - 1}"
+            slots_used = 0
+        add_chart(sheet, row, chart, view, data)
+        row += slots * ROWS_OF_A_SLOT
+        slots_used += slots
+    sheet.print_area = f"A1:A{row - 1}"
 
 
-def _slots(placed: Placed) -> int:
+def add_chart(sheet: Any, row: int, chart: Chart, view: View, data: ChartData) -> None:
+    native = native_chart(chart, view, data)
+    native.width, native.height = _WIDTH_CM, _HEIGHT_CM * slots_of(chart, view)
+    sheet.add_chart(native, f"A{row}")
+
+
+def slots_of(chart: Chart, view: View) -> int:
     """A map, a diagram or a long list of bars takes the room of two charts."""
-    long_list = lies_down(placed.chart, placed.view) and len(placed.view) > 10
-    return 2 if placed.chart.bare or long_list else 1
+    long_list = lies_down(chart, view) and len(view) > 12
+    return 2 if chart.bare or long_list else 1

@@ -1,8 +1,10 @@
-"""A project's results as the sections of a report."""
+"""What a report can hold, and what it holds unless the analyst says otherwise."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
+from wqdesk.data.project_data import ProjectData
 from wqdesk.feature import Feature
 from wqdesk.language import day_text, tr
 from wqdesk.presentation.views import Section
@@ -10,18 +12,91 @@ from wqdesk.project.run import Run
 from wqdesk.project.state import Project
 
 
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A section on offer. It is worked out only if it is chosen."""
+
+    key: str
+    """What --sections and a project's remembered choices call it."""
+    title: str
+    build: Callable[[], Section]
+    usual: bool = True
+    is_finding: bool = False
+    """It answers a question of the analyst's, where the others say what the answers rest on."""
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    findings: Sequence[Section]
+    background: Sequence[Section]
+    data: ProjectData
+    own_title: str = ""
+    author: str = ""
+
+    @property
+    def sections(self) -> list[Section]:
+        return [*self.findings, *self.background]
+
+    @property
+    def title(self) -> str:
+        if self.own_title:
+            return self.own_title
+        return self.findings[0].question if len(self.findings) == 1 else tr("Water-quality findings")
+
+
 def latest_runs(runs: Sequence[Run]) -> list[Run]:
     """The last run of each feature."""
     return list({run.feature: run for run in runs}.values())
 
 
-def report_sections(project: Project, runs: Sequence[Run], features: Sequence[Feature]) -> list[Section]:
-    ordered = sorted(runs, key=lambda run: run.feature.report_order)
-    sections = [section_with_status(project, run) for run in ordered]
+def report_parts(
+    project: Project, runs: Sequence[Run], features: Sequence[Feature], focus: Feature | None = None
+) -> list[Part]:
+    """`focus` is the page or command at hand. If it has no run, all that it offers without one is wanted."""
+    parts = _run_parts(project, runs)
+    if any(run.feature is focus for run in runs):
+        focus = None
     for feature in sorted(features, key=lambda feature: feature.report_order):
-        if feature.background:
-            sections += feature.background(project, runs)
-    return sections
+        for offer in feature.background(project, runs) if feature.background else ():
+            part = offer if isinstance(offer, Part) else Part(feature.key, offer.title, partial(replace, offer))
+            parts.append(replace(part, usual=True, is_finding=not runs) if feature is focus else part)
+    return parts
+
+
+def offered_parts(
+    project: Project, runs: Sequence[Run], features: Sequence[Feature], focus: Feature | None
+) -> list[Part]:
+    """For the window, which offers every run. Where the page on show has some, only those are ticked."""
+    own = [run for run in runs if _share_a_page(run.feature, focus)] or runs
+    others = _run_parts(project, [run for run in runs if run not in own])
+    return [*report_parts(project, own, features, focus), *(replace(part, usual=False) for part in others)]
+
+
+def _run_parts(project: Project, runs: Sequence[Run]) -> list[Part]:
+    return [
+        Part(run.feature.key, _run_title(run), partial(section_with_status, project, run), is_finding=True)
+        for run in sorted(runs, key=lambda run: run.feature.report_order)
+    ]
+
+
+def _share_a_page(feature: Feature, other: Feature | None) -> bool:
+    return bool(other and other.sidebar and feature.sidebar and feature.sidebar.key == other.sidebar.key)
+
+
+def report_of(parts: Sequence[Part], data: ProjectData, title: str = "", author: str = "") -> Report:
+    findings = [part.build() for part in parts if part.is_finding]
+    background = [part.build() for part in parts if not part.is_finding]
+    if not findings:
+        findings, background = background, []
+    return Report(findings, background, data, " ".join(title.split()), " ".join(author.split()))
+
+
+def usual_report(project: Project, runs: Sequence[Run], features: Sequence[Feature]) -> Report:
+    return report_of([part for part in report_parts(project, runs, features) if part.usual], project.data)
+
+
+def report_sections(project: Project, runs: Sequence[Run], features: Sequence[Feature]) -> list[Section]:
+    return usual_report(project, runs, features).sections
 
 
 def section_with_status(project: Project, run: Run) -> Section:
@@ -32,5 +107,11 @@ def section_with_status(project: Project, run: Run) -> Section:
         status = tr("This is the adopted plan, as judged on the data held on {day}.", day=day_text(adoption.adopted))
         return replace(section, answer=[*section.answer, status])
     if why := project.why_out_of_date(run):
-        return replace(section, answer=[why, *section.answer])
+        return replace(section, headline=(), answer=[why, *section.answer])
     return section
+
+
+def _run_title(run: Run) -> str:
+    if run.feature.run_title is None:
+        return run.title()
+    return tr("{feature}: {run}", feature=tr(run.feature.title), run=run.title())

@@ -1,4 +1,4 @@
-"""A chart as a native Excel chart, tied to the cells of its table."""
+"""A chart as a native Excel chart, with its own copy of its numbers."""
 
 import math
 from typing import Any
@@ -16,47 +16,43 @@ from wqdesk.presentation.chart_parts import key_of, lies_down, value_keys
 from wqdesk.presentation.charts import Chart
 from wqdesk.presentation.views import View
 from wqdesk.report import cells
-from wqdesk.report.chart_series import Placed, SpareCells, font, key_series, limit_series, trace_series
+from wqdesk.report.chart_data import ChartData
+from wqdesk.report.chart_series import SeriesMaker, font
 from wqdesk.report.tables import excel_days
 
 _AXIS_FORMATS = {"percent": "0%", "ratio": "0.00", "date": "yyyy-mm-dd"}
 
 
-def native_chart(placed: Placed, spare: SpareCells) -> Any:
+def native_chart(chart: Chart, view: View, data: ChartData) -> Any:
     """Excel has one kind of chart for numbers against numbers, and others for bars and for lines over names."""
-    chart, view = placed.chart, placed.view
-    lying = lies_down(chart, view)
+    maker = SeriesMaker(chart, view, data)
+    by_name = maker.by_name
     has_bars = any(trace.style == "bars" for trace in chart.traces)
-    has_boxes = any(trace.style == "boxes" for trace in chart.traces)
-    places = view[chart.traces[0].y if lying else chart.traces[0].x]
-    by_name = has_bars or has_boxes or places.kind == "text"
-    sideways = lying and has_bars
-    bars = BarChart(barDir="bar" if sideways else "col", gapWidth=50)
+    sideways = maker.lying and has_bars
+    bars = BarChart(barDir="bar" if sideways else "col", gapWidth=50, overlap=None if maker.side_by_side() else 100)
     lines = LineChart() if by_name else ScatterChart(scatterStyle="lineMarker")
     for trace in chart.traces:
         if trace.style == "bars":
-            bars.series += trace_series(trace, placed, by_name, spare)
+            bars.series += maker.of_trace(trace)
         elif not sideways:  # Excel draws nothing else among lying bars
-            lines.series += trace_series(trace, placed, by_name, spare)
+            lines.series += maker.of_trace(trace)
     if not sideways:
-        ends = None if by_name else _x_values(chart, view)
-        lines.series += [limit_series(limit, len(view), ends, spare) for limit in chart.limits]
-    if not by_name:
-        lines.series += [key_series(entry, spare) for entry in chart.key]
+        lines.series += [maker.of_limit(limit) for limit in chart.limits]
+        lines.series += [maker.of_key(entry) for entry in chart.key if entry.style != "labels"]
     native = bars if has_bars else lines
     if has_bars and lines.series:
         native += lines
 
     native.title = _title(chart.title, 1100)
     native.display_blanks, native.varyColors, native.roundedCorners = "gap", False, False
-    _set_legend(native, [*bars.series, *lines.series], placed)
+    _set_legend(native, [*bars.series, *lines.series], chart, view)
     _set_axes(native, chart, view, by_name, sideways)
     return native
 
 
-def _set_legend(native: Any, series: list[Any], placed: Placed) -> None:
+def _set_legend(native: Any, series: list[Any], chart: Chart, view: View) -> None:
     """Each name of the chart's key comes once."""
-    wanted = {cells.writable(entry.name)[:250] for entry in key_of(placed.chart, placed.view)}
+    wanted = {cells.writable(entry.name)[:250] for entry in key_of(chart, view)}
     hidden = []
     for index, one in enumerate(series):
         if one.tx.v in wanted:
@@ -83,7 +79,8 @@ def _set_axes(native: Any, chart: Chart, view: View, by_name: bool, sideways: bo
         axis.txPr = font(900)
         if logarithmic:
             axis.scaling.logBase, axis.crosses = 10, "min"
-    native.x_axis.majorGridlines = None
+    native.x_axis.majorGridlines, native.x_axis.crosses = None, "autoZero" if by_name and not chart.log_y else "min"
+    native.y_axis.crosses = "min"
     native.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill="E4E4E4"))
     if sideways:
         native.x_axis.scaling.orientation, native.x_axis.tickLblSkip = "maxMin", 1
@@ -107,15 +104,17 @@ def _title(text: str, size: int) -> Title:
 
 
 def _x_values(chart: Chart, view: View) -> np.ndarray:
-    x = np.concatenate([view[trace.x].values[trace.rows] for trace in chart.traces])
-    return x[np.isfinite(x)]
+    return _finite(np.concatenate([view[trace.x].values[trace.rows] for trace in chart.traces]))
 
 
 def _y_values(chart: Chart, view: View) -> np.ndarray:
     lying = lies_down(chart, view)
     parts = [view[key].values[trace.rows] for trace in chart.traces for key in value_keys(trace, lying)]
-    y = np.concatenate([*parts, [limit.value for limit in chart.limits]])
-    return y[np.isfinite(y)]
+    return _finite(np.concatenate([*parts, [limit.value for limit in chart.limits]]))
+
+
+def _finite(values: np.ndarray) -> np.ndarray:
+    return values[np.isfinite(values)]
 
 
 def _fit_axes(native: Any, chart: Chart, view: View) -> None:
@@ -124,7 +123,10 @@ def _fit_axes(native: Any, chart: Chart, view: View) -> None:
     if not len(x) or not len(y):
         return
     if chart.is_map:  # the plot is about square, so a map needs the same length on both axes
-        reach = np.array([-0.55, 0.55]) * max(np.ptp(x), np.ptp(y))
+        stations = chart.traces[-1]
+        if np.isfinite(view[stations.x].values[stations.rows]).sum() > 1:
+            x, y = (_finite(view[key].values[stations.rows]) for key in (stations.x, stations.y))
+        reach = np.array([-0.6, 0.6]) * max(np.ptp(x), np.ptp(y))
         x, y = (x.max() + x.min()) / 2 + reach, (y.max() + y.min()) / 2 + reach
     kind = view[chart.traces[0].x].kind
     if kind == "date":

@@ -1,78 +1,122 @@
-"""The workbook's first page: each question, its answer, the verdicts and the main caveats."""
+"""The workbook's first page: each question with its answer, and the first one's main chart and table."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
 from typing import Any
 
 from openpyxl.utils import get_column_letter
 
-from wqdesk.language import day_text, tr
-from wqdesk.presentation.colours import WARNING
+from wqdesk.language import tr
+from wqdesk.presentation.charts import Chart
 from wqdesk.presentation.imported import simulated_notice
-from wqdesk.presentation.views import Section, View
-from wqdesk.report import cells
+from wqdesk.presentation.views import Figure, Section, View
+from wqdesk.report import cells, charts
 from wqdesk.report.cells import Look
-from wqdesk.report.tables import ColumnCells, header_cells
+from wqdesk.report.chart_data import ChartData
+from wqdesk.report.contents import Report
+from wqdesk.report.essentials import answer_of, facts, is_map, main_views, suspect_sentences
+from wqdesk.report.lettering import ALARM, ALARM_WASH, CARD, CAUTION_WASH, MUTED, NAVY
+from wqdesk.report.tables import header_cells, write_rows
 
-_WIDTHS = (27, 19, 19, 19, 19)
-_MOST_ROWS = 12
+_COLUMNS, _COLUMN_WIDTH = 5, 20
+_PAGE_POINTS, _ROW_POINTS = 780, 16
 _MOST_CAVEATS = 8
+_LINK = Look(colour=cells.LINK)
 
 
-def write_summary(
-    sheet: Any, sections: Sequence[Section], first_sheets: Sequence[str], record_sheet: str, simulated: bool
-) -> None:
-    cells.set_up_page(sheet, landscape=False, pages_tall=1)
-    for index, width in enumerate(_WIDTHS, 1):
-        sheet.column_dimensions[get_column_letter(index)].width = width
-    row = 0
-
-    def line(text: str, look: Look = cells.PARAGRAPH, to_sheet: str = "") -> None:
-        nonlocal row
-        row += 1
-        sheet.merged_cells.add(f"A{row}:{get_column_letter(len(_WIDTHS))}{row}")
-        sheet.row_dimensions[row].height = cells.row_height(text, sum(_WIDTHS), look.size) if text else 7
-        sheet.append(
-            [cells.link_cell(sheet, text, to_sheet, look=look) if to_sheet else cells.text_cell(sheet, text, look)]
-        )
-
-    def table(view: View, rows: range) -> None:
-        nonlocal row
-        columns = [view[key] for key in view.summary_columns[: len(_WIDTHS)]]
-        lines = [[one.header for one in columns], *([one.text(index) for one in columns] for index in rows)]
-        for at, texts in enumerate(lines, row + 1):
-            heights = (cells.row_height(text, width - 2) for text, width in zip(texts, _WIDTHS, strict=False))
-            sheet.row_dimensions[at].height = max(heights)
-        sheet.append(header_cells(sheet, columns))
-        for found in zip(*(ColumnCells(sheet, column, wrap=True).cells(rows) for column in columns), strict=True):
-            sheet.append(found)
-        row += 1 + len(rows)
-
-    link = Look(colour=cells.LINK)
-    line(tr("Water-quality report"), cells.TITLE)
-    made = tr(
-        "Made on {day} with wqdesk. The evidence for every figure is listed under Contents.", day=day_text(date.today())
-    )
-    line(made, link, cells.contents_title())
-    if simulated:
-        line(simulated_notice(), replace(cells.PARAGRAPH, bold=True, fill=WARNING))
-    tabled = [section for section in sections if section.views[0].summary_columns and len(section.views[0])]
-    for section, first_sheet in zip(sections, first_sheets, strict=True):
-        line("")
-        line(section.question, cells.HEADING, first_sheet)
-        most = 6 if len(sections) < 5 or section is sections[0] else 3
-        for sentence in [*section.answer[:most], *section.suspect_sentences()]:
-            line(sentence)
-        if section in tabled[:1]:  # one page has room for one table
-            view = section.views[0]
-            table(view, range(min(len(view), _MOST_ROWS)))
-            if len(view) > _MOST_ROWS or len(view.summary_columns) > len(_WIDTHS):
-                line(tr("The table goes on in “{sheet}”.", sheet=first_sheet), link, first_sheet)
-    if caveats := list(dict.fromkeys(caveat for section in sections for caveat in section.caveats)):
-        line("")
-        line(tr("Caveats"), cells.HEADING)
+def write_summary(sheet: Any, report: Report, first_sheets: Sequence[str], record_sheet: str, data: ChartData) -> None:
+    page = _Page(sheet)
+    page.line(report.title, replace(cells.TITLE, wrap=True))
+    page.line("  ·  ".join(tr("{name}: {value}", name=name, value=value) for name, value in facts(report)), cells.NOTE)
+    if report.data.simulated:
+        page.line(simulated_notice(), replace(cells.PARAGRAPH, bold=True, fill=CAUTION_WASH))
+    for section, first_sheet in zip(report.findings, first_sheets, strict=False):
+        answer, first = answer_of(section), section is report.findings[0]
+        page.line("")
+        if section.question != report.title:
+            page.line(section.question, cells.HEADING, first_sheet)
+        page.line(answer.headline, Look(size=12, bold=True, wrap=True))
+        if answer.risk:
+            page.line(answer.risk, Look(fill=ALARM_WASH, wrap=True))
+        page.figures(section.figures)
+        if first and (main := _main_chart(section)):
+            page.chart(*main, data)
+        for sentence in answer.sentences:
+            page.line(f"• {sentence}")
+        if first and (table := next(filter(page.has_room_for, main_views(section)), None)):
+            page.table(table)
+    caveats = [caveat for section in report.sections for caveat in [*section.caveats, *suspect_sentences(section)]]
+    if caveats := list(dict.fromkeys(caveats)):
+        page.line("")
+        page.line(tr("What the result depends on"), cells.HEADING)
         for caveat in caveats[:_MOST_CAVEATS]:
-            line(f"• {caveat}")
+            page.line(f"• {caveat}")
         if len(caveats) > _MOST_CAVEATS:
-            line(tr("All the caveats are listed in “{sheet}”.", sheet=record_sheet), link, record_sheet)
+            page.line(tr("All the caveats are listed in “{sheet}”.", sheet=record_sheet), _LINK, record_sheet)
+    page.line("")
+    page.line(tr("The evidence for every figure is listed under Contents."), _LINK, cells.contents_title())
+    sheet.print_area = f"A1:{get_column_letter(_COLUMNS)}{page.row}"
+
+
+def _main_chart(section: Section) -> tuple[Chart, View] | None:
+    views = sorted(main_views(section), key=is_map)
+    return next(((chart, view) for view in views for chart in view.charts if chart.traces), None)
+
+
+def _keys(view: View) -> Sequence[str]:
+    return [column.key for column in view.columns] if view.heat_map else view.summary_columns
+
+
+class _Page:
+    def __init__(self, sheet: Any) -> None:
+        self.sheet, self.row, self.height = sheet, 0, 0.0
+        cells.set_up_page(sheet, landscape=False)
+        for index in range(1, _COLUMNS + 1):
+            sheet.column_dimensions[get_column_letter(index)].width = _COLUMN_WIDTH
+
+    def line(self, text: str, look: Look = cells.PARAGRAPH, to_sheet: str = "") -> None:
+        sheet = self.sheet
+        width = _COLUMNS * _COLUMN_WIDTH * (0.92 if look.bold else 1)
+        self._next_row(cells.row_height(text, width, look.size) if text else 7)
+        sheet.merged_cells.add(f"A{self.row}:{get_column_letter(_COLUMNS)}{self.row}")
+        cell = cells.link_cell(sheet, text, to_sheet, look=look) if to_sheet else cells.text_cell(sheet, text, look)
+        sheet.append([cell])
+
+    def figures(self, figures: Sequence[Figure]) -> None:
+        small = Look(colour=MUTED, fill=CARD, size=9, wrap=True, align="left")
+        large = replace(small, size=14, bold=True)
+        for start in range(0, len(figures), _COLUMNS):
+            some = figures[start : start + _COLUMNS]
+            self.line("")
+            self._across([(one.title, small) for one in some])
+            self._across([(one.value, replace(large, colour=ALARM if one.needs_action else NAVY)) for one in some])
+            self._across([(one.note, small) for one in some])
+        self.line("")
+
+    def chart(self, chart: Chart, view: View, data: ChartData) -> None:
+        charts.add_chart(self.sheet, self.row + 1, chart, view, data)
+        for _ in range(charts.ROWS_OF_A_SLOT * charts.slots_of(chart, view)):
+            self._next_row(charts.ROW_POINTS)
+            self.sheet.append([])
+
+    def has_room_for(self, view: View) -> bool:
+        """A table is shown whole on the first page, or not at all."""
+        return 0 < len(_keys(view)) <= _COLUMNS and self.height + (len(view) + 4) * _ROW_POINTS <= _PAGE_POINTS
+
+    def table(self, view: View) -> None:
+        self.line("")
+        self.line(view.title, cells.HEADING)
+        columns, rows = [view[key] for key in _keys(view)], range(len(view))
+        for texts in [[one.header for one in columns], *([one.text(row) for one in columns] for row in rows)]:
+            self._next_row(max(cells.row_height(text, _COLUMN_WIDTH - 1) for text in texts))
+        self.sheet.append(header_cells(self.sheet, columns))
+        write_rows(self.sheet, columns, rows, wrapped=columns)
+
+    def _across(self, texts: list[tuple[str, Look]]) -> None:
+        self._next_row(max(cells.row_height(text, _COLUMN_WIDTH - 2, look.size) for text, look in texts))
+        self.sheet.append([cells.text_cell(self.sheet, text, look) for text, look in texts])
+
+    def _next_row(self, height: float) -> None:
+        self.row += 1
+        self.height += height
+        self.sheet.row_dimensions[self.row].height = height

@@ -24,7 +24,7 @@ from wqdesk.presentation.charts import Chart, Limit, Trace
 from wqdesk.presentation.colours import BLUE, GOOD, GREY
 from wqdesk.presentation.columns import Column, column, texts_where
 from wqdesk.presentation.numbers import Kind, percent
-from wqdesk.presentation.views import Section, View
+from wqdesk.presentation.views import FinePrint, Section, View
 from wqdesk.settings import setting_lines
 
 _ROC_POINTS = 200
@@ -241,7 +241,7 @@ def classifying_methods() -> list[tuple[str, str]]:
         "Ding, Cai, Sun and Chen (2014), “The Use of Combined Neural Networks and Genetic Algorithms for Prediction of "
         "River Water Quality”, Journal of Applied Research and Technology 12(3), 493-499."
     )
-    models = [(tr(model.title), tr(model.about)) for model in CLASSIFIERS.values()]
+    models = [FinePrint(tr(model.title), tr(model.about)) for model in CLASSIFIERS.values()]
     return [(tr("Classifying"), method), (tr("Reference"), paper), *models]
 
 
@@ -256,8 +256,8 @@ def classification_section(found: Classification) -> Section:
         (tr("Labels"), labels),
         (tr("Inputs"), ", ".join(found.indicators)),
         *setting_lines(settings),
-        (tr("Hidden nodes"), hidden_nodes_title(settings.extra_nodes)),
-        *setting_lines(settings.tuning, CLASSIFIER_SETTINGS),
+        FinePrint(tr("Hidden nodes"), hidden_nodes_title(settings.extra_nodes)),
+        *(FinePrint(*line) for line in setting_lines(settings.tuning, CLASSIFIER_SETTINGS)),
     ]
     views = [
         classifiers_view(found),
@@ -279,6 +279,7 @@ def classification_section(found: Classification) -> Section:
         classification_figures(found),
         [classification_headline(found), *_genetic_gain(found)],
         lead=("classifiers", "importance"),
+        in_brief=("classifiers", "confusion", "importance", "roc"),
     )
 
 

@@ -181,8 +181,9 @@ def gains_view(comparison: Comparison) -> View:
     if (fills == NEUTRAL).any():
         key.append(KeyEntry(tr("No figure"), NEUTRAL))
     heat_map = HeatMap(tr("Error saved on the seasonal mean"), tuple(key), marks)
-    note = tr("Each cell is the recommended model's. Click one to see its models and its chart.")
-    return replace(heat_map_view("gains", heat_map, names, titles, values, "percent", fills, note), title=tr("Gains"))
+    note = tr("Each cell is the recommended model's.")
+    view = replace(heat_map_view("gains", heat_map, names, titles, values, "percent", fills, note), title=tr("Gains"))
+    return replace(view, hint=tr("Click one to see its models and its chart."))
 
 
 def overview_headline(comparison: Comparison) -> str:

@@ -2,11 +2,12 @@
 
 from wqdesk.language import tr
 from wqdesk.models.virtual_station.registry import MODELS
+from wqdesk.presentation.views import FinePrint
 
 
 def pairing_method() -> tuple[str, str]:
     return tr("Pairing"), tr(
-        "Stations are visited on different days, so results are paired by period (see Edits). Several results in a "
+        "Stations are visited on different days, so results are paired by period. Several results in a "
         "period are averaged, and gaps stay gaps. Models are fitted on half a non-detect's limit, or half the series' "
         "smallest training value where no limit is given. Nothing is concluded from that stand-in: a non-detect is not "
         "scored, and counts in a verdict or as a breach only where every value below its limit would."
@@ -41,5 +42,5 @@ def testing_methods() -> list[tuple[str, str]]:
         (tr("Recommendation"), recommendation),
         interval_method(),
         (tr("Reference"), paper),
-        *((tr(model.title), tr(model.about)) for model in MODELS.values()),
+        *(FinePrint(tr(model.title), tr(model.about)) for model in MODELS.values()),
     ]

@@ -216,10 +216,12 @@ def comparison_section(comparison: Comparison) -> Section:
     if len(comparison.series) == 1:
         section = series_section(comparison, [comparison.series[0].recommended])
         lines = [*answer(comparison), *words.explanation(comparison.series[0])]
-        section = replace(section, answer=lines, views=[*views, *section.views[1:]])
+        in_brief = ("predictions", "ranking", "models", "errors")
+        section = replace(section, answer=lines, views=[*views, *section.views[1:]], in_brief=in_brief)
     else:
         section = overview_section(comparison)
-        section = replace(section, views=[recommendations_view(comparison), section.views[0], *views])
+        views = [recommendations_view(comparison), section.views[0], *views]
+        section = replace(section, views=views, in_brief=("gains", "recommendations", "predictions"))
     return replace(section, settings=words.settings_lines(comparison.settings), methods=testing_methods())
 
 

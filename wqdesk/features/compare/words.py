@@ -12,6 +12,7 @@ from wqdesk.features.compare.results import CompareSettings, SeriesComparison
 from wqdesk.language import duration, listed, tr, tr_plural
 from wqdesk.models.virtual_station.registry import DEFAULT, MODELS
 from wqdesk.presentation.numbers import amount, format_value, percent
+from wqdesk.presentation.views import FinePrint
 from wqdesk.settings import setting_lines
 
 POOR_COVERAGE = 0.8
@@ -203,7 +204,7 @@ def model_lines(settings: CompareSettings) -> list[tuple[str, str]]:
     return [
         (tr("Models"), ", ".join(settings.models) or tr("all that the data allow")),
         (tr("Test period from"), test_from),
-        *setting_lines(settings.tuning),
+        *(FinePrint(*line) for line in setting_lines(settings.tuning)),
     ]
 
 

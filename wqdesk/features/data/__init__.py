@@ -26,6 +26,6 @@ FEATURE = Feature(
         question=tr_noop("Is our record complete, and can we trust every value?"),
     ),
     page=here("page:DataPage"),
-    background=here("views:data_sections"),
+    background=here("views:data_parts"),
     report_order=90,
 )

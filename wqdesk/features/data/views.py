@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -25,6 +26,7 @@ from wqdesk.presentation.time_bins import time_bins
 from wqdesk.presentation.views import Figure, Section, View
 from wqdesk.project.run import Run
 from wqdesk.project.state import Project
+from wqdesk.report.contents import Part
 from wqdesk.settings import setting_lines
 
 _MOST_MAP_COLUMNS = 400
@@ -210,10 +212,13 @@ def conflicts_notice(dataset: Dataset) -> str:
     )
 
 
-def data_sections(project: Project, runs: Sequence[Run]) -> list[Section]:
-    data = project.data
-    if not data.files:
+def data_parts(project: Project, runs: Sequence[Run]) -> list[Part]:
+    if not project.data.files:
         return []
+    return [Part("data", tr("The data and its import"), partial(data_section, project.data))]
+
+
+def data_section(data: ProjectData) -> Section:
     dataset, measurements = data.dataset, data.measurements
     views = [identities_view(measurements), coverage_view(measurements, most=32), receipt_view(dataset.receipt)]
     views += [suspects_view(data), conflicts_view(dataset), edits_view(data)]
@@ -223,6 +228,5 @@ def data_sections(project: Project, runs: Sequence[Run]) -> list[Section]:
         "rejected results and impossible values are left out; unlikely values are kept and flagged."
     )
     caveats = list(filter(None, [conflicts_notice(dataset)]))
-    return [
-        Section(tr("Data"), tr("What data is this based on?"), answer, views, caveats, methods=[(tr("Import"), method)])
-    ]
+    question, methods = tr("What data is this based on?"), [(tr("Import"), method)]
+    return Section(tr("Data"), question, answer, views, caveats, methods=methods, in_brief=("coverage",))

@@ -35,6 +35,6 @@ FEATURE = Feature(
     ),
     page=here("page:EstimatePage"),
     opens_on=here("page:has_adopted_plan"),
-    background=here("views:adopted_plan_sections"),
+    background=here("views:adopted_plan_parts"),
     report_order=20,
 )

@@ -1,6 +1,7 @@
 """What an estimation leads with: a headline, a few figures, and the latest period's estimates."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
@@ -106,13 +107,10 @@ def latest_view(estimation: Estimation) -> View:
     )
     title = tr("Estimates for {date}", date=_date_text(estimation, last))
     heat_map = HeatMap(title, tuple(entry for entry in key if (fills == entry.colour).any()), marks)
-    names, titles = (
-        column("parameter", tr("Parameter"), parameters),
-        {f"at:{code}": station_name(code) for code in stations},
-    )
-    return heat_map_view(
-        "latest", heat_map, names, titles, texts, "text", fills, tr("Click an estimate to see its chart.")
-    )
+    names = column("parameter", tr("Parameter"), parameters)
+    titles = {f"at:{code}": station_name(code) for code in stations}
+    view = heat_map_view("latest", heat_map, names, titles, texts, "text", fills)
+    return replace(view, hint=tr("Click an estimate to see its chart."))
 
 
 def _latest_cell(series: EstimatedSeries) -> tuple[str, str, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -29,7 +30,7 @@ from wqdesk.presentation.views import Section, View, stacked
 from wqdesk.project.adoption import Adoption
 from wqdesk.project.run import Run
 from wqdesk.project.state import Project
-from wqdesk.report.contents import section_with_status
+from wqdesk.report.contents import Part, section_with_status
 
 
 def _name_of(series: EstimatedSeries | Breach) -> str:
@@ -152,14 +153,25 @@ def issued_view(adoption: Adoption) -> View:
     return View("issued", tr("Issued"), columns, note)
 
 
+def _estimated_breaches(estimation: Estimation) -> list[str]:
+    names = [_name_of(one) for one in estimation.series if estimate_breaches(one).any()]
+    return [tr("An estimate breaches the limit for {series}.", series=listed(names, 4))] if names else []
+
+
+def _risk(estimation: Estimation) -> str:
+    """A measured breach, or else an estimated one, or else whatever needs action."""
+    if estimation.breaches:
+        return _answer(estimation)[0]
+    return next(iter([*_estimated_breaches(estimation), *_alerts(estimation)]), "")
+
+
 def _alerts(estimation: Estimation) -> list[str]:
     """What needs action, besides measured breaches."""
     series, lines = estimation.series, []
     if estimation.inputs_to_check:
         inputs = listed(map(str, reversed(estimation.inputs_to_check)), 3)
         lines.append(tr("Check these implausible inputs, which were not used: {inputs}.", inputs=inputs))
-    if names := [_name_of(one) for one in series if estimate_breaches(one).any()]:
-        lines.append(tr("An estimate breaches the limit for {series}.", series=listed(names, 4)))
+    lines += _estimated_breaches(estimation)
     lines += [f"{_name_of(one)}: {one.review}" for one in series if one.review]
     return lines
 
@@ -236,18 +248,24 @@ def estimation_section(estimation: Estimation) -> Section:
             tr("These values are estimates, not measurements."),
         ],
         lead=["latest", beside],
+        risk=_risk(estimation),
+        in_brief=("breaches", "latest", "estimated_series"),
     )
 
 
-def adopted_plan_sections(project: Project, runs: Sequence[Run]) -> list[Section]:
+def adopted_plan_parts(project: Project, runs: Sequence[Run]) -> list[Part]:
     """Estimates are defended by the evidence of the plan that made them."""
     adoption = project.adoption
     if not (adoption and adoption.evidence and any(run.feature is FEATURE for run in runs)):
         return []
     if any(run.is_same_as(adoption.evidence) for run in runs):
         return []
-    section = section_with_status(project, adoption.evidence)
-    return [replace(section, title=tr("Adopted"), views=section.views[:3])]
+    return [Part("adopted", tr("The adopted plan"), partial(_adopted_section, project, adoption.evidence))]
+
+
+def _adopted_section(project: Project, evidence: Run) -> Section:
+    section = section_with_status(project, evidence)
+    return replace(section, title=tr("Adopted"), views=section.views[:3], in_brief=("verdicts",))
 
 
 def run_title(estimation: Estimation) -> str:

@@ -38,6 +38,6 @@ FEATURE = Feature(
         question=tr_noop("Which stations follow each other?"),
     ),
     page=here("page:NetworkPage"),
-    background=here("views:background_sections"),
+    background=here("views:background_parts"),
     report_order=80,
 )

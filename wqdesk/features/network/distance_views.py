@@ -1,6 +1,7 @@
 """Distances between stations, and the river diagram."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -35,10 +36,11 @@ def snaps_view(network: RiverNetwork) -> View:
     return View("snapping", tr("Snapping"), columns, note)
 
 
-def river_view(data: ProjectData) -> View:
+def river_view(data: ProjectData, distances: bool = True) -> View:
     assert data.named_network
     assert data.distances
-    return river_map(data.named_network, {code: station_name(code) for code in data.distances.stations}, distances=True)
+    labels = {code: station_name(code) for code in data.distances.stations}
+    return river_map(data.named_network, labels, distances=distances)
 
 
 def network_answer(network: RiverNetwork) -> list[str]:
@@ -73,4 +75,18 @@ def network_section(data: ProjectData) -> Section:
         [(tr("Network"), network.source)],
         [(tr("Distances"), method)],
         lead=("river",),
+    )
+
+
+def map_section(data: ProjectData) -> Section:
+    """For a report: without the distances, which are many."""
+    view = river_view(data, distances=False)
+    view = replace(view, charts=[replace(view.charts[0], title=tr("The stations"))])
+    return replace(network_section(data), title=view.title, question=tr("Where are the stations?"), views=[view])
+
+
+def distances_section(data: ProjectData) -> Section:
+    section = network_section(data)
+    return replace(
+        section, views=[view for view in section.views if not view.chart_only], caveats=(), in_brief=("distances",)
     )

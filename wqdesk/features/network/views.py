@@ -4,6 +4,7 @@ import contextlib
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from wqdesk.features.compare.methods import pairing_method
 from wqdesk.features.compare.words import series_name
 from wqdesk.features.network import FEATURE
 from wqdesk.features.network.analysis import CorrelateSettings, Correlations, correlate
-from wqdesk.features.network.distance_views import network_section
+from wqdesk.features.network.distance_views import distances_section, map_section
 from wqdesk.language import listed, tr
 from wqdesk.presentation.charts import Chart, HeatMap, KeyEntry, Trace
 from wqdesk.presentation.colours import BLUE, correlation_fills
@@ -27,6 +28,7 @@ from wqdesk.presentation.river_map import river_map
 from wqdesk.presentation.views import Figure, Section, View, square, stacked
 from wqdesk.project.run import Run
 from wqdesk.project.state import Project
+from wqdesk.report.contents import Part
 from wqdesk.settings import setting_lines
 
 _MOST_MARKED = 24
@@ -201,6 +203,7 @@ def correlation_section(found: Correlations) -> Section:
         methods=[pairing_method()],
         figures=_figures(found),
         headline=_headline(found),
+        in_brief=("correlations", "station_pairs"),
         suspects=found.suspects,
     )
 
@@ -223,21 +226,32 @@ def _several_parameters(found: Sequence[Correlations]) -> Section:
         caveats=(),
         figures=(),
         headline=(),
+        in_brief=(),
         suspects=suspects,
     )
 
 
-def background_sections(project: Project, runs: Sequence[Run]) -> list[Section]:
-    """The correlations of the parameters that were compared, or with no run of them all, and the river network."""
-    data, found = project.data, []
-    names = [series.parameter.name for run in runs if run.feature is compare.FEATURE for series in run.result.series]
-    if data.files and not runs:
-        names = [parameter.name for parameter in data.measurements.parameters]
-    method = project.choices.get(FEATURE.key, CorrelateSettings.method)
-    for name in dict.fromkeys(names):
+def _correlations_section(project: Project, names: Sequence[str]) -> Section:
+    method, found = project.choices.get(FEATURE.key, CorrelateSettings.method), []
+    for name in names:
         with contextlib.suppress(InputError):  # measured at one station, or renamed since
-            found.append(correlate(data, CorrelateSettings(name, method)))
-    sections = [_several_parameters(found)] if len(found) > 1 else list(map(correlation_section, found))
+            found.append(correlate(project.data, CorrelateSettings(name, method)))
+    if not found:
+        answer = [tr("No parameter is measured at two stations, so there is nothing to correlate.")]
+        return Section(tr("Correlations"), tr("Which stations follow each other?"), answer, [])
+    return _several_parameters(found) if len(found) > 1 else correlation_section(found[0])
+
+
+def background_parts(project: Project, runs: Sequence[Run]) -> list[Part]:
+    """Correlations are of the parameters that were compared, or else of all. They go unasked only with one."""
+    data, parts = project.data, []
     if data.named_network:
-        sections.append(network_section(data))
-    return sections
+        parts.append(Part("map", tr("Map of the stations"), partial(map_section, data)))
+        parts.append(Part("distances", tr("Distances"), partial(distances_section, data), usual=False))
+    if data.files and not any(run.feature is FEATURE for run in runs):
+        series = [one for run in runs if run.feature is compare.FEATURE for one in run.result.series]
+        compared = list(dict.fromkeys(one.parameter.name for one in series))
+        names = compared or [parameter.name for parameter in data.measurements.parameters]
+        build = partial(_correlations_section, project, names)
+        parts.append(Part("correlations", tr("Correlations"), build, usual=len(compared) == 1))
+    return parts

@@ -97,6 +97,29 @@ def verdict_view(plan: Plan, verdict: Verdict) -> View:
     return View("verdict", _name_of(verdict), [column("reason", _name_of(verdict), [reason_text(verdict)])])
 
 
+def _worst_first(plan: Plan) -> list[Verdict]:
+    """Of the series that were tested: by breaches missed, and then by how seldom they are within the tolerance."""
+    tested = [verdict for verdict in plan.verdicts if not math.isnan(verdict.within)]
+    return sorted(tested, key=lambda verdict: (-verdict.missed, verdict.within))
+
+
+def _extremes(plan: Plan) -> list[View]:
+    """The charts of the series that the plan serves worst and best."""
+    ranked = _worst_first(plan)
+    views = [replace(verdict_view(plan, one), key="worst", title=tr("Worst series")) for one in ranked[:1]]
+    views += [replace(verdict_view(plan, one), key="best", title=tr("Best series")) for one in ranked[1:][-1:]]
+    return [view for view in views if view.charts]
+
+
+def _risk(plan: Plan) -> str:
+    if missed := _missed_breaches(plan):
+        return missed[0]
+    worst = next((verdict for verdict in _worst_first(plan) if verdict.outcome == "keep"), None)
+    if worst is None:
+        return ""
+    return tr("{series} is estimated worst. {reason}", series=_name_of(worst), reason=reason_text(worst))
+
+
 def reasons_view(plan: Plan) -> View:
     verdicts = plan.verdicts
     within_tip = tr("The share of test estimates that are shown to be within the tolerance.")
@@ -121,7 +144,8 @@ def reasons_view(plan: Plan) -> View:
         column("references", tr("References"), [", ".join(map(station_name, one.references)) for one in verdicts]),
     ]
     note = tr("Each verdict is on the test years, with all the closed stations silent together.")
-    return View("reasons", tr("Reasons"), columns, note, printed_columns=4)
+    summary = ("station", "parameter", "verdict", "tolerance", "within", "lower_bound")
+    return View("reasons", tr("Reasons"), columns, note, printed_columns=4, summary_columns=summary)
 
 
 def dependence_view(plan: Plan) -> View:
@@ -278,6 +302,7 @@ def _settings_lines(plan: Plan) -> list[tuple[str, str]]:
 
 def plan_section(plan: Plan) -> Section:
     views = [verdict_grid(plan), reasons_view(plan), dependence_view(plan), *compare_views.main_evidence(plan.evidence)]
+    views += _extremes(plan)
     question = tr("Can we stop measuring {stops}?", stops=closing(plan))
     if plan.search:
         views.insert(1, steps_view(plan.search))
@@ -304,6 +329,8 @@ def plan_section(plan: Plan) -> Section:
         figures=plan_figures(plan),
         headline=_headline(plan),
         suspects=suspects,
+        risk=_risk(plan),
+        in_brief=("verdicts", "suggestions", "worst", "best", "reasons"),
     )
 
 

@@ -17,7 +17,9 @@ from wqdesk.project.state import Project
 def table_view(table: SetupTable) -> View:
     """The values in force. Columns with none are left out."""
     columns = [column(one.key, one.title, [table.cell(row, one) for row in table.typed]) for one in table.headings]
-    return View(table.key, table.title, [one for one in columns if any(one.values)])
+    filled = [one for one in columns if any(one.values)]
+    summary = [one.key for one in filled if table.key == "parameters" and one.key in {ROW, "unit", "limit", "cost"}]
+    return View(table.key, table.title, filled, summary_columns=summary)
 
 
 def map_view(data: ProjectData, selected: str = "") -> View:
@@ -57,7 +59,9 @@ def setup_section(data: ProjectData) -> Section:
     settings = [(tr("Standard"), data.setup.own_standard().shown_title)] if data.setup.standard else []
     if data.setup.day_cost:
         settings.append((tr("Cost of a day out"), data.setup.day_cost))
-    return Section(tr("Set-up"), tr("Which limits and costs were used?"), setup_answer(data), views, settings=settings)
+    question = tr("Which limits and costs were used?")
+    in_brief = [view.key for view in views if {"limit", "cost"} & set(view.summary_columns)]
+    return Section(tr("Set-up"), question, setup_answer(data), views, settings=settings, in_brief=in_brief)
 
 
 def setup_sections(project: Project, runs: Sequence[Run]) -> list[Section]:

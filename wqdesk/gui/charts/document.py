@@ -3,7 +3,7 @@
 import re
 
 from PySide6.QtCore import QBuffer, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPicture
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
@@ -26,8 +26,8 @@ _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]
 
 
 class Document:
-    def __init__(self, shown: Chart | HeatMap, view: View, area: QRectF | None = None) -> None:
-        """`area` is the part of a chart to show, in its own units, if not all of it."""
+    def __init__(self, shown: Chart | HeatMap, view: View, area: QRectF | None = None, height: int = 0) -> None:
+        """`area` is the part of a chart to show, in its own units, if not all of it. `height` replaces the usual."""
         self.shown, self.view, self.area = shown, view, area
         self.font = scaled_font(1.08, bold=True)
         self.width = WIDTH - 2 * _MARGIN
@@ -41,10 +41,11 @@ class Document:
         title_area = QFontMetrics(self.font).boundingRect(
             QRect(0, 0, self.width, 0), Qt.TextFlag.TextWordWrap, shown.title
         )
-        self.title_height = title_area.height() + 4
+        self.title_height = title_area.height() + 4 if shown.title else 0
         around = self.title_height + self.key.height(self.width) + 3 * _MARGIN
         if isinstance(shown, Chart):
-            self.body_height = max((MAP_HEIGHT if shown.is_map else HEIGHT) - around, 200)
+            usual_height = MAP_HEIGHT if shown.is_map else HEIGHT
+            self.body_height = max((height or usual_height) - around, 160)
             if lies_down(shown, view):
                 names = len(set(view[shown.traces[0].y].values))
                 self.body_height = max(self.body_height, (names + 4) * title_area.height())
@@ -60,6 +61,12 @@ class Document:
         image.setDotsPerMeterX(dots_per_metre)
         image.setDotsPerMeterY(dots_per_metre)
         return image
+
+    def recording(self) -> QPicture:
+        picture = QPicture()
+        with QPainter(picture) as painter:
+            self._paint(painter)
+        return picture
 
     def png(self) -> bytes:
         buffer = QBuffer()

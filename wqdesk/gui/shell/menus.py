@@ -56,7 +56,7 @@ class Menus:
         self.save = _add(menu, tr("&Save"), files.save, "Ctrl+S", tr("Save the data, results and plan in one file"))
         self.save_as = _add(menu, tr("Save &as…"), partial(files.save, rename=True), "Ctrl+Shift+S")
         self.export = _add(
-            menu, tr("&Export report…"), actions.export_report, "Ctrl+E", tr("Write the results on show to Excel")
+            menu, tr("&Export report…"), actions.export_report, "Ctrl+E", tr("Write a brief or a workbook")
         )
         menu.addSeparator()
         _add(menu, tr("&Quit"), window.close, "Ctrl+Q")

@@ -143,7 +143,9 @@ class Window(QMainWindow):
         from wqdesk.report.contents import latest_runs
 
         shown = [run for tabs in self._tabs.values() for run in tabs.shown_runs()]
-        self.files.export_report(latest_runs([*self.session.project.runs, *shown]))
+        self.files.export_report(
+            latest_runs([*self.session.project.runs, *shown]), self.page.feature if self.page else None
+        )
 
     def show_manual(self) -> None:
         from wqdesk.gui.manual import FIRST_PAGE, Manual

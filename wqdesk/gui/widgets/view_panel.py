@@ -60,7 +60,7 @@ class Pictures(QWidget):
         for shown in pictures[len(self.cards) :]:
             self._add_card(ChartCard(shown, self.view))
         for card in self.cards:
-            card.set_note(self.view.note if len(self.cards) == 1 else "")
+            card.set_note(f"{self.view.note} {self.view.hint}".strip() if len(self.cards) == 1 else "")
         if several:
             self.cards[0].set_title("")
             self.cards[0].header.insertWidget(0, self.which)

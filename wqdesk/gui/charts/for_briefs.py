@@ -1,0 +1,66 @@
+"""Drawing a brief's charts with the window's own code, with or without a window."""
+
+import sys
+from concurrent.futures import Future, wait
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QApplication
+
+from wqdesk.gui import theme
+from wqdesk.gui.charts.document import Document
+from wqdesk.presentation.charts import Chart, HeatMap
+from wqdesk.presentation.views import View
+from wqdesk.report.drawing import Drawing, drawn_text, require_letters
+from wqdesk.runtime.progress import Progress, no_progress
+
+_CHART_HEIGHT, _MAP_HEIGHT, _DIAGRAM_HEIGHT = 295, 390, 260
+"""Three charts share a page, and a map shares the first with the findings."""
+
+
+def draw(shown: Chart | HeatMap, view: View, progress: Progress = no_progress) -> Drawing:
+    """Only in the thread that started Qt."""
+    require_letters(drawn_text(shown, view))
+    document = Document(shown, view, height=_height(shown))
+    return Drawing(document.recording(), document.size)
+
+
+def _height(shown: Chart | HeatMap) -> int:
+    if isinstance(shown, Chart) and shown.bare:
+        return _MAP_HEIGHT if shown.is_map else _DIAGRAM_HEIGHT
+    return _CHART_HEIGHT
+
+
+def start_without_a_window() -> None:
+    """Linux then needs no display. On Windows, Qt finds the fonts only through its usual platform."""
+    if QApplication.instance() is None:
+        QApplication(["wqdesk", "-platform", "offscreen"] if sys.platform == "linux" else ["wqdesk"])
+        theme.apply("light")
+
+
+class Draughtsman(QObject):
+    """Draws for a worker, one chart to a turn of the window's event loop, since only that thread may make a chart."""
+
+    _wanted = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._wanted.connect(self._draw, Qt.ConnectionType.QueuedConnection)
+
+    def draw_for_worker(self, shown: Chart | HeatMap, view: View, progress: Progress) -> Drawing:
+        """`progress` raises to cancel, so a window that is waiting for the worker to stop is never waited for."""
+        drawn: Future[Drawing] = Future()
+        self._wanted.emit(partial(draw, shown, view), drawn)
+        try:
+            while not wait([drawn], timeout=0.02).done:
+                progress(0.0)
+        finally:
+            drawn.cancel()
+        return drawn.result()
+
+    def _draw(self, job: partial[Drawing], drawn: Future[Drawing]) -> None:
+        if drawn.set_running_or_notify_cancel():
+            try:
+                drawn.set_result(job())
+            except Exception as error:
+                drawn.set_exception(error)

@@ -1,0 +1,149 @@
+"""Fitting a view to a page, in type that can be read. Whatever is left out is said in a note."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from wqdesk.language import tr
+from wqdesk.presentation.chart_parts import lies_down
+from wqdesk.presentation.charts import Chart
+from wqdesk.presentation.columns import Column
+from wqdesk.presentation.views import View
+from wqdesk.report.blocks import Cell, Table
+from wqdesk.report.lettering import clipped, text_width
+
+_DIGITS_ACROSS, _PADDING, _WRAPPED = 96, 2, 22
+"""A line of a table holds 96 digits, and a column of long texts needs at least 22."""
+_BOLD = 1.08
+_WHOLE_TABLE, _PART_OF_A_TABLE = 40, 20
+_MOST_IN_A_CELL = 600
+_MOST_NAMES = 40
+_HEAT_MAP_DIGITS, _LONGEST_NAME, _SLANTED_TITLES = 104, 28, 8
+
+
+def fitted_table(view: View) -> tuple[Table, str]:
+    """Too long a one keeps the rows that most need action, or else its first."""
+    offered = [view[key] for key in view.summary_columns] or view.columns[: view.printed_columns]
+    weights = _calls_for_action(offered).sum(axis=1)
+    rows = _heaviest(weights, len(view) if len(view) <= _WHOLE_TABLE else _PART_OF_A_TABLE).tolist()
+    filled = [column for column in offered if any(map(column.text, rows))] or offered[:1]
+    least, most = np.array([_widths(column, rows) for column in filled], float).T
+    count = max(int(np.searchsorted(np.cumsum(least), _DIGITS_ACROSS, "right")), 1)
+    columns, least, most = filled[:count], least[:count], most[:count]
+    wanted = most - least
+    widths = least + wanted * min(max(_DIGITS_ACROSS - least.sum(), 0) / max(wanted.sum(), 1), 1)
+
+    header = [Cell(column.header, column.kind != "text") for column in columns]
+    table = Table((widths / widths.sum()).tolist(), header, [_cells(columns, row) for row in rows])
+    return table, _left_out(rows, len(view), count, len(filled))
+
+
+def _left_out(rows: Sequence[int], all_rows: int, columns: int = 0, all_columns: int = 0) -> str:
+    notes, counts = [], {"shown": len(rows), "count": all_rows}
+    if len(rows) < all_rows and rows[-1] == len(rows) - 1:
+        notes.append(tr("These are the first {shown} of {count:,} rows.", **counts))
+    elif len(rows) < all_rows:
+        notes.append(tr("Of {count:,} rows, these are the {shown} that most need attention.", **counts))
+    if columns < all_columns:
+        notes.append(tr("It shows {shown} of {count:,} columns.", shown=columns, count=all_columns))
+    return " ".join([*notes, tr("The workbook has all.")]) if notes else ""
+
+
+def pairs_table(pairs: Sequence[tuple[str, str]], name_share: float) -> Table:
+    rows = [[Cell(name, bold=True), Cell(clipped(value, _MOST_IN_A_CELL))] for name, value in pairs]
+    return Table([name_share, 1 - name_share], [], rows)
+
+
+def _widths(column: Column, rows: Sequence[int]) -> tuple[float, float]:
+    """The least that keeps words and numbers whole, and what needs no wrapping."""
+    longest, header = max(_digits(column.text(row)) for row in rows), _BOLD * _digits(column.header)
+    header_word = min(_BOLD * max(map(_digits, column.header.split()), default=0), _WRAPPED)
+    least = max(min(longest, _WRAPPED), header_word, header / 3)
+    return least + _PADDING, max(longest, header, least) + _PADDING
+
+
+def _digits(text: str) -> float:
+    """How many digits wide a text is in Arial, whose capitals are wider than its digits."""
+    return text_width(text) + 0.3 * sum(map(str.isupper, text)) + 0.5 * sum(one in "mwMW%@" for one in text)
+
+
+def _cells(columns: Sequence[Column], row: int) -> list[Cell]:
+    return [
+        Cell(
+            clipped(column.text(row), _MOST_IN_A_CELL),
+            right=column.kind != "text",
+            fill="" if column.fills is None else column.fills[row].removeprefix("#"),
+            estimate=column.estimate,
+        )
+        for column in columns
+    ]
+
+
+def fitted_chart(chart: Chart, view: View) -> tuple[Chart, View, str]:
+    if not lies_down(chart, view):
+        return chart, view, ""
+    names = np.asarray(view[chart.traces[0].y].values)
+    distinct = pd.unique(names)
+    count = len(distinct)
+    if count <= _MOST_NAMES:
+        return chart, view, ""
+    kept = np.isin(names, distinct[:_MOST_NAMES])
+    position = np.append(0, np.cumsum(kept)).tolist()
+    spans = [trace.rows.indices(len(view)) for trace in chart.traces]
+    traces = [
+        replace(trace, rows=slice(position[start], position[stop]))
+        for trace, (start, stop, _) in zip(chart.traces, spans, strict=True)
+    ]
+    note = _left_out(range(_MOST_NAMES), count)
+    columns = [_some_rows(column, np.flatnonzero(kept)) for column in view.columns]
+    return replace(chart, traces=tuple(traces)), replace(view, columns=columns), note
+
+
+def fitted_heat_map(view: View) -> tuple[View, str]:
+    """Too large a one keeps the rows and columns that most need action, and then the fullest, in their own order."""
+    assert view.heat_map is not None
+    names, *columns = view.columns
+    marks, weight = view.heat_map.marks, _calls_for_action(columns)
+    rows = _heaviest(weight.sum(axis=1), _MOST_NAMES)
+    name_width = min(max(text_width(names.text(row)) for row in rows), _LONGEST_NAME)
+    mark_width = 0 if marks is None else max(map(text_width, set(marks.ravel())))
+    fitting = (_HEAT_MAP_DIGITS - name_width - _SLANTED_TITLES) // max(mark_width + 1, 3)
+    if all(column.title[:4].isdigit() for column in columns):  # periods: the latest, and all if they need no room
+        kept = np.arange(len(columns))[-fitting if mark_width else 0 :]
+    else:
+        kept = _heaviest(weight[rows].sum(axis=0), fitting)
+    if (len(rows), len(kept)) == weight.shape:
+        return view, ""
+    heat_map = replace(view.heat_map, marks=None if marks is None else marks[np.ix_(rows, kept)])
+    shown = [_some_rows(column, rows) for column in [names, *(columns[index] for index in kept)]]
+    note = _left_out(rows.tolist(), len(view), len(kept), len(columns))
+    return replace(view, columns=shown, heat_map=heat_map), note
+
+
+def _calls_for_action(columns: Sequence[Column]) -> np.ndarray:
+    """Rows by columns."""
+    blank = np.full(len(columns[0].values), "", object)
+    fills = np.column_stack([blank if column.fills is None else column.fills for column in columns])
+    codes, distinct = pd.factorize(fills.ravel())
+    return np.array(list(map(_call_for_action, distinct)))[codes].reshape(fills.shape)
+
+
+def _call_for_action(fill: str) -> float:
+    """Red and amber are kept for what needs action. After them comes any colour, then grey, then no fill."""
+    if not fill:
+        return 0.0
+    red, green, blue = bytes.fromhex(fill.removeprefix("#"))
+    if red == green == blue:
+        return 0.001
+    return 0.01 + max(red - green, 0)
+
+
+def _heaviest(weights: np.ndarray, count: int) -> np.ndarray:
+    return np.sort(np.argsort(-weights, kind="stable")[:count])
+
+
+def _some_rows(column: Column, rows: np.ndarray) -> Column:
+    fills = None if column.fills is None else column.fills[rows]
+    return replace(column, values=column.values[rows], fills=fills, counts=None)

@@ -1,0 +1,156 @@
+"""A report as a brief: the findings, the map, the evidence, what it all depends on, and the method."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from wqdesk import __version__
+from wqdesk.language import tr
+from wqdesk.presentation.chart_parts import pictures_of
+from wqdesk.presentation.charts import Chart, HeatMap
+from wqdesk.presentation.imported import simulated_notice
+from wqdesk.presentation.views import FinePrint, Section, View
+from wqdesk.report.blocks import Block, Caption, Cards, Picture, Text
+from wqdesk.report.contents import Report
+from wqdesk.report.essentials import answer_of, facts, is_map, main_views, shows_table, suspect_sentences
+from wqdesk.report.fitting import fitted_chart, fitted_heat_map, fitted_table, pairs_table
+
+_CHARTS_OF_A_VIEW = 2
+_CARDS_ACROSS = 4
+_ROWS_OF_BACKGROUND = 24
+"""A longer table or picture that is only background is left to the workbook."""
+_NUMBER = "\0"
+
+
+def outline(report: Report) -> list[Block]:
+    return list(_Outline(report).blocks())
+
+
+class _Outline:
+    def __init__(self, report: Report) -> None:
+        self.report = report
+        self.facts = facts(report)
+        self.numbers: Counter[str] = Counter()
+        self.several = len(report.findings) > 1
+
+    def blocks(self) -> Iterator[Block]:
+        report = self.report
+        yield Text("title", report.title)
+        yield pairs_table(self.facts, 0.14)
+        if report.data.simulated:
+            yield Text("notice", simulated_notice())
+        yield Text("heading", tr("Findings"))
+        for section in report.findings:
+            yield from self._finding(section)
+        yield from self._evidence()
+        yield Text("heading", tr("What the result depends on"))
+        for section in report.findings:
+            yield from self._conditions(section)
+        for section in report.background:
+            yield from self._background(section)
+        yield from self._method()
+
+    def _finding(self, section: Section) -> Iterator[Block]:
+        answer = answer_of(section)
+        if section.question != self.report.title:
+            yield Text("subheading", section.question)
+        yield Text("headline", answer.headline)
+        for start in range(0, len(section.figures), _CARDS_ACROSS):
+            yield Cards(section.figures[start : start + _CARDS_ACROSS])
+        if answer.risk:
+            yield Text("risk", answer.risk, tr("Worst risk:"))
+        yield from (Text("bullet", sentence) for sentence in answer.sentences)
+
+    def _evidence(self) -> Iterator[Block]:
+        """A map comes first: a finding's own if there is one, since it is coloured by the result."""
+        report = self.report
+        maps = [(section, view) for section in report.sections for view in main_views(section) if is_map(view)]
+        drawn = [view for _, view in maps[:1]]
+        shown = {section: [view for view in main_views(section) if view not in drawn] for section in report.findings}
+        if maps or any(shown.values()):
+            yield Text("heading", tr("Evidence"))
+        for section, view in maps[:1]:
+            yield from self._exhibits(replace(view, note=_in_words(section)) if section in report.background else view)
+        for section, views in shown.items():
+            if views and self.several:
+                yield Text("subheading", section.title)
+            for view in views:
+                yield from self._exhibits(view)
+
+    def _conditions(self, section: Section) -> Iterator[Block]:
+        caveats, settings = [*section.caveats, *suspect_sentences(section)], _without_fine_print(section.settings)
+        settings = [pair for pair in settings if pair not in self.facts]
+        if self.several and (caveats or settings):
+            yield Text("subheading", section.title)
+        yield from (Text("bullet", caveat) for caveat in caveats)
+        if settings:
+            yield self._caption("Table", tr("Settings"))
+            yield pairs_table(settings, 0.28)
+
+    def _background(self, section: Section) -> Iterator[Block]:
+        """Its words, and only the views that it names."""
+        views = main_views(section)
+        if views and all(map(is_map, views)):  # it has been drawn, with its words below it
+            return
+        yield Text("subheading", section.question)
+        yield Text("body", _in_words(section))
+        for view in views:
+            if section.in_brief and len(view) <= _ROWS_OF_BACKGROUND:
+                yield from self._exhibits(view)
+
+    def _method(self) -> Iterator[Block]:
+        yield Text("heading", tr("Method"))
+        methods = [method for section in self.report.sections for method in _without_fine_print(section.methods)]
+        for topic, text in dict.fromkeys(methods):
+            yield Text("body", text, tr("{topic}.", topic=topic))
+        made = tr(
+            "Made with wqdesk {version}. Its workbook holds every table and setting behind this brief, and each source "
+            "file's fingerprint.",
+            version=__version__,
+        )
+        yield Text("note", made)
+
+    def _exhibits(self, view: View) -> Iterator[Block]:
+        """The view's note goes under the last of them."""
+        shown = pictures_of(view)[:_CHARTS_OF_A_VIEW]
+        for picture in shown:
+            is_last = picture is shown[-1] and not shows_table(view)
+            yield from self._picture(picture, view, view.note if is_last else "")
+        if shows_table(view):
+            table, left_out = fitted_table(view)
+            notes = _notes([view.note, left_out])
+            yield self._caption("Table", view.title)
+            yield replace(table, noted=bool(notes))
+            yield from notes
+
+    def _picture(self, shown: Chart | HeatMap, view: View, note: str) -> Iterator[Block]:
+        if isinstance(shown, HeatMap):
+            view, left_out = fitted_heat_map(view)
+        else:
+            shown, view, left_out = fitted_chart(shown, view)
+        title, notes = shown.title or view.title, _notes([note, left_out])
+        yield self._caption("Figure", title)
+        yield Picture(replace(shown, title=""), view, title, bool(notes))
+        yield from notes
+
+    def _caption(self, of: Literal["Figure", "Table"], title: str) -> Caption:
+        self.numbers[of] += 1
+        if of == "Figure":
+            text = tr("Figure {number}. {title}", number=_NUMBER, title=title)
+        else:
+            text = tr("Table {number}. {title}", number=_NUMBER, title=title)
+        before, _, after = text.partition(_NUMBER)
+        return Caption(of, before, self.numbers[of], after)
+
+
+def _notes(texts: Sequence[str]) -> list[Text]:
+    return [Text("note", " ".join(filter(None, texts)))] if any(texts) else []
+
+
+def _in_words(section: Section) -> str:
+    return " ".join([*section.answer, *section.caveats])
+
+
+def _without_fine_print(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    return [pair for pair in pairs if not isinstance(pair, FinePrint)]

@@ -1,0 +1,168 @@
+"""The brief in Word, with real headings, numbered captions and tables that can be edited."""
+
+import io
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, BinaryIO
+
+import docx
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml.ns import qn
+from docx.shared import Cm, Pt, RGBColor
+
+from wqdesk.language import tr
+from wqdesk.report import recognise
+from wqdesk.report.blocks import (
+    FIGURE_POINTS,
+    MARGIN_CM,
+    PAGE_CM,
+    TEXT_CM,
+    Caption,
+    Cards,
+    Cell,
+    Picture,
+    Role,
+    Table,
+    Text,
+)
+from wqdesk.report.contents import Report
+from wqdesk.report.drawing import Draw, Drawing
+from wqdesk.report.lettering import ALARM, CARD, ESTIMATE, NAVY, clipped, visible
+from wqdesk.report.outline import outline
+from wqdesk.report.word_styles import STYLE_NAMES, TABLE_STYLE, set_styles, shading, xml
+from wqdesk.runtime.progress import Progress, part_of
+
+_LONGEST_PROPERTY = 255
+_ROWS_KEPT_TOGETHER = 12
+
+
+def write_word(report: Report, stream: BinaryIO, progress: Progress, draw: Draw) -> None:
+    writer, blocks = _Writer(report), outline(report)
+    for index, block in enumerate(blocks):
+        progress(index / len(blocks))
+        match block:
+            case Text():
+                writer.text(block)
+            case Caption():
+                writer.caption(block)
+            case Cards():
+                writer.cards(block)
+            case Picture():
+                writer.picture(block, draw(block.shown, block.view, part_of(progress, index, len(blocks))))
+            case Table():
+                writer.table(block)
+    writer.document.save(stream)
+
+
+class _Writer:
+    def __init__(self, report: Report) -> None:
+        self.document: Any = docx.Document()
+        set_styles(self.document)
+        # python-docx searches every style each time that one is named, so each is looked up once.
+        self.style_ids = {name: self.document.styles[name].style_id for name in [*STYLE_NAMES.values(), TABLE_STYLE]}
+        about = self.document.core_properties
+        about.title, about.author = (
+            clipped(visible(text), _LONGEST_PROPERTY) for text in (report.title, report.author)
+        )
+        about.identifier, about.last_modified_by, about.comments = recognise.IDENTIFIER, recognise.PROGRAM, ""
+        about.created = about.modified = datetime.now()
+        page = self.document.sections[0]
+        page.page_width, page.page_height = map(Cm, PAGE_CM)
+        page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(MARGIN_CM)
+        page.footer_distance = Cm(1)
+        footer = page.footer.paragraphs[0]
+        footer.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+        for piece in re.split("(NUMPAGES|PAGE)", tr("Page {page} of {pages}", page="PAGE", pages="NUMPAGES")):
+            if piece in {"PAGE", "NUMPAGES"}:
+                _add_field(footer, piece, 1)
+            else:
+                footer.add_run(piece)
+
+    def text(self, block: Text) -> None:
+        paragraph = self._paragraph(block.role)
+        if block.lead_in:
+            paragraph.add_run(visible(block.lead_in) + " ").bold = True
+        paragraph.add_run(visible(block.text))
+
+    def caption(self, block: Caption) -> None:
+        paragraph = self._paragraph("caption")
+        paragraph.add_run(visible(block.before))
+        _add_field(paragraph, rf"SEQ {block.of} \* ARABIC", block.number)
+        paragraph.add_run(visible(block.after))
+
+    def picture(self, block: Picture, drawing: Drawing) -> None:
+        paragraph = self.document.add_paragraph()
+        paragraph.paragraph_format.keep_with_next = block.noted
+        width = Cm(drawing.size.width() * drawing.cm_per_pixel)
+        paragraph.add_run().add_picture(io.BytesIO(drawing.png()), width)
+        for properties in paragraph._p.xpath(".//wp:docPr"):
+            properties.set("descr", visible(block.description))
+
+    def cards(self, block: Cards) -> None:
+        table = self._table([1 / len(block.figures)] * len(block.figures), has_header=False)
+        no_rules = "".join(f'<w:{side} w:val="nil"/>' for side in ("top", "bottom", "insideH"))
+        gaps = xml("tblBorders", no_rules + '<w:insideV w:val="single" w:sz="36" w:color="FFFFFF"/>')
+        table._tbl.tblPr.insert_element_before(gaps, "w:tblLayout")
+        self._row(table, [Cell(figure.title, fill=CARD) for figure in block.figures], keep_with_next=True)
+        values = self._row(table, [Cell(one.value, fill=CARD, bold=True) for one in block.figures], keep_with_next=True)
+        self._row(table, [Cell(figure.note, fill=CARD) for figure in block.figures], keep_with_next=False)
+        for figure, cell in zip(block.figures, values.cells, strict=True):
+            font = cell.paragraphs[0].runs[0].font
+            font.size, font.color.rgb = Pt(FIGURE_POINTS), RGBColor.from_string(ALARM if figure.needs_action else NAVY)
+        self.document.add_paragraph()  # or Word would join it to a table that follows
+
+    def table(self, block: Table) -> None:
+        table = self._table(block.shares, has_header=bool(block.header))
+        if block.header:
+            self._row(table, block.header, keep_with_next=True)._tr.trPr.append(xml("tblHeader"))
+        short = len(block.rows) <= _ROWS_KEPT_TOGETHER
+        for cells in block.rows[:-1]:
+            self._row(table, cells, keep_with_next=short)
+        self._row(table, block.rows[-1], keep_with_next=block.noted)
+
+    def _paragraph(self, role: Role) -> Any:
+        paragraph = self.document.add_paragraph()
+        paragraph._p.style = self.style_ids[STYLE_NAMES[role]]
+        return paragraph
+
+    def _table(self, shares: Sequence[float], has_header: bool) -> Any:
+        table = self.document.add_table(0, len(shares))
+        table._tbl.tblStyle_val, table.autofit = self.style_ids[TABLE_STYLE], False
+        (look,) = table._tbl.xpath("w:tblPr/w:tblLook")
+        look.set(qn("w:firstRow"), str(int(has_header)))
+        look.set(qn("w:val"), "0420" if has_header else "0400")  # the same choice, as older readers take it
+        for column, share in zip(table.columns, shares, strict=True):
+            column.width = Cm(TEXT_CM * share)
+        return table
+
+    def _row(self, table: Any, cells: Sequence[Cell], keep_with_next: bool) -> Any:
+        row = table.add_row()
+        row._tr.get_or_add_trPr().append(xml("cantSplit"))
+        for own, cell in zip(cells, row.cells, strict=True):
+            paragraph = cell.paragraphs[0]
+            run = paragraph.add_run(visible(own.text))
+            if own.bold:
+                run.bold = True
+            if own.estimate:
+                run.italic, run.font.color.rgb = True, RGBColor.from_string(ESTIMATE)
+            if own.right:
+                paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+            if keep_with_next:
+                paragraph.paragraph_format.keep_with_next = True
+            if own.fill:
+                cell._tc.get_or_add_tcPr().append(shading(own.fill))
+        return row
+
+
+def _add_field(paragraph: Any, instruction: str, value: int) -> None:
+    """Something that Word counts itself. `value` shows until it does."""
+    parts = [
+        xml("fldChar", fldCharType="begin"),
+        xml("instrText", instruction),
+        xml("fldChar", fldCharType="separate"),
+        xml("t", str(value)),
+        xml("fldChar", fldCharType="end"),
+    ]
+    for part in parts:
+        paragraph.add_run().element.append(part)
