@@ -10,7 +10,9 @@ from pathlib import Path
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", choices=["peers", "accuracy", "intervals", "classifiers", "commands", "window"])
+    parser.add_argument(
+        "table", choices=["peers", "accuracy", "intervals", "classifiers", "commands", "window", "reports"]
+    )
     parser.add_argument("parts", nargs="*", help="only these rows or sizes")
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10_000), help="default: a fresh one")
     options = parser.parse_args()
@@ -37,6 +39,10 @@ def main():
             from tests.benchmarks.classifiers import classifier_table
 
             classifier_table(Path(name))
+        elif options.table == "reports":
+            from tests.benchmarks.reports import report_table
+
+            report_table(options.seed, Path(name), options.parts)
         else:
             from tests.benchmarks import actions
 

@@ -19,6 +19,7 @@ TOPICS = {
     "set-up.md": tr_noop("Scope and set-up"),
     "reading-results.md": tr_noop("Reading the results"),
     "pollution.md": tr_noop("Pollution"),
+    "reports.md": tr_noop("Reports"),
     "methods.md": tr_noop("Methods"),
     "programme-methods.md": tr_noop("Programme methods"),
     "trend-methods.md": tr_noop("Trend methods"),
