@@ -111,6 +111,7 @@ class Driver:
         ]
         for data in self.seen:
             own += [str(data.network.source if data.network else ""), *(str(edit) for edit in data.edits)]
+            own += data.network.stations if data.network else ()
             for file in data.files:
                 measurements = file.measurements
                 own += [*measurements.stations, *(one.title for one in measurements.parameters), *measurements.labels]

@@ -14,8 +14,6 @@ from wqdesk.language.choice import choose_language, system_language
 def main(arguments: Sequence[str] | None = None, features: Sequence[Feature] = FEATURES) -> int:
     """Nothing heavy is imported until the command is known."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    if not arguments or arguments[0].lower().endswith(".wqdesk"):  # a double-clicked project is the only argument
-        arguments.insert(0, "open")
     # The work is shared between our own threads, so BLAS need not start any.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     return in_terminal(lambda: _run(arguments, features))

@@ -161,7 +161,7 @@ def test_a_typed_network_brings_the_spatial_models(app, tmp_path):
     QApplication.clipboard().setText("0\n5\n9\nfar\n20\n26")
     editor._paste()
     app.click("Use this network")
-    assert "“far”, is not a number" in editor.banner.text()
+    assert "“far” is not a number" in editor.banner.text()
     editor.table.item(3, 1).setText("14")
     app.click("Use this network")
     assert page.body.lead.pictures[1].view.key == "river"

@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 from tests.rivers import river, saved
 from wqdesk.report import tables, workbook
 
-AWKWARD = ["=1+1", "#N/A", "@x", "a\x01b/c\\[d]", "北門 <b>x</b>", "long " * 80 + "name"]
+AWKWARD = ["=1+1", "#NUM!", "@x", "a\x01b/c\\[d]", "北門 <b>x</b>", "long " * 80 + "name"]
 
 
 def table_of(sheet):
@@ -50,7 +50,7 @@ def test_users_text_stays_text(wqdesk, tmp_path):
     assert {cell.data_type for cell in cells} <= {"s", "inlineStr", "n", "d"}
     assert {cell.value for cell in cells} >= {name.replace("\x01", "␁") for name in AWKWARD}
     rows = list(csv.DictReader(io.StringIO(wqdesk("read", path))))
-    assert {row["station"] for row in rows} >= {"'=1+1", "'@x", "#N/A"}
+    assert {row["station"] for row in rows} >= {"'=1+1", "'@x", "#NUM!"}
     assert {row["parameter"] for row in rows} == {"temperature", "'=SUM(A1)"}
 
 

@@ -72,6 +72,14 @@ def last_day(text: str) -> date:
     return day.replace(day=calendar.monthrange(day.year, day.month)[1]) if len(text) == len("2015-01") else day
 
 
+def row_range(text: str) -> tuple[int, int]:
+    """The first and last of rows such as 3-4, counted from 0."""
+    first, _, last = text.partition("-")
+    number = between(int, 1, 100_000)
+    rows = int(number(first)) - 1, int(number(last or first)) - 1
+    return min(rows), max(rows)
+
+
 def add_settings(parser: Parser, owner: type, only: tuple[str, ...] = ()) -> None:
     """An option for each declared setting. One that is not given keeps its default."""
     for name, setting in declared_settings(owner, only).items():
@@ -141,6 +149,11 @@ def add_files(parser: Parser) -> None:
         add(f"--{role}-column", metavar="HEADER", help=tr("that column, by its header or its letter"))
     add("--as-station", default="", metavar="NAME", help=tr("the station, where no column holds one"))
     add("--as-parameter", default="", metavar="NAME", help=tr("the parameter, where no column holds one"))
+    add("--column", action="append", default=[], metavar="HEADER=ROLE", help=tr("any other role; may be repeated"))
+    add("--code", action="append", default=[], metavar="HEADER:CODE=MEANING", help=tr("such as Flag:L=below"))
+    add("--header-rows", type=row_range, metavar="N[-M]", help=tr("the rows that hold the column names and units"))
+    add("--layer", default="", metavar="NAME", help=tr("surface, middle or bottom (default: the shallowest)"))
+    add("--average-repeats", action="store_true", help=tr("many results for one station and time are replicates"))
     add("--conflicts", choices=["new", "held"], help=tr("which to use where a file corrects an earlier one"))
 
 
@@ -161,6 +174,7 @@ def add_output(parser: Parser) -> None:
 def add_network(parser: Parser) -> None:
     parser.add_argument("--network", type=Path, metavar="FILE", help=tr("the river network's table"))
     parser.add_argument("--river-lines", type=Path, metavar="FILE", help=tr("a GeoPackage, shapefile or GeoJSON file"))
+    parser.add_argument("--river-layer", default="", metavar="NAME", help=tr("where that file has several layers"))
 
 
 def add_pairing(parser: Parser) -> None:

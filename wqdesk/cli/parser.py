@@ -1,7 +1,9 @@
 """The commands, from the features' records."""
 
 import argparse
+import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NoReturn
 
 from wqdesk import __version__
@@ -59,4 +61,26 @@ def _add_options(parser: argparse.ArgumentParser, feature: Feature, command: Com
 
 
 def parse_arguments(arguments: Sequence[str], features: Sequence[Feature]) -> argparse.Namespace:
-    return build_parser(features, only=arguments[0]).parse_args(arguments)
+    """With no command, the window opens: a file that is double-clicked or dropped on the shortcut comes alone."""
+    commands = {"open", "self-check", *(command.name for feature in features for command in feature.commands)}
+    if not arguments or (arguments[0] not in commands and _is_file_name(arguments[0])):
+        arguments = ["open", *arguments]
+    parsed = build_parser(features, only=arguments[0]).parse_args(arguments)
+    if hasattr(parsed, "files"):
+        parsed.files = [match for path in parsed.files for match in _expanded(path)]
+    return parsed
+
+
+def _is_file_name(argument: str) -> bool:
+    return not argument.startswith("-") and bool(Path(argument).suffix or Path(argument).is_file())
+
+
+def _expanded(path: Path) -> list[Path]:
+    """Windows's shells leave `*.csv` to the program. As there, square brackets are part of a name."""
+    if not {"*", "?"} & set(str(path)) or path.is_file():
+        return [path]
+    pattern = str(path.relative_to(path.anchor)).replace("[", "[[]")
+    pattern = re.sub(r"\*+", "*", pattern)
+    # Excel keeps a marker whose name starts with ~$ beside each open workbook.
+    found = [match for match in Path(path.anchor).glob(pattern) if match.is_file() and not match.name.startswith("~$")]
+    return sorted(found) or [path]

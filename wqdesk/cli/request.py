@@ -59,7 +59,7 @@ class Request:
         pairing = replace(held.pairing, **given_settings(options, Pairing))
         if getattr(options, "depth", None) is not None:
             pairing = replace(pairing, depth=options.depth)
-        network = network_from(options, imported.network or held.network)
+        network = network_from(options, imported.network_after(held.network))
         data = held
         if imported.files or pairing != held.pairing or network is not held.network:
             data = replace(held, files=files, pairing=pairing, network=network)

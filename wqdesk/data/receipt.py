@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from wqdesk.data.measurements import Place
+from wqdesk.language import Reason, tr
 
 WHOLE = -1
 """In place of a row or column number: all of them."""
@@ -22,35 +23,65 @@ class Outcome(IntEnum):
     CONFLICT = 4
     NOT_DATA = 5
 
-    @property
-    def words(self) -> str:
-        return self.name.lower().replace("_", " ")
-
 
 @dataclass(frozen=True, eq=False)
 class Receipt:
     entries: pd.DataFrame
-    """place, row, column (both from 0), text, outcome and reason of each cell that was not simply kept."""
+    """place, row, column (both from 0), text, outcome and reason of each cell that was not simply kept.
+
+    The text is a category of strings, and the reason a category of Reasons.
+    """
     places: tuple[Place, ...]
-    notes: tuple[str, ...] = ()
+    notes: tuple[Reason, ...] = ()
 
     def count(self, outcome: Outcome) -> int:
         return int((self.entries["outcome"] == outcome).sum())
 
 
-def entries(place: Any, row: Any, column: Any, text: Any, outcome: Outcome, reason: Any) -> pd.DataFrame:
-    """Receipt entries from arrays of one length; all but `row` may be a single value."""
-    frame = pd.DataFrame({"row": np.asarray(row, np.int32)})
-    frame = frame.assign(place=place, column=column, text=text, outcome=int(outcome), reason=reason)
-    return frame.astype({"place": np.int32, "column": np.int32, "text": object, "outcome": np.int8, "reason": object})
+def entries(place: Any, row: Any, column: Any, text: Any, outcome: Outcome, reason: Reason) -> pd.DataFrame:
+    """Receipt entries with one reason. `row` is an array; the others are arrays of its length, or single values."""
+    rows = np.asarray(row, np.int32)
+    columns = {
+        "row": rows,
+        "place": np.full(len(rows), place, np.int32),
+        "column": np.full(len(rows), column, np.int32),
+        "text": pd.Series(np.full(len(rows), np.asarray(text, object), object), dtype=object),
+        "outcome": np.full(len(rows), outcome, np.int8),
+        "reason": _reasons(np.zeros(len(rows), np.int32), [reason]),
+    }
+    return pd.DataFrame(columns)
 
 
 def joined(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    frame = pd.concat([entries(0, [], 0, "", Outcome.LEFT_OUT, ""), *parts], ignore_index=True)
-    return frame.astype({"text": "category", "reason": "category"})
+    """Reasons are matched once for each part, never once for each of its entries."""
+    parts = [part for part in parts if len(part)]
+    numbers: dict[Reason, int] = {}
+    codes = [np.zeros(0, np.int32)]
+    for part in parts:
+        own = [numbers.setdefault(reason, len(numbers)) for reason in part["reason"].cat.categories]
+        codes.append(np.array(own, np.int32)[part["reason"].cat.codes.to_numpy()])
+
+    def stacked(name: str, dtype: Any) -> np.ndarray:
+        return np.concatenate([np.zeros(0, dtype), *(part[name].to_numpy(dtype) for part in parts)])
+
+    columns = {
+        "row": stacked("row", np.int32),
+        "place": stacked("place", np.int32),
+        "column": stacked("column", np.int32),
+        "text": pd.Categorical(stacked("text", object)),
+        "outcome": stacked("outcome", np.int8),
+        "reason": _reasons(np.concatenate(codes), list(numbers)),
+    }
+    return pd.DataFrame(columns)
+
+
+def _reasons(codes: np.ndarray, distinct: list[Reason]) -> pd.Categorical:
+    return pd.Categorical.from_codes(codes, pd.Index(distinct, dtype=object))
 
 
 def join_receipts(receipts: Sequence[Receipt]) -> Receipt:
+    if len(receipts) == 1:
+        return receipts[0]
     starts = np.cumsum([0, *(len(receipt.places) for receipt in receipts)])
     shifted = [
         receipt.entries.assign(place=receipt.entries["place"] + np.int32(start))
@@ -60,7 +91,7 @@ def join_receipts(receipts: Sequence[Receipt]) -> Receipt:
     return Receipt(joined(shifted), places, tuple(note for receipt in receipts for note in receipt.notes))
 
 
-def extended(receipt: Receipt, more: Sequence[pd.DataFrame], notes: Sequence[str]) -> Receipt:
+def extended(receipt: Receipt, more: Sequence[pd.DataFrame], notes: Sequence[Reason]) -> Receipt:
     return replace(receipt, entries=joined([receipt.entries, *more]), notes=(*receipt.notes, *notes))
 
 
@@ -71,6 +102,10 @@ def column_letters(column: int) -> str:
 
 def address(row: int, column: int) -> str:
     """A cell, row or column as a spreadsheet names it."""
+    if row == WHOLE and column == WHOLE:
+        return tr("whole sheet")
     if column == WHOLE:
-        return "whole sheet" if row == WHOLE else f"row {row + 1}"
-    return f"column {column_letters(column)}" if row == WHOLE else f"{column_letters(column)}{row + 1}"
+        return tr("row {number}", number=row + 1)
+    if row == WHOLE:
+        return tr("column {letters}", letters=column_letters(column))
+    return f"{column_letters(column)}{row + 1}"

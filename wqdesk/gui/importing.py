@@ -52,19 +52,20 @@ class Importer:
         if stations and held.simulated and stations.isdisjoint(held.stations):
             self.files.new_project(lambda: self._add(imported, then), tr("Your data will replace the sample."))
             return
-        data = replace(held, files=(*held.files, *imported.files), network=imported.network or held.network)
 
-        def count_conflicts(progress: Progress) -> int:
-            check_total(data.files)
-            return len(new_conflicts(data, len(held.files))) if imported.files else 0
+        def join(progress: Progress) -> "tuple[ProjectData, int]":
+            check_total(files := (*held.files, *imported.files))
+            data = replace(held, files=files, network=imported.network_after(held.network))
+            return data, len(new_conflicts(data, len(held.files))) if imported.files else 0
 
-        def joined(conflicts: int) -> None:
+        def joined(outcome: "tuple[ProjectData, int]") -> None:
+            data, conflicts = outcome
             if conflicts:
                 self._ask_about_conflicts(data, imported, conflicts, then)
             else:
                 self._use(data, then)
 
-        self.session.run(tr("Updating the data"), count_conflicts, joined)
+        self.session.run(tr("Updating the data"), join, joined)
 
     def _ask_about_conflicts(self, data: "ProjectData", imported: "Imported", count: int, then: Then | None) -> None:
         from wqdesk.data.editing import with_corrections

@@ -1,14 +1,19 @@
 """An import in progress, for a front that can ask questions: how far a file gets with the answers so far."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from wqdesk.data.dataset import Dataset, combine
+from wqdesk.data.network import RiverNetwork
 from wqdesk.errors import InputError
-from wqdesk.importing.files.source import Source, WrongEncoding, open_source
+from wqdesk.importing.files.encodings import WrongEncoding, words_in_each_encoding
+from wqdesk.importing.files.source import Source, open_source
 from wqdesk.importing.layout.guess import guess_layouts
-from wqdesk.importing.layout.model import Answers, Layout, Question
+from wqdesk.importing.layout.model import Answers, Layout, Question, Sheet
+from wqdesk.importing.layout.questions import Unsettled
 from wqdesk.importing.pipeline import Imported, import_source
+from wqdesk.language import tr
 from wqdesk.runtime.progress import Progress, part_of
 
 
@@ -18,39 +23,57 @@ class Draft:
     answers: Answers
     among_files: bool
     source: Source | None = None
-    layouts: tuple[Layout, ...] = ()
+    sheets: tuple[Sheet, ...] = ()
     imported: Imported | None = None
     preview: Dataset | None = None
+    network: RiverNetwork | None = None
     problem: str = ""
     undecodable: bool = False
+    words_by_encoding: dict[str, list[str | None]] = field(default_factory=dict)
+    """For a file that did not decode, its own words under each choice."""
     settled: bool = False
     """False until the answers have been tried."""
+
+    @property
+    def layouts(self) -> list[Layout]:
+        return [sheet.layout for sheet in self.sheets]
 
     @property
     def questions(self) -> list[Question]:
         return [question for layout in self.layouts if not layout.skipped for question in layout.questions]
 
-    def answered(self, **answers: object) -> "Draft":
-        source = None if "encoding" in answers else self.source
-        changed = replace(self.answers, **answers)  # type: ignore[arg-type]
-        return Draft(self.path, changed, self.among_files, source, self.layouts if source else ())
+    def answered(self, **answers: Any) -> "Draft":
+        changed = replace(self.answers, **answers)
+        if "encoding" in answers:
+            return Draft(self.path, changed, self.among_files)
+        return Draft(self.path, changed, self.among_files, self.source, self.sheets)
 
     def attempt(self, progress: Progress) -> "Draft":
         if self.settled:
             return self
-        draft = replace(self, settled=True, layouts=())
+        draft = replace(self, settled=True, sheets=())
         try:
             source = self.source or open_source(self.path, self.answers.encoding, part_of(progress, 0, 2))
             draft = replace(draft, source=source)
-            draft = replace(draft, layouts=tuple(guess_layouts(source, self.answers, self.among_files)))
-            if draft.questions:
-                return replace(draft, problem=" ".join(dict.fromkeys(question.text for question in draft.questions)))
-            imported = import_source(source, draft.layouts, self.answers, part_of(progress, 1, 2))
-            return replace(draft, imported=imported, preview=combine(imported.files) if imported.files else None)
+            draft = replace(draft, sheets=tuple(guess_layouts(source, self.answers, self.among_files)))
+            imported = import_source(source, draft.sheets, self.answers, part_of(progress, 1, 2))
+            preview = combine(imported.files) if imported.files else None
+            return replace(draft, imported=imported, preview=preview, network=imported.network_after(None))
+        except Unsettled as unsettled:
+            return draft._asking(unsettled)
         except WrongEncoding:
-            problem = (
-                f"{self.path.name} is not in this encoding. Try the others in the list until its text looks right."
+            problem = tr(
+                "{file} is in another encoding. Choose the one in which its words look right.", file=self.path.name
             )
-            return replace(draft, problem=problem, undecodable=True)
+            return replace(
+                draft, problem=problem, undecodable=True, words_by_encoding=words_in_each_encoding(self.path)
+            )
         except InputError as error:
             return replace(draft, problem=str(error))
+
+    def _asking(self, unsettled: Unsettled) -> "Draft":
+        sheets = [
+            Sheet(grid, replace(layout, questions=unsettled.questions) if grid.name == unsettled.sheet else layout)
+            for grid, layout in self.sheets
+        ]
+        return replace(self, sheets=tuple(sheets), problem=" ".join(question.text for question in unsettled.questions))

@@ -1,34 +1,52 @@
 """The whole import: bytes, grids, layouts, then measurements and a receipt."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-
-import pandas as pd
 
 from wqdesk.data.dataset import ImportedFile, stack
 from wqdesk.data.measurements import Place
 from wqdesk.data.network import RiverNetwork
-from wqdesk.data.receipt import WHOLE, Outcome, Receipt, address, entries, join_receipts, joined
+from wqdesk.data.receipt import WHOLE, Outcome, Receipt, address, entries, extended, join_receipts, joined
 from wqdesk.errors import InputError
+from wqdesk.importing import reasons
 from wqdesk.importing.files.grid import MAX_RESULTS
 from wqdesk.importing.files.source import Source, open_source
-from wqdesk.importing.layout.guess import NETWORK, guess_layouts
-from wqdesk.importing.layout.model import Answers, Layout
-from wqdesk.importing.rivers.networks import network_of_grid
-from wqdesk.importing.tidy import tidy
-from wqdesk.language import listed
+from wqdesk.importing.layout.guess import guess_layouts
+from wqdesk.importing.layout.model import Answers, Sheet, Skipped
+from wqdesk.importing.layout.questions import Unsettled
+from wqdesk.importing.reading.stations import Coordinates
+from wqdesk.importing.reading.tidy import tidy
+from wqdesk.importing.request import as_options
+from wqdesk.importing.rivers.networks import are_on_earth, network_of_grid, with_coordinates
+from wqdesk.language import listed, tr
 from wqdesk.runtime.bundled import resource
 from wqdesk.runtime.progress import Progress, no_progress, part_of
 
 SIMULATED_MARK = "Simulated data"
 """A file whose first cell starts so is called simulated wherever its results appear."""
+SKIPPED_REASONS = {
+    Skipped.LOOKUP: reasons.LOOKUP_SHEET,
+    Skipped.HIDDEN: reasons.HIDDEN_SHEET,
+    Skipped.NOT_CHOSEN: reasons.SHEET_NOT_CHOSEN,
+    Skipped.EXAMPLE: reasons.EXAMPLE_SHEET,
+    Skipped.NO_TABLE: reasons.NO_TABLE,
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Imported:
     files: tuple[ImportedFile, ...]
     network: RiverNetwork | None = None
+    """From a sheet or file that is a network."""
+    coordinates: Coordinates = field(default_factory=dict)
+    """From beside the results."""
+
+    def network_after(self, held: RiverNetwork | None) -> RiverNetwork | None:
+        """A project's network after this import. Coordinates beside results never replace distances along a river."""
+        if self.network or not self.coordinates:
+            return self.network or held
+        return with_coordinates(held, self.coordinates, listed([file.name for file in self.files], 3))
 
 
 def sample_path() -> Path:
@@ -42,69 +60,72 @@ def import_files(paths: Sequence[Path], answers: Answers | None = None, progress
     for index, path in enumerate(paths):
         step = part_of(progress, index, len(paths))
         source = open_source(path, answers.encoding, part_of(step, 0, 2))
-        layouts = guess_layouts(source, answers, among_files=len(paths) > 1)
-        parts.append(import_source(source, layouts, answers, part_of(step, 1, 2)))
+        sheets = guess_layouts(source, answers, among_files=len(paths) > 1)
+        parts.append(import_source(source, sheets, answers, part_of(step, 1, 2)))
     return together(parts)
 
 
 def together(parts: Sequence[Imported]) -> Imported:
     files = tuple(file for part in parts for file in part.files)
     check_total(files)
-    return Imported(files, next((part.network for part in parts if part.network), None))
+    coordinates = {name: place for part in reversed(parts) for name, place in part.coordinates.items()}
+    return Imported(files, next((part.network for part in parts if part.network), None), coordinates)
 
 
 def check_total(files: Sequence[ImportedFile]) -> None:
     if sum(len(file.measurements.results) for file in files) > MAX_RESULTS:
-        raise InputError(f"Together the files hold more than {MAX_RESULTS:,} results, which is past the limit.")
+        raise InputError(
+            tr("Together the files hold more than {most:,} results, which is past the limit.", most=MAX_RESULTS)
+        )
 
 
 def import_source(
-    source: Source, layouts: Sequence[Layout], answers: Answers, progress: Progress = no_progress
+    source: Source, sheets: Sequence[Sheet], answers: Answers, progress: Progress = no_progress
 ) -> Imported:
-    sheets = list(zip(source.grids, layouts, strict=True))
     for grid, layout in sheets:
         if layout.questions and not layout.skipped:
-            asked = " ".join(
-                f"{question.text[:-1]} ({question.option}){question.text[-1]}" for question in layout.questions
-            )
-            raise InputError(f"{source.where(grid)}: {asked}")
-    parts, receipts, skipped, network = [], [], [], None
-    for index, (grid, layout) in enumerate(sheets):
+            raise Unsettled(source.where(grid), grid.name, layout.questions)
+    parts, skipped, network = [], [], None
+    for index, sheet in enumerate(sheets):
         progress(index / len(sheets))
-        place = Place(source.path.name, grid.name)
-        if layout.skipped == NETWORK:
-            network = network_of_grid(grid, source.where(grid))
-        elif layout.skipped:
-            entry = entries(0, [WHOLE], WHOLE, grid.name, Outcome.NOT_DATA, f"sheet not read: {layout.skipped}")
+        place, why = Place(source.path.name, sheet.grid.name), sheet.layout.skipped
+        if why == Skipped.NETWORK:
+            network = network_of_grid(sheet.grid, source.where(sheet.grid))
+        elif why:
+            entry = entries(0, [WHOLE], WHOLE, sheet.grid.name, Outcome.NOT_DATA, SKIPPED_REASONS[why])
             skipped.append(Receipt(joined([entry]), (place,)))
         else:
-            measurements, receipt = tidy(grid, layout, place, source.where(grid))
-            parts.append(measurements)
-            receipts.append(receipt)
-    receipt = join_receipts([*receipts, *skipped])
-    if not any(len(part.results) for part in parts):
+            parts.append(tidy(sheet, place, answers))
+    receipt = join_receipts([*(part.receipt for part in parts), *skipped])
+    if not any(len(part.measurements.results) for part in parts):
         if network:
             return Imported((), network)
-        raise InputError(f"{source.path.name} has no results that can be read. {_chief_reason(receipt)}")
+        raise InputError(_why_nothing_was_read(source.path.name, receipt))
+
+    coordinates = {name: place for part in reversed(parts) for name, place in part.coordinates.items()}
+    if not are_on_earth(coordinates):
+        coordinates = {}
+        receipt = extended(receipt, [], [reasons.coordinates_unusable(file=source.path.name)])
+    receipt = replace(receipt, notes=tuple(dict.fromkeys(receipt.notes)))
     simulated = any(grid.codes.size and grid.text(0, 0).startswith(SIMULATED_MARK) for grid in source.grids)
-    measurements = replace(stack(parts), places=receipt.places)
-    file = ImportedFile(source.path.name, source.sha256, measurements, receipt, _describe(answers), simulated)
-    return Imported((file,), network)
+    measurements = replace(stack([part.measurements for part in parts]), places=receipt.places)
+    file = ImportedFile(source.path.name, source.sha256, measurements, receipt, as_options(answers), simulated)
+    return Imported((file,), network, coordinates)
 
 
-def _chief_reason(receipt: Receipt) -> str:
-    left_out: pd.DataFrame = receipt.entries[receipt.entries["outcome"] == Outcome.LEFT_OUT]
+def _why_nothing_was_read(file: str, receipt: Receipt) -> str:
+    left_out = receipt.entries[receipt.entries["outcome"] == Outcome.LEFT_OUT]
     if left_out.empty:
-        return f"{listed(receipt.entries['reason'].unique().tolist(), 3).capitalize()}. Check the sheet and its header."
-    first = left_out[left_out["reason"] == left_out["reason"].mode()[0]].iloc[0]
-    return f"Most cells, such as {address(first['row'], first['column'])}, were left out: {first['reason']}."
-
-
-def _describe(answers: Answers) -> str:
-    given = {field.name: getattr(answers, field.name) for field in fields(answers)}
-    given["named_columns"] = {str(role): name for role, name in answers.named_columns.items()}
-    given["roles"] = {address(WHOLE, at): str(role) for roles in answers.roles.values() for at, role in roles.items()}
-    usual = Answers()
-    return "; ".join(
-        f"{name.replace('_', ' ')}: {value}" for name, value in given.items() if value != getattr(usual, name)
+        return tr(
+            "{file} has no results that can be read ({reasons}). Check the sheet and its header.",
+            file=file,
+            reasons=listed(map(str, receipt.entries["reason"].cat.categories), 3),
+        )
+    codes = left_out["reason"].cat.codes
+    first = left_out[codes == codes.mode()[0]].iloc[0]
+    return tr(
+        "{file} has no results that can be read. Most cells, such as {cell}, were left out: {reason}.",
+        file=file,
+        cell=address(first["row"], first["column"]),
+        reason=first["reason"],
     )

@@ -1,27 +1,91 @@
-"""Opening what was named on the command line, for both fronts."""
+"""Between the command line's import options and the answers that they give, for both fronts."""
 
+import shlex
 from argparse import Namespace
 from pathlib import Path
 
 from wqdesk.data.network import RiverNetwork
+from wqdesk.data.receipt import column_letters
 from wqdesk.errors import InputError
+from wqdesk.importing.cells.codes import ANSWERS
+from wqdesk.importing.files.encodings import DEFAULT_ENCODING
 from wqdesk.importing.layout.model import Answers, Role
 from wqdesk.importing.rivers.networks import read_network
 from wqdesk.importing.rivers.river_lines import along_river_lines
+from wqdesk.language import listed, tr
 from wqdesk.runtime.progress import Progress, no_progress
+
+_MARKS = {"point": ".", "comma": ","}
 
 
 def answers_from(options: Namespace) -> Answers:
+    named = {name: role for role in Role if (name := getattr(options, f"{role}_column", None))}
+    named |= dict(map(_column_and_role, options.column))
     return Answers(
         encoding=options.encoding,
         date_order=options.date_order,
-        decimal={"point": ".", "comma": ",", None: None}[options.decimal],
+        decimal=_MARKS.get(options.decimal),
         year=options.year,
         as_station=options.as_station.strip(),
         as_parameter=options.as_parameter.strip(),
+        layer=options.layer.strip(),
+        average_repeats=options.average_repeats,
         sheets=options.sheet and tuple(options.sheet),
-        named_columns={role: name for role in Role if (name := getattr(options, f"{role}_column", None))},
+        header_rows={"": options.header_rows} if options.header_rows else {},
+        named_columns=named,
+        codes=dict(map(_code_and_meaning, options.code)),
     )
+
+
+def _column_and_role(text: str) -> tuple[str, Role]:
+    header, _, role = text.rpartition("=")
+    if not header.strip() or role.strip() not in set(Role):
+        raise InputError(
+            tr(
+                "“{text}” should be written HEADER=ROLE. The roles are {roles}.",
+                text=text,
+                roles=listed(Role, len(Role)),
+            )
+        )
+    return header.strip(), Role(role.strip())
+
+
+def _code_and_meaning(text: str) -> tuple[tuple[str, str], str]:
+    place, _, meaning = text.rpartition("=")
+    header, _, code = place.rpartition(":")
+    if not header.strip() or not code.strip() or meaning.strip() not in ANSWERS:
+        raise InputError(
+            tr(
+                "“{text}” should be written HEADER:CODE=MEANING. The meanings are {meanings}.",
+                text=text,
+                meanings=listed(ANSWERS),
+            )
+        )
+    return (header.strip(), code.strip()), meaning.strip()
+
+
+def as_options(answers: Answers) -> str:
+    """The options that repeat an import, as a record of what the analyst said."""
+    given = [
+        ("--encoding", "" if answers.encoding == DEFAULT_ENCODING else answers.encoding),
+        ("--date-order", answers.date_order),
+        ("--decimal", next((name for name, mark in _MARKS.items() if mark == answers.decimal), "")),
+        ("--year", answers.year),
+        ("--as-station", answers.as_station),
+        ("--as-parameter", answers.as_parameter),
+        ("--layer", answers.layer),
+    ]
+    given += [("--sheet", name) for name in answers.sheets or ()]
+    given += [("--header-rows", f"{first + 1}-{last + 1}") for first, last in answers.header_rows.values()]
+    given += [("--column", f"{name}={role}") for name, role in answers.named_columns.items()]
+    given += [
+        ("--column", f"{column_letters(at)}={role}") for own in answers.roles.values() for at, role in own.items()
+    ]
+    given += [("--code", f"{name}:{code}={meaning}") for (name, code), meaning in answers.codes.items()]
+    words = [f"{option} {shlex.quote(str(value))}" for option, value in given if value]
+    if answers.average_repeats:
+        words.append("--average-repeats")
+    return " ".join(words)
 
 
 def network_from(
@@ -32,6 +96,8 @@ def network_from(
     lines: Path | None = getattr(options, "river_lines", None)
     if table:
         found = read_network(table, options.encoding, progress)
-    if lines and found is None:
-        raise InputError("River lines need the stations' coordinates too. Give them with --network.")
-    return along_river_lines(found, lines, progress) if lines and found else found
+    if not lines:
+        return found
+    if found is None:
+        raise InputError(tr("River lines need the stations' coordinates too. Give them with --network."))
+    return along_river_lines(found, lines, progress, options.river_layer)

@@ -15,8 +15,9 @@ from wqdesk.data.standards import BUILT_IN
 from wqdesk.data.station_labels import water_type
 from wqdesk.data.units import converter
 from wqdesk.errors import InputError
+from wqdesk.importing.files.encodings import DEFAULT_ENCODING
 from wqdesk.importing.files.grid import Grid
-from wqdesk.importing.files.source import DEFAULT_ENCODING, open_source
+from wqdesk.importing.files.source import open_source
 from wqdesk.importing.limits import read_standard
 from wqdesk.language import listed, tr, tr_noop
 from wqdesk.runtime.bundled import word_lists

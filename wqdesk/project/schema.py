@@ -80,7 +80,7 @@ def read_file(plain: Plain) -> ImportedFile:
     samples, results = plain["samples"][_SAMPLE_COLUMNS], plain["results"][_RESULT_COLUMNS]
     reasons = pd.Index([read_reason(reason) for reason in plain["reasons"]], object)
     entries = plain["receipt"].assign(reason=pd.Categorical.from_codes(plain["receipt"]["reason"], reasons))
-    receipt = Receipt(entries[_RECEIPT_COLUMNS], places, tuple(map(read_reason, plain["notes"])))  # type: ignore[arg-type]
+    receipt = Receipt(entries[_RECEIPT_COLUMNS], places, tuple(map(read_reason, plain["notes"])))
     measurements = Measurements(samples, plain["labels"], results, parameters, places)
     about = plain["answers"], plain["simulated"], plain["by_name_only"]
     return ImportedFile(plain["name"], plain["sha256"], measurements, receipt, *about)

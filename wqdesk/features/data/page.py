@@ -21,7 +21,7 @@ from wqdesk.gui.widgets import dialogs
 from wqdesk.gui.widgets.answer import FigureCards
 from wqdesk.gui.widgets.basic import Choice
 from wqdesk.gui.widgets.view_tabs import Tab
-from wqdesk.importing.layout.headers import split_unit
+from wqdesk.importing.layout.header_units import split_unit
 from wqdesk.language import tr
 from wqdesk.presentation import imported
 from wqdesk.presentation.views import Evidence, Figure

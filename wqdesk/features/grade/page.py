@@ -19,6 +19,7 @@ from wqdesk.features.grade.offers import OffersBar
 from wqdesk.features.grade.results import GradeSettings, Grading, Rule, WaterTypeFit
 from wqdesk.features.grade.rules import has_limits, rules_of
 from wqdesk.features.grade.views import grading_section
+from wqdesk.gui.import_dialog.encodings import read_asking_for_encoding
 from wqdesk.gui.pages.base import PageContext
 from wqdesk.gui.pages.result_page import ResultPage
 from wqdesk.gui.runner import Runner
@@ -212,9 +213,8 @@ class GradePage(ResultPage):
 
     def choose_limits(self) -> None:
         if path := dialogs.choose_file(self, tr("Choose a limits file")):
-            self.session.run(
-                tr("Reading the limits"), lambda progress: read_standard(str(path)), self._use_standard, self.fail
-            )
+            read = partial(read_standard, str(path))
+            read_asking_for_encoding(self, self.session, tr("Reading the limits"), read, self._use_standard, self.fail)
 
     def _change(self, what: str, setup: Setup) -> None:
         """A run on show is made again once the change has arrived."""

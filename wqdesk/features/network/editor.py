@@ -10,15 +10,27 @@ from wqdesk.data.network import RiverNetwork
 from wqdesk.errors import InputError
 from wqdesk.gui.widgets.basic import Banner, Choice, across, button, described, down, label
 from wqdesk.importing.rivers.networks import FORMS, MAX_STATIONS, network_of_table
+from wqdesk.language import tr, tr_noop
 
-_SQUARE, _CURRENT = "Table of distances", "As it is now"
+_SQUARE, _CURRENT = "square", "current"
+_TITLES = {
+    "stem": tr_noop("One stem"),
+    "branching": tr_noop("Branching river"),
+    "coordinates": tr_noop("Coordinates"),
+    _SQUARE: tr_noop("Table of distances"),
+    _CURRENT: tr_noop("As it is now"),
+}
 _HINTS = {
-    "One stem": "Give each station's distance from the river's mouth, in kilometres.",
-    "Branching river": "Name the next point downstream and the kilometres to it. Give a junction a row of its own; "
-    "leave the last point's two cells empty.",
-    "Coordinates": "In decimal degrees. Distances are straight lines until you add river lines.",
-    _SQUARE: "Kilometres between each pair. One triangle is enough.",
-    _CURRENT: "Edit the cells, or choose another form to start afresh. River lines must be added again afterwards.",
+    "stem": tr_noop("Give each station's distance from the river's mouth, in kilometres."),
+    "branching": tr_noop(
+        "Name the next point downstream and the kilometres to it. Give a junction a row of its own; "
+        "leave the last point's two cells empty."
+    ),
+    "coordinates": tr_noop("In decimal degrees. Distances are straight lines until you add river lines."),
+    _SQUARE: tr_noop("Kilometres between each pair. One triangle is enough."),
+    _CURRENT: tr_noop(
+        "Edit the cells, or choose another form to start afresh. River lines must be added again afterwards."
+    ),
 }
 _SPARE_ROWS = 12
 _MOST_SQUARE = 150
@@ -33,7 +45,7 @@ class NetworkEditor(QDialog):
         use: Callable[[RiverNetwork], object],
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle("River network")
+        self.setWindowTitle(tr("River network"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(640, 560)
         self.use = use
@@ -43,10 +55,9 @@ class NetworkEditor(QDialog):
         }
         if len(stations) <= _MOST_SQUARE:
             self.tables[_SQUARE] = [("station", *stations), *([station] for station in stations)]
-        self.form = described(Choice({name: name for name in self.tables}), "Form", "How you know the river.").on_pick(
-            self._switch
-        )
-        self.table, self.hint, self.banner = described(QTableWidget(), "Network table"), label(muted=True), Banner()
+        forms = Choice({key: tr(_TITLES[key]) for key in self.tables})
+        self.form = described(forms, tr("Form"), tr("How you know the river.")).on_pick(self._switch)
+        self.table, self.hint, self.banner = described(QTableWidget(), tr("Network table")), label(muted=True), Banner()
         self.table.horizontalHeader().setDefaultSectionSize(160)
         self.table.itemChanged.connect(self._grow)
         for keys, act in (
@@ -56,8 +67,8 @@ class NetworkEditor(QDialog):
             QShortcut(keys, self.table, act, context=Qt.ShortcutContext.WidgetShortcut)
         buttons = across(
             None,
-            button("Cancel", self.reject),
-            button("Use this network", self.accept, primary=True),
+            button(tr("Cancel"), self.reject),
+            button(tr("Use this network"), self.accept, primary=True),
         )
         self.setLayout(down(self.form, self.hint, self.table, self.banner, buttons, grow=self.table, margin=10))
         self._shown = ""
@@ -75,7 +86,7 @@ class NetworkEditor(QDialog):
             self.tables[self._shown] = [row for row in self.texts() if any(row)]
         self._shown = self.form.value
         header, *rows = self.tables[self._shown]
-        self.hint.setText(f"{_HINTS[self._shown]} Ctrl+V pastes from Excel.")
+        self.hint.setText(" ".join([tr(_HINTS[self._shown]), tr("Ctrl+V pastes from Excel.")]))
         self.table.clear()
         self.table.setColumnCount(len(header))
         self.table.setRowCount(len(rows) + _SPARE_ROWS)
@@ -103,7 +114,7 @@ class NetworkEditor(QDialog):
     def accept(self) -> None:
         self.table.setCurrentCell(-1, -1)  # ends the edit of a cell that is still being typed in
         try:
-            network = network_of_table(self.texts(), "The typed network")
+            network = network_of_table(self.texts(), tr("The typed network"))
         except InputError as error:
             self.banner.say(str(error))
             return

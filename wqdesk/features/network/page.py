@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from wqdesk.data.measurements import usual_parameter
 from wqdesk.data.network import RiverNetwork
@@ -15,10 +16,12 @@ from wqdesk.gui.runner import Runner
 from wqdesk.gui.widgets import dialogs
 from wqdesk.gui.widgets.basic import Choice, label, link, show_row
 from wqdesk.gui.widgets.view_tabs import Tab
+from wqdesk.importing.rivers.line_files import SeveralLayers
 from wqdesk.importing.rivers.river_lines import along_river_lines
 from wqdesk.language import tr
 from wqdesk.presentation.network_notes import distance_view, network_notes, network_warnings
 from wqdesk.presentation.views import Section, View, empty_view
+from wqdesk.runtime.progress import Progress
 
 
 def _beside_the_heat_map(found: Correlations, network: RiverNetwork | None, station: int | None = None) -> View:
@@ -178,10 +181,24 @@ class NetworkPage(Page):
         network = self.session.data.named_network
         path = dialogs.choose_file(self, tr("Add river lines"), tr("River lines") + " (*.gpkg *.shp *.geojson *.json)")
         if network and path:
-            doing = tr("Measuring along the river")
-            self.session.run(
-                doing, lambda progress: along_river_lines(network, path, progress), self._use, self.banner.say
-            )
+            self._measure(network, path, "")
+
+    def _measure(self, network: RiverNetwork, path: Path, layer: str) -> None:
+        def work(progress: Progress) -> RiverNetwork | list[str]:
+            try:
+                return along_river_lines(network, path, progress, layer)
+            except SeveralLayers as several:
+                return several.layers
+
+        def done(found: RiverNetwork | list[str]) -> None:
+            if isinstance(found, RiverNetwork):
+                self._use(found)
+                return
+            question = tr("{file} has several layers of lines. Which one holds the rivers?", file=path.name)
+            if chosen := dialogs.ask(self, question, {name: name for name in found}):
+                self._measure(network, path, chosen)
+
+        self.session.run(tr("Measuring along the river"), work, done, self.banner.say)
 
     def _use(self, network: RiverNetwork | None) -> None:
         self.session.change_data(tr("the network"), replace(self.session.data, network=network))

@@ -14,6 +14,7 @@ from wqdesk.data.standards import BUILT_IN, Standard
 from wqdesk.features.setup.export import export_setup
 from wqdesk.features.setup.tables import SetupTable, setup_tables
 from wqdesk.features.setup.views import map_view, setup_answer
+from wqdesk.gui.import_dialog.encodings import read_asking_for_encoding
 from wqdesk.gui.pages.base import Page, PageContext
 from wqdesk.gui.runner import Runner
 from wqdesk.gui.widgets import dialogs
@@ -116,7 +117,8 @@ class SetupPage(Page):
             return
         self.standard.choose(self.session.data.setup.standard)
         if path := dialogs.choose_file(self, tr("Choose a limits file")):
-            self.session.run(tr("Reading"), lambda _: read_standard(str(path)), self._use_standard, self.banner.say)
+            read = partial(read_standard, str(path))
+            read_asking_for_encoding(self, self.session, tr("Reading"), read, self._use_standard, self.banner.say)
 
     def _use_standard(self, standard: str | Standard) -> None:
         self._change(tr("the standard"), lambda setup: setup.with_standard(standard))
@@ -139,7 +141,8 @@ class SetupPage(Page):
             self._change(tr("the imported set-up"), lambda _: found[0])
             self.session.when_idle(lambda: self._note(found[1]))
 
-        self.session.run(tr("Reading"), lambda progress: read_setup_file(path, data), use, self.banner.say)
+        read = partial(read_setup_file, path, data)
+        read_asking_for_encoding(self, self.session, tr("Reading"), read, use, self.banner.say)
 
     def _note(self, notes: Sequence[str]) -> None:
         """A refusal matters more, so it stays."""

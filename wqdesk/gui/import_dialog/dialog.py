@@ -7,10 +7,21 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QLineEdit, QProgressBar, QSplitter, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QLineEdit,
+    QProgressBar,
+    QSplitter,
+    QStackedWidget,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
 
 from wqdesk.errors import InputError
 from wqdesk.gui import preferences
+from wqdesk.gui.import_dialog.encodings import EncodingChoices
+from wqdesk.gui.import_dialog.offers import Offers
 from wqdesk.gui.import_dialog.questions import ImportQuestions
 from wqdesk.gui.import_dialog.raw_grid import RawGrid
 from wqdesk.gui.manual import Manual
@@ -31,9 +42,8 @@ from wqdesk.gui.widgets.basic import (
 )
 from wqdesk.gui.widgets.view_tabs import Tab, ViewTabs
 from wqdesk.importing.draft import Draft
-from wqdesk.importing.layout.guess import NETWORK
-from wqdesk.importing.layout.model import Answers, Layout, Role
-from wqdesk.importing.pipeline import Imported, together
+from wqdesk.importing.layout.model import SINGLE_ROLES, Answers, Layout, Role, Skipped
+from wqdesk.importing.pipeline import SKIPPED_REASONS, Imported, together
 from wqdesk.language import tr
 from wqdesk.presentation import imported as views
 from wqdesk.presentation.network_notes import distance_view
@@ -51,50 +61,69 @@ def remembered_roles() -> dict[str, dict[int, Role]]:
         return {}
 
 
+def _is_ticked(layout: Layout) -> bool:
+    return layout.skipped in {None, Skipped.NETWORK, Skipped.LOOKUP}
+
+
+def _mark(draft: Draft) -> str:
+    if draft.imported:
+        return "✓"
+    return "?" if draft.problem else "…"
+
+
 class ImportDialog(QDialog):
     def __init__(
         self, parent: QWidget, paths: Sequence[Path], use: Callable[[Imported], object], answers: Answers | None = None
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Import")
+        self.setWindowTitle(tr("Import"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(parent.size() * 0.95)
         answers = replace(answers or Answers(), roles=remembered_roles())
         self.drafts = [Draft(path, answers, len(paths) > 1) for path in dict.fromkeys(paths)]
         self.use, self.runner, self.file, self.sheet = use, Runner(self), 0, -1
 
-        self.files = described(QTreeWidget(), "Files and sheets", "Untick a sheet to leave it out.")
+        self.files = described(QTreeWidget(), tr("Files and sheets"), tr("Untick a sheet to leave it out."))
         self.files.setHeaderHidden(True)
         self.files.currentItemChanged.connect(self._pick)
         self.files.itemChanged.connect(self._tick_sheet, Qt.ConnectionType.QueuedConnection)
         self.questions, rows = ImportQuestions(), Form()
         self.questions.answered.connect(self.answer)
-        tip = "The rows that hold the column names and units."
+        tip = tr("The rows that hold the column names and units.")
         self.header_rows = [
             rows.add(name, spin(1, 100_000, 1), tip, beside=True)
-            for name in ("Header starts in row", "Header ends in row")
+            for name in (tr("Header starts in row"), tr("Header ends in row"))
         ]
         for box in self.header_rows:
             box.valueChanged.connect(self._move_header)
-        self.leave_out = button("Leave this file out", self._leave_out)
+        self.leave_out = button(tr("Leave this file out"), self._leave_out)
         left = holding(down(self.files, self.questions, rows, self.leave_out, grow=self.files))
         left.setFixedWidth(250)
 
         self.raw, self.tidy, self.banner, self.summary = RawGrid(), ViewTabs(), Banner(), label()
         self.raw.role_chosen.connect(self.set_role)
+        self.offers, self.encodings = Offers(), EncodingChoices()
+        self.offers.answered.connect(self.answer)
+        self.offers.role_chosen.connect(self.set_role)
+        self.encodings.chosen.connect(lambda encoding: self.answer("encoding", encoding))
         splitter = QSplitter()
-        splitter.addWidget(holding(down(label("As it is in the file", bold=True), self.raw, grow=self.raw)))
-        splitter.addWidget(holding(down(label("As it will be imported", bold=True), self.tidy, grow=self.tidy)))
+        splitter.addWidget(holding(down(label(tr("As it is in the file"), bold=True), self.raw, grow=self.raw)))
+        splitter.addWidget(holding(down(label(tr("As it will be imported"), bold=True), self.tidy, grow=self.tidy)))
         splitter.setSizes([1000, 1000])
-        self.bar = described(QProgressBar(), "Progress")
+        self.tables = QStackedWidget()
+        self.tables.addWidget(splitter)
+        self.tables.addWidget(self.encodings)
+        self.bar = described(QProgressBar(), tr("Progress"))
         self.bar.setRange(0, 0)
         self.bar.setFixedWidth(160)
-        self.import_button = button("Import", self.accept, primary=True)
+        self.import_button = button(tr("Import"), self.accept, primary=True)
         self.import_button.setDefault(True)
         self.import_button.setMinimumWidth(110)
-        right = down(self.banner, splitter, grow=splitter)
+        right = down(self.banner, self.offers, self.tables, grow=self.tables)
         body = across(left, right, grow=right)
-        bottom = across(self.summary, self.bar, button("Cancel", self.reject), self.import_button, grow=self.summary)
+        bottom = across(
+            self.summary, self.bar, button(tr("Cancel"), self.reject), self.import_button, grow=self.summary
+        )
         self.setLayout(down(body, bottom, grow=body, margin=10))
         QShortcut(
             QKeySequence("F1"), self, lambda: (self.findChild(Manual) or Manual(self)).show_topic("preparing-data.md")
@@ -126,16 +155,9 @@ class ImportDialog(QDialog):
 
     def set_role(self, column: int, role: str) -> None:
         roles, layout = self.draft.answers.roles, self.sheet_layout
-        only_one = role not in {
-            Role.MEASURED,
-            Role.LABEL,
-            Role.IGNORED,
-            Role.KIND,
-            Role.QUALIFIER,
-            Role.LIMIT,
-            Role.UNIT,
-        }
-        own = {at: held for at, held in roles.get(layout.signature, {}).items() if not (only_one and held == role)}
+        own = roles.get(layout.signature, {})
+        if role in SINGLE_ROLES:
+            own = {at: held for at, held in own.items() if held != role}
         roles = roles | {layout.signature: own | {column: Role(role)}}
         self.drafts = [
             draft.answered(roles=roles)
@@ -148,17 +170,15 @@ class ImportDialog(QDialog):
     def _move_header(self) -> None:
         first, last = (box.value() - 1 for box in self.header_rows)
         if self.draft.source and self.sheet >= 0:
-            moved = (
-                (first, first) if first != self.sheet_layout.header[0] and first > last else (min(first, last), last)
-            )
-            self.answer(
-                "header_rows", self.draft.answers.header_rows | {self.draft.source.grids[self.sheet].name: moved}
-            )
+            if first > last:  # the box that was moved takes the other along
+                first = last = first if first != self.sheet_layout.header[0] else last
+            name = self.draft.source.grids[self.sheet].name
+            self.answer("header_rows", self.draft.answers.header_rows | {name: (first, last)})
 
     def _tick_sheet(self) -> None:
         for index, draft in enumerate(self.drafts):
             ticks = [child.checkState(0) == _ON for child in children(self.files.topLevelItem(index))]
-            if ticks and draft.source and ticks != [layout.skipped in {"", NETWORK} for layout in draft.layouts]:
+            if ticks and draft.source and ticks != list(map(_is_ticked, draft.layouts)):
                 self.file = index
                 self.answer(
                     "sheets", tuple(grid.name for grid, on in zip(draft.source.grids, ticks, strict=True) if on)
@@ -190,22 +210,21 @@ class ImportDialog(QDialog):
 
     def _list_files(self) -> None:
         layouts = self.draft.layouts
-        if not 0 <= self.sheet < len(layouts):
-            self.sheet = min(
-                range(len(layouts)), key=lambda at: (bool(layouts[at].skipped), not layouts[at].questions), default=-1
-            )
+        asking = [at for at, layout in enumerate(layouts) if layout.questions and not layout.skipped]
+        if asking and self.sheet not in asking:
+            self.sheet = asking[0]
+        elif not 0 <= self.sheet < len(layouts):
+            self.sheet = min(range(len(layouts)), key=lambda at: bool(layouts[at].skipped), default=-1)
         self.files.blockSignals(True)
         self.files.clear()
         for index, draft in enumerate(self.drafts):
-            mark = "✓" if draft.imported else "?" if draft.problem else "…"
-            item = QTreeWidgetItem(self.files, [f"{mark}  {draft.path.name}"])
+            item = QTreeWidgetItem(self.files, [f"{_mark(draft)}  {draft.path.name}"])
             item.setToolTip(0, tooltip(draft.problem or str(draft.path)))
-            for grid, layout in zip(
-                draft.source.grids if draft.source and len(draft.layouts) > 1 else [], draft.layouts, strict=False
-            ):
+            for grid, layout in draft.sheets if len(draft.sheets) > 1 else ():
                 child = QTreeWidgetItem(item, [grid.name])
-                child.setCheckState(0, _ON if layout.skipped in {"", NETWORK} else _OFF)
-                child.setToolTip(0, tooltip(layout.skipped.capitalize()))
+                child.setCheckState(0, _ON if _is_ticked(layout) else _OFF)
+                if layout.skipped in SKIPPED_REASONS:
+                    child.setToolTip(0, tooltip(str(SKIPPED_REASONS[layout.skipped])))
             if index == self.file:
                 self.files.setCurrentItem(item.child(self.sheet) or item)
         self.files.expandAll()
@@ -223,25 +242,36 @@ class ImportDialog(QDialog):
 
     def _show(self) -> None:
         draft, layout = self.draft, self.sheet_layout
-        self.raw.show_sheet(draft.source.grids[max(self.sheet, 0)] if draft.source else None, layout)
+        grids = [sheet.grid for sheet in draft.sheets] or (draft.source.grids if draft.source else [])
+        self.raw.show_sheet(grids[max(self.sheet, 0)] if grids else None, layout)
         self.questions.show_for(draft)
+        self.offers.show_for(layout, draft.answers)
+        self.encodings.show_words(draft.words_by_encoding)
+        self.tables.setCurrentIndex(int(draft.undecodable))
         for box, row in zip(self.header_rows, layout.header, strict=True):
             box.blockSignals(True)
             box.setValue(row + 1)
             box.blockSignals(False)
             show_row(box, bool(draft.layouts))
-        waiting = [other.path.name for other in self.drafts if other.problem]
-        elsewhere = f"{waiting[0]} needs an answer. Select it on the left." if waiting else ""
-        hint = " To say what a column holds, click its role." * any(
-            q.answer.endswith("_column") for q in draft.questions
-        )
-        self.banner.say(
-            draft.problem + hint or elsewhere, problem=not (draft.questions or draft.undecodable or not draft.problem)
-        )
+        self._say_what_is_open()
         self.leave_out.setVisible(len(self.drafts) > 1)
         self.bar.setVisible(self.runner.busy)
         self.import_button.setEnabled(all(other.imported for other in self.drafts))
-        preview, network = draft.preview, draft.imported and draft.imported.network
+        self._show_result()
+
+    def _say_what_is_open(self) -> None:
+        draft = self.draft
+        waiting = [other.path.name for other in self.drafts if other.problem]
+        if draft.problem:
+            self.banner.say(draft.problem, problem=not (draft.questions or draft.undecodable))
+        elif waiting:
+            self.banner.say(tr("{file} needs an answer. Select it on the left.", file=waiting[0]), problem=False)
+        else:
+            self.banner.say("")
+
+    def _show_result(self) -> None:
+        draft = self.draft
+        preview, network = draft.preview, draft.network
         tabs = []
         if preview:
             tabs = [
@@ -251,10 +281,10 @@ class ImportDialog(QDialog):
             ]
         if network:
             tabs.append(Tab("distances", tr("Distances"), lambda: distance_view(network)))
-        otherwise = "The result will show here once the file can be read." if draft.settled else "Reading…"
+        otherwise = tr("The result will show here once the file can be read.") if draft.settled else tr("Reading…")
         self.tidy.offer(tabs, otherwise)
         lines = views.receipt_lines(preview.receipt, len(preview.measurements.results))[:2] if preview else []
-        self.summary.setText(" ".join(lines).replace("Import:", "This file:", 1))
+        self.summary.setText(" ".join(lines))
 
     def accept(self) -> None:
         try:

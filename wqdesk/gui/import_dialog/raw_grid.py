@@ -7,27 +7,31 @@ from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QMenu, QTableView
 
 from wqdesk.data.receipt import column_letters
+from wqdesk.gui.import_dialog.role_words import ROLE_WORDS
 from wqdesk.gui.widgets.basic import tooltip
 from wqdesk.importing.files.grid import Grid
-from wqdesk.importing.layout.model import RESULT_ROLES, Layout, Role
+from wqdesk.importing.layout.model import RESULT_ROLES, UNUSED_ROLES, Column, Layout
+from wqdesk.language import tr
 from wqdesk.presentation.colours import GOOD, NEUTRAL, WARNING
 
-ROLE_WORDS = {role: role.value.replace("-", " ").capitalize() for role in Role} | {
-    Role.MEASURED: "Results",
-    Role.VALUE: "Result value",
-    Role.PARAMETER: "Parameter name",
-    Role.IGNORED: "Ignore",
-    Role.KIND: "Sample type",
-    Role.QUALIFIER: "Sign or qualifier",
-    Role.NON_DETECT: "Non-detect (yes/no)",
-    Role.REJECTED: "Rejected (yes/no)",
-    Role.LIMIT: "Detection limit",
-    Role.BASIS: "Expressed as",
-}
 _ROWS_SHOWN = 300
 _Data = Qt.ItemDataRole
 _NO_PARENT = QModelIndex()
 Index = QModelIndex | QPersistentModelIndex
+
+
+def _role_cell(column: Column) -> dict[int, Any]:
+    fill, tip = WARNING, tr("Click to change this column's role.")
+    if column.role in RESULT_ROLES:
+        fill = GOOD
+    elif column.role in UNUSED_ROLES:
+        fill, tip = NEUTRAL, tr("Not results: {reason}. Click to change this column's role.", reason=column.why)
+    return {
+        _Data.DisplayRole: f"{tr(ROLE_WORDS[column.role])} ▾",
+        _Data.ToolTipRole: tooltip(tip),
+        _Data.BackgroundRole: QColor(fill),
+        _Data.ForegroundRole: QColor("#1B1F24"),
+    }
 
 
 class _Model(QAbstractTableModel):
@@ -44,16 +48,7 @@ class _Model(QAbstractTableModel):
         row, columns = index.row() - 1, self.layout_.columns
         column = columns[index.column()] if index.column() < len(columns) else None
         if row < 0 and column:
-            fill = (
-                GOOD
-                if column.role in RESULT_ROLES
-                else NEUTRAL
-                if column.role in {Role.IGNORED, Role.LABEL}
-                else WARNING
-            )
-            tip = f"Ignored: {column.why}. " * (column.role == Role.IGNORED) + "Click to change this column's role."
-            shown = {_Data.DisplayRole: f"{ROLE_WORDS[column.role]} ▾", _Data.ToolTipRole: tooltip(tip)}
-            return (shown | {_Data.BackgroundRole: QColor(fill), _Data.ForegroundRole: QColor("#1B1F24")}).get(role)  # type: ignore[call-overload]
+            return _role_cell(column).get(role)
         if role == _Data.DisplayRole and self.grid and row >= 0:
             return self.grid.text(row, index.column())[:200]
         if role == _Data.FontRole and columns and self.layout_.header[0] <= row <= self.layout_.header[1]:
@@ -65,7 +60,7 @@ class _Model(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Data.DisplayRole) -> Any:
         if role != _Data.DisplayRole:
             return None
-        return column_letters(section) if orientation == Qt.Orientation.Horizontal else str(section or "Role")
+        return column_letters(section) if orientation == Qt.Orientation.Horizontal else str(section or tr("Role"))
 
 
 class RawGrid(QTableView):
@@ -75,15 +70,15 @@ class RawGrid(QTableView):
         super().__init__()
         self._model = _Model(self)
         self.setModel(self._model)
-        self.setAccessibleName("The file's cells. In the first row, press Enter to change a column's role.")
+        self.setAccessibleName(tr("The file's cells. In the first row, press Enter to change a column's role."))
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
-        self.horizontalHeader().setDefaultSectionSize(118)
+        self.horizontalHeader().setDefaultSectionSize(132)
         self.menu = QMenu(self)
         for role, words in ROLE_WORDS.items():
-            self.menu.addAction(words).triggered.connect(
+            self.menu.addAction(tr(words)).triggered.connect(
                 lambda _=False, role=role: self.role_chosen.emit(self._column, role)
             )
         self.clicked.connect(self._offer_roles)

@@ -5,11 +5,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from wqdesk.data.names import word_key
-from wqdesk.importing.files.grid import Cell
+from wqdesk.importing.files.grid import Cell, as_text
 from wqdesk.runtime.bundled import word_lists
 
 Order = Literal["dmy", "mdy", "ymd"]
@@ -29,7 +29,12 @@ class Day(NamedTuple):
 Readings = dict[Order | None, Day]
 """What a cell can mean. The key None is a meaning that holds in any order; no key, and it is no date."""
 
+DAYS_1900_TO_1904 = 1462
+SERIALS = (10_000, 80_000)
+"""A spreadsheet's day counts, from 1927 to 2118."""
+
 _SERIAL_ZERO = datetime(1899, 12, 30)
+_UNIX_ZERO = datetime(1970, 1, 1)
 _CLOCK = re.compile(
     r"(?:(?<![\d:])(上午|下午) ?|(?<![\d:]))(\d{1,2})"
     r"(?:[:h时時](\d\d)分?(?::?(\d\d)秒?(?:[.,]\d+)?)?|[时時]|(?= ?[ap]\.?m\b))"
@@ -37,6 +42,10 @@ _CLOCK = re.compile(
     re.ASCII,
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?)?", re.ASCII)
+_EARLY_CLOCK = re.compile(
+    r"(.*?)(?<![\d:])(\d\d?[:h]\d\d(?::\d\d)?(?: ?[ap]\.?m\.?)?)(?: [a-z]{2,3}t| utc)?,? (.*\d.*)"
+)
+_USUAL = re.compile(r"(\d{1,4}[-/.]\d\d?[-/.]\d{1,4})[ T]([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?", re.ASCII)
 _SHORT_YEAR = re.compile(r"(1[0-4][0-9]|[6-9][0-9])(?:[/.年-]|$)")
 _TOKEN = re.compile(r"[0-9]+|[^\W\d_]+")
 
@@ -58,10 +67,16 @@ def parse_date(cell: Cell) -> Readings:
             pass
         else:
             return _only(moment.year, moment.month, moment.day, _seconds(moment.time()) if cell[10:] else NO_TIME)
-    text = " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).removeprefix("'")
+    if usual := _USUAL.fullmatch(cell):  # a logger's many times share a few dates, which are parsed once each
+        seconds = int(usual[2]) * 3600 + int(usual[3]) * 60 + int(usual[4] or 0)
+        return {order: Day(*day[:3], seconds) for order, day in _from_text(usual[1]).items()}
+    text = unicodedata.normalize("NFKC", as_text(cell)).casefold().removeprefix("'")
+    text = re.sub(r"^(\d{8})[t _-](\d{4}|\d{6})z?$", r"\1\2", text)
     if re.fullmatch(r"[0-9]{5,}(?:[.,][0-9]+)?", text):
         return _from_number(float(text.replace(",", ".")))
     seconds = NO_TIME
+    if not _CLOCK.search(text) and (early := _EARLY_CLOCK.fullmatch(text)):
+        text = f"{early[1]}{early[3]} {early[2]}"
     if clock := _CLOCK.search(text):
         seconds, text = _from_clock(clock), re.sub(r"(?<=\d)t$| at $", "", text[: clock.start()])
         if seconds == NO_TIME:
@@ -81,7 +96,9 @@ def parse_time(cell: Cell) -> int:
     if (isinstance(cell, float) and 0 < cell < 1) or re.fullmatch(r"0\.[0-9]{3,}", str(cell)):  # a share of the day
         return round(float(str(cell)) * 86400)
     text = f"{cell:g}" if isinstance(cell, float | int) else unicodedata.normalize("NFKC", str(cell)).casefold().strip()
-    if re.fullmatch(r"[0-9]{1,4}", text):  # 1244, or 9 for nine o'clock
+    if re.fullmatch(r"[0-9]{5,6}", text):  # 124400
+        text = f"{text[:-4]}:{text[-4:-2]}:{text[-2:]}"
+    elif re.fullmatch(r"[0-9]{1,4}", text):  # 1244, or 9 for nine o'clock
         text = f"{text[:-2]}:{text[-2:]}" if len(text) > 2 else f"{text}:00"
     clock = _CLOCK.fullmatch(text.replace(".", ":") if re.fullmatch(r"\d\d?\.\d\d", text) else text)
     return _from_clock(clock) if clock else NO_TIME
@@ -90,7 +107,15 @@ def parse_time(cell: Cell) -> int:
 def parse_month(text: str) -> int:
     """1 to 12, or 0."""
     number = re.fullmatch(r"([0-9]{1,2})月?", text)
-    return (int(number[1]) if int(number[1]) <= 12 else 0) if number else _month_names().get(word_key(text), 0)
+    if number:
+        return int(number[1]) if int(number[1]) <= 12 else 0
+    return _month_names().get(word_key(text), 0)
+
+
+def parse_day(text: str) -> int:
+    """1 to 31, or 0."""
+    number = re.fullmatch(r"([0-9]{1,2})日?", text)
+    return int(number[1]) if number and int(number[1]) <= 31 else 0
 
 
 def parse_year(text: str) -> int:
@@ -136,7 +161,7 @@ def _only(year: int, month: int, day: int, seconds: int = NO_TIME, order: Order 
 def _from_number(number: float) -> Readings:
     if not math.isfinite(number):
         return {}
-    if 10_000 <= number < 80_000:  # a spreadsheet's day count, 1927 to 2118
+    if SERIALS[0] <= number < SERIALS[1]:
         return parse_date(_SERIAL_ZERO + timedelta(days=number))
     digits = f"{number:.0f}"
     if number != int(number) or number < 0:
@@ -147,10 +172,18 @@ def _from_number(number: float) -> Readings:
         return _only(int(digits[:4]), int(digits[4:]), 1)
     if len(digits) == 7 and digits[0] == "1":
         return _only(int(digits[:3]) + TAIWAN_YEAR_ZERO, int(digits[3:5]), int(digits[5:]))
+    if is_unix_time(number):
+        moment = _UNIX_ZERO + timedelta(seconds=number // 1000 if len(digits) > 10 else number)
+        return _only(moment.year, moment.month, moment.day, _seconds(moment.time()))
     seconds = parse_time(":".join(re.findall("..", digits[8:])) if len(digits) > 10 else digits[8:])
     if len(digits) == 8 or (len(digits) in {10, 12, 14} and seconds != NO_TIME):
         return _only(int(digits[:4]), int(digits[4:6]), int(digits[6:8]), seconds)
     return {}
+
+
+def is_unix_time(number: float) -> bool:
+    """Seconds or milliseconds from 1976 to 2030. Packed times of as many digits, such as 1999031510, lie outside."""
+    return 2.1e8 <= number < 1.9e9 or 2.1e11 <= number < 1.9e12
 
 
 def _full_year(digits: str, month: int, day: int) -> int:
@@ -170,6 +203,7 @@ def _dated(year: str, month: int | str, day: int | str, order: Order | None = No
     return _only(_full_year(year, month, day) if year else NO_YEAR, month, day, order=order)
 
 
+@lru_cache(maxsize=1000)
 def _from_text(text: str) -> Readings:
     if chinese := re.fullmatch(
         r"(民[國国])? ?(?:([0-9]{2,4}) ?年)? ?([0-9]{1,2}) ?月 ?(?:([0-9]{1,2}) ?[日号])? ?", text

@@ -1,14 +1,15 @@
 """Whole blocks of cells, parsed once per distinct cell and remembered for as long as their grid lives."""
 
 from collections.abc import Callable
+from itertools import chain, compress
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from wqdesk.importing.cells.dates import Readings, in_taiwans_calendar, parse_date
-from wqdesk.importing.cells.values import parse_value
-from wqdesk.importing.files.grid import Grid, as_text
+from wqdesk.importing.cells.dates import DAYS_1900_TO_1904, SERIALS, Readings, in_taiwans_calendar, parse_date
+from wqdesk.importing.cells.values import Form, Value, parse_value
+from wqdesk.importing.files.grid import Cell, Grid, as_text
 
 _UNPARSED = -1
 _AT_ONCE = 20_000
@@ -38,6 +39,7 @@ class Values:
         self.with_point, self.with_comma = table[:, 2], table[:, 3]
         asked = np.zeros(len(table), bool)
         asked[used] = True
+        self.has_unit = asked & (table[:, 4] == 1)
         self.needs_point = asked & np.isfinite(self.with_point) & np.isnan(self.with_comma)
         self.needs_comma = asked & np.isfinite(self.with_comma) & np.isnan(self.with_point)
         self.ambiguous = asked & (np.abs(self.with_point - self.with_comma) > 0)
@@ -50,23 +52,42 @@ class Values:
         usual, other = (self.with_point, self.with_comma) if decimal == "." else (self.with_comma, self.with_point)
         return np.where(np.isnan(usual), other, usual)
 
+    def as_decimals(self) -> np.ndarray:
+        """With 1.125 and 1,125 both a little over one."""
+        return np.where(np.abs(self.with_comma) < np.abs(self.with_point), self.with_comma, self.numbers("."))
+
+    def as_thousands(self) -> np.ndarray:
+        return np.where(np.abs(self.with_comma) > np.abs(self.with_point), self.with_comma, self.numbers("."))
+
 
 def values_in(grid: Grid, codes: np.ndarray) -> Values:
     if grid not in _values:
-        _values[grid] = np.full((len(grid.cells), 4), float(_UNPARSED))
+        _values[grid] = np.full((len(grid.cells), len(Value._fields)), float(_UNPARSED))
     table, used = _values[grid], distinct(grid, codes)
     new = used[table[used, 0] == _UNPARSED]
     for start in range(0, len(new), _AT_ONCE):
         batch = new[start : start + _AT_ONCE]
-        parsed = [field for code in batch.tolist() for field in parse_value(grid.cells[code])]
-        table[batch] = np.reshape(np.array(parsed, float), (-1, 4))
+        cells = [grid.cells[code] for code in batch.tolist()]
+        # A workbook's numbers need no parsing.
+        numbers = np.array([cell if type(cell) is float else np.nan for cell in cells])
+        is_number = np.isfinite(numbers)
+        table[batch] = Value(Form.NUMBER)
+        table[batch, 2:4] = numbers[:, None]
+        parsed = chain.from_iterable(map(parse_value, compress(cells, ~is_number)))
+        table[batch[~is_number]] = np.fromiter(parsed, float).reshape(-1, table.shape[1])
     return Values(table, used)
 
 
 def dates_in(grid: Grid, codes: np.ndarray) -> dict[int, Readings]:
     known = _dates.setdefault(grid, {})
     used = distinct(grid, codes).tolist()
-    known.update((code, parse_date(grid.cells[code])) for code in used if code not in known)
+    known.update((code, parse_date(_from_1900(grid, grid.cells[code]))) for code in used if code not in known)
     if padded := in_taiwans_calendar([grid.cells[code] for code in used]):
         known.update((code, parse_date(padded[str(grid.cells[code])])) for code in used if grid.cells[code] in padded)
     return {code: known[code] for code in used}
+
+
+def _from_1900(grid: Grid, cell: Cell) -> Cell:
+    if grid.days_from_1904 and isinstance(cell, float | int) and SERIALS[0] <= cell < SERIALS[1]:
+        return cell + DAYS_1900_TO_1904
+    return cell

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from wqdesk.errors import InputError
+from wqdesk.language import tr
 
 Cell = str | float | date | time | timedelta
 Span = tuple[tuple[int, int], tuple[int, int]]
@@ -37,6 +38,10 @@ class Grid:
     """Empty for a workbook."""
     widths: np.ndarray | None = None
     """In a text file, how many fields each line has."""
+    hidden_rows: Sequence[int] = ()
+    hidden_columns: Sequence[int] = ()
+    days_from_1904: bool = False
+    """Old Mac workbooks count their days from 1904, not from 1900."""
 
     def text(self, row: int, column: int) -> str:
         return as_text(self.cells[self.codes[row, column]])
@@ -45,8 +50,15 @@ class Grid:
         return [as_text(self.cells[code]) for code in self.codes[row]]
 
 
+def sheet_place(file: str, sheet: str) -> str:
+    """Where a message says that something is."""
+    return tr("{file}, sheet “{sheet}”", file=file, sheet=sheet) if sheet else file
+
+
 def as_text(cell: Cell) -> str:
     if isinstance(cell, str):
+        if cell.startswith('="') and cell.endswith('"'):  # ="0061" keeps Excel from dropping the zeros
+            cell = cell[2:-1]
         return " ".join(cell.replace("\ufeff", "").replace("\u200b", "").split())
     if isinstance(cell, float | int):
         return f"{cell:.15g}"
@@ -57,9 +69,9 @@ def as_text(cell: Cell) -> str:
 
 def encode(rows: Iterable[list[Any]], where: str, typed: bool) -> tuple[np.ndarray, list[Cell], np.ndarray]:
     """The codes, distinct cells and row widths of a grid. `typed` rows may hold more than text."""
-    index: defaultdict[Any, int] = defaultdict(count().__next__)
-    assert index[""] == EMPTY
-    rows, flats, widths = iter(rows), [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]
+    index: defaultdict[Any, int] = defaultdict(count(EMPTY + 1).__next__, {"": EMPTY})
+    rows = iter(rows)
+    flats, widths = [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]
     height = width = 0
     while batch := list(islice(rows, _ROWS_AT_ONCE)):
         widths.append(np.fromiter(map(len, batch), np.int32, len(batch)))
@@ -70,20 +82,27 @@ def encode(rows: Iterable[list[Any]], where: str, typed: bool) -> tuple[np.ndarr
             cells = [cell if type(cell) in _PLAIN else _as_plain(cell) for cell in cells]
         flats.append(np.fromiter(map(index.__getitem__, cells), np.int32, len(cells)))
     lengths = np.concatenate(widths)
-    codes = np.zeros((height, width), np.int32)
-    codes[np.arange(width) < lengths[:, None]] = np.concatenate(flats)
+    if (lengths == width).all():
+        codes = np.concatenate(flats).reshape(height, width)
+    else:
+        codes = np.zeros((height, width), np.int32)
+        codes[np.arange(width) < lengths[:, None]] = np.concatenate(flats)
     distinct = list(index)
-    blank = np.fromiter((isinstance(cell, str) and not cell.strip(_SPACES) for cell in distinct), bool, len(distinct))
-    if blank[1:].any():
-        codes[blank[codes]] = EMPTY
+    blanks = [code for code, cell in enumerate(distinct) if type(cell) is str and not cell.strip(_SPACES)]
+    if len(blanks) > 1:
+        codes[np.isin(codes, blanks)] = EMPTY
     return codes, distinct, lengths
 
 
 def check_size(height: int, width: int, where: str) -> None:
     if height * width > MAX_CELLS:
         raise InputError(
-            f"{where} spans more than {MAX_CELLS:,} cells, which is past the limit. "
-            "Delete stray cells far from the table, or split the file."
+            tr(
+                "{where} spans more than {most:,} cells, which is past the limit. "
+                "Delete stray cells far from the table, or split the file.",
+                where=where,
+                most=MAX_CELLS,
+            )
         )
 
 

@@ -1,37 +1,24 @@
 """From a file's bytes to its grids."""
 
-import csv
 import hashlib
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
-from typing import TextIO
 
 from wqdesk.errors import InputError
-from wqdesk.importing.files.grid import MAX_FILE_BYTES, Grid, encode
+from wqdesk.importing.files.encodings import DEFAULT_ENCODING
+from wqdesk.importing.files.grid import MAX_FILE_BYTES, Grid, sheet_place
+from wqdesk.importing.files.text import read_text
+from wqdesk.language import tr, tr_noop
 from wqdesk.runtime.progress import Progress, no_progress
 
-DEFAULT_ENCODING = "utf-8-sig"
-ENCODINGS = {
-    DEFAULT_ENCODING: "Unicode (UTF-8)",
-    "utf-16": "Unicode text from Excel (UTF-16)",
-    "cp1252": "Western European (Windows)",
-    "mac_roman": "Western European (Mac)",
-    "cp1250": "Central European (Windows)",
-    "cp1251": "Cyrillic (Windows)",
-    "gb18030": "Simplified Chinese (GB)",
-    "cp950": "Traditional Chinese (Big5)",
-    "cp932": "Japanese (Shift JIS)",
-    "cp949": "Korean",
-}
+DAMAGED = tr_noop("{file} is damaged, or is not a workbook. Open it in Excel and save it again.")
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_OTHER_FORMS = {b"%PDF": "a PDF", b"<": "a web page or XML", b"{": "JSON", b"[{": "JSON", b"SQLite": "a database"}
-
-
-class WrongEncoding(InputError):
-    pass
+_OTHER_FORMS = {
+    (b"%PDF",): tr_noop("{file} is a PDF, not a spreadsheet. Save its table as .xlsx or CSV."),
+    (b"<",): tr_noop("{file} is a web page or XML, not a spreadsheet. Save its table as .xlsx or CSV."),
+    (b"{", b"[{"): tr_noop("{file} is JSON, not a spreadsheet. Save its table as .xlsx or CSV."),
+    (b"SQLite",): tr_noop("{file} is a database, not a spreadsheet. Save its table as .xlsx or CSV."),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,18 +28,12 @@ class Source:
     grids: list[Grid]
 
     def where(self, grid: Grid) -> str:
-        return f"{self.path.name}, sheet “{grid.name}”" if grid.name else self.path.name
+        return sheet_place(self.path.name, grid.name)
 
 
 def open_source(path: Path, encoding: str = DEFAULT_ENCODING, progress: Progress = no_progress) -> Source:
-    if path.name.startswith("~$"):
-        raise InputError(f"{path.name} is Excel's marker for an open workbook. Import {path.name[2:]} instead.")
     try:
-        if not path.is_file():
-            raise InputError(f"{path} is not a file that exists. Check the name and the folder.")
-        size = path.stat().st_size
-        if size > MAX_FILE_BYTES:
-            raise InputError(f"{path.name} is {size / 2**20:,.0f} MB, which is past the limit of 200 MB. Split it.")
+        _check_file(path)
         with path.open("rb") as stream:
             start = stream.read(64)
             stream.seek(0)
@@ -63,70 +44,49 @@ def open_source(path: Path, encoding: str = DEFAULT_ENCODING, progress: Progress
             grids = read_workbook(path, progress)
         else:
             _refuse_other_forms(path, start)
-            grids = [_read_text(path, encoding, size, progress)]
+            grids = [read_text(path, encoding, progress)]
     except PermissionError:
         raise InputError(
-            f"{path.name} cannot be opened: it is open in another program, such as Excel, or you may not read it. "
-            "Close it and try again."
+            tr(
+                "{file} cannot be opened: it is open in another program, such as Excel, or you may not read it. "
+                "Close it and try again.",
+                file=path.name,
+            )
         ) from None
     except OSError as error:
-        raise InputError(f"{path.name} cannot be read: {error.strerror}. Check the file and try again.") from None
+        raise InputError(
+            tr("{file} cannot be read: {cause}. Check the file and try again.", file=path.name, cause=error.strerror)
+        ) from None
     if not any(grid.codes.any() for grid in grids):
-        raise InputError(f"{path.name} is empty. Choose a file with a header row and results below it.")
+        raise InputError(tr("{file} is empty. Choose a file with a header row and results below it.", file=path.name))
     return Source(path, sha256, grids)
 
 
+def _check_file(path: Path) -> None:
+    if path.name.startswith("~$"):
+        raise InputError(
+            tr(
+                "{file} is Excel's marker for an open workbook. Import {workbook} instead.",
+                file=path.name,
+                workbook=path.name[2:],
+            )
+        )
+    if not path.is_file():
+        raise InputError(tr("{path} is not a file that exists. Check the name and the folder.", path=path))
+    size = path.stat().st_size
+    if size > MAX_FILE_BYTES:
+        raise InputError(
+            tr(
+                "{file} is {size:,.0f} MB, which is past the limit of 200 MB. Split it.",
+                file=path.name,
+                size=size / 2**20,
+            )
+        )
+
+
 def _refuse_other_forms(path: Path, start: bytes) -> None:
-    for signature, form in _OTHER_FORMS.items():
-        if start.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(signature):
-            raise InputError(f"{path.name} is {form}, not a spreadsheet. Save its table as .xlsx or CSV.")
-    if start and path.suffix.lower() in {".xlsx", ".xlsm", ".ods"} and b"\0" in start:
-        raise InputError(f"{path.name} is damaged, or is not a workbook. Open it in Excel and save it again.")
-
-
-def _read_text(path: Path, encoding: str, size: int, progress: Progress) -> Grid:
-    def rows(stream: TextIO, separator: str) -> Iterator[list[str]]:
-        reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True)
-        line = 0
-        try:
-            for row in reader:
-                line = reader.line_num
-                if line % 2000 == 0:
-                    progress(stream.buffer.tell() / size)
-                yield row
-        except csv.Error:
-            raise InputError(
-                f"{path.name}, line {line + 1}: a quotation mark is unclosed or misplaced, or a cell is far too long. "
-                "Correct that line."
-            ) from None
-
-    try:
-        with path.open(encoding=encoding, newline="") as stream:
-            head = stream.read(200_000)
-            if "\0" in head:
-                raise UnicodeError
-            stream.seek(0)
-            separator = _separator(head.splitlines()[:100])
-            codes, cells, widths = encode(rows(stream, separator), path.name, typed=False)
-    except UnicodeError:
-        raise WrongEncoding(
-            f"{path.name} is not text in the encoding {ENCODINGS.get(encoding, encoding)}. Choose the one it was "
-            f"saved in (--encoding): {', '.join(f'{code} for {name}' for code, name in ENCODINGS.items())}."
-        ) from None
-    except LookupError:
-        raise InputError(f"“{encoding}” is not an encoding. Choose from: {', '.join(ENCODINGS)}.") from None
-    return Grid("", codes, cells, separator=separator, widths=widths)
-
-
-def _separator(lines: list[str]) -> str:
-    """The mark that splits most lines into the same number of fields. A comma loses ties: it is also a decimal mark."""
-
-    def agreement(separator: str) -> int:
-        rows = csv.reader((line[:100_000] for line in lines), delimiter=separator)
-        try:
-            widths = Counter(len(row) for row in islice(rows, 100) if len(row) > 1)
-        except csv.Error:
-            return 0
-        return sum(widths.values()) + max(widths.values(), default=0)
-
-    return max("\t;,|", key=agreement) if any(mark in line for line in lines for mark in "\t;,|") else ","
+    for signatures, message in _OTHER_FORMS.items():
+        if start.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(signatures):
+            raise InputError(tr(message, file=path.name))
+    if path.suffix.lower() in {".xlsx", ".xlsm", ".ods"} and b"\0" in start:
+        raise InputError(tr(DAMAGED, file=path.name))

@@ -1,71 +1,116 @@
 """With several result columns, a sign, limit or unit column belongs to the one that it names or stands beside."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from wqdesk.data.names import word_key
-from wqdesk.data.parameters import known_kind
+from wqdesk.importing.cells.codes import Meaning, meaning_of
 from wqdesk.importing.cells.content import Content
 from wqdesk.importing.cells.parsed import each_text, values_in
-from wqdesk.importing.cells.vocabulary import cell_says, header_is, header_word, pattern
-from wqdesk.importing.files.grid import as_text
-from wqdesk.importing.layout.headers import Header
-from wqdesk.importing.layout.model import RESULT_ROLES, Column, Role
+from wqdesk.importing.cells.vocabulary import header_is, parameter_kind, pattern, plain_words
+from wqdesk.importing.layout.model import RESULT_ROLES, UNUSED_ROLES, Column, Role
+from wqdesk.importing.layout.table import Table
 
-RESULT_DETAILS = {Role.QUALIFIER, Role.NON_DETECT, Role.REJECTED, Role.LIMIT, Role.UNIT}
+_OWNED_ROLES = (Role.QUALIFIER, Role.NON_DETECT, Role.LIMIT, Role.UNIT)
 _CLEAR_GAP = 0.15
 """In mean rank, between the flagged values on one side and on the other."""
 
 
-def attach_details(
-    columns: list[Column], headers: list[Header], contents: list[Content], fixed: dict[int, Role]
-) -> list[Column]:
-    columns = list(columns)
-    named = {word_key(headers[i].name): i for i, column in enumerate(columns) if column.role in RESULT_ROLES}
-    for index, (header, content) in enumerate(zip(headers, contents, strict=True)):
-        for role in (Role.QUALIFIER, Role.LIMIT, Role.UNIT):
-            match = pattern("headers", f"{role}-of").fullmatch(header.name)
-            if match and word_key(match[1]) in named and fixed.get(index, role) == role:
-                columns[index] = Column(header.text, role, of=named[word_key(match[1])])
-        word = header_word(header.name)
-        if index in fixed or columns[index].of is not None:
-            continue
-        if content.cells and all(cell_says("any-sign", as_text(cell)) for cell, _ in content.cells):
-            columns[index] = Column(header.text, Role.QUALIFIER)
-        elif word and word[0] in RESULT_DETAILS:
-            columns[index] = Column(header.text, Role(word[0]))
+def attach_details(columns: list[Column], table: Table) -> list[Column]:
+    columns = _with_named_owners(columns, table)
     results = [index for index, column in enumerate(columns) if column.role in RESULT_ROLES]
-    if len(results) < 2 or any(headers[i].date for i in results) or any(c.role == Role.PARAMETER for c in columns):
+    if len(results) < 2 or any(table.headers[index].date for index in results):
         return columns
-    parameters_across = any(known_kind(headers[index].name) for index in results)
-    for role in RESULT_DETAILS - {Role.REJECTED}:
+    parameters_across = any(parameter_kind(table.headers[index].name) for index in results)
+    for role in _OWNED_ROLES:
         loose = [index for index, column in enumerate(columns) if column.role == role and column.of is None]
-        flags = any(contents[index].share(lambda cell: cell_says("below", as_text(cell))) for index in loose)
-        # One status or unit column speaks for its whole row.
-        if len(loose) > 1 or (flags and role == Role.QUALIFIER) or (loose and role == Role.LIMIT and parameters_across):
-            leads = _leads(role, loose, results, headers, contents)
-            for index in loose:
-                before, after = [at for at in results if at < index][::-1], [at for at in results if at > index]
-                columns[index] = replace(columns[index], of=(after or before)[0] if leads else (before or after)[0])
+        if len(loose) == 1:
+            # One status column speaks for its whole row, but a sign, limit or unit cannot for several parameters.
+            is_of_one = _below(table, loose[0]).any() if role == Role.QUALIFIER else parameters_across
+            loose = loose if is_of_one else []
+        if not loose:
+            continue
+        leads = _leads(role, loose, results, table)
+        for index in loose:
+            before = [at for at in reversed(results) if at < index]
+            after = [at for at in results if at > index]
+            nearest = (after or before) if leads else (before or after)
+            columns[index] = replace(columns[index], of=nearest[0])
     return columns
 
 
-def _leads(role: Role, loose: list[int], results: list[int], headers: list[Header], contents: list[Content]) -> bool:
+def _with_named_owners(columns: list[Column], table: Table) -> list[Column]:
+    """Find the columns that are headed “Nitrate flag”, and those that repeat a word such as “Flag” or “Unit”."""
+    results: dict[str, int] = {}
+    for index, column in enumerate(columns):
+        if column.role in RESULT_ROLES:
+            results |= dict.fromkeys([word_key(table.headers[index].name), word_key(column.header)], index)
+    found = list(columns)
+    for index, column in enumerate(columns):
+        word, content = table.word(index), table.contents[index]
+        for role in (Role.QUALIFIER, Role.LIMIT, Role.UNIT):
+            owner = results.get(word_key(_owner_named(role, table, index)) or "-", index)
+            if owner != index and (column.role == role or not column.stated):
+                found[index] = replace(column, role=role, of=owner)
+        if column.stated or not content.count:
+            continue
+        # A column of nothing but 0 and 1 may be counts.
+        is_flag = content.yes_or_no and (not content.numeric or table.hints("non-detect", index))
+        if is_flag and (flagged := _owner_within(table, index, results)) is not None:
+            role = Role.NON_DETECT if table.hints("non-detect", index) else Role.QUALIFIER
+            found[index] = replace(column, role=role, of=flagged)
+        if found[index].of is not None:
+            continue
+        if column.role in (*UNUSED_ROLES, Role.MEASURED) and word and word[0] in _OWNED_ROLES:
+            found[index] = replace(column, role=Role(word[0]))
+        elif column.role == Role.LABEL and content.units:
+            found[index] = replace(column, role=Role.UNIT)
+    return found
+
+
+def _owner_within(table: Table, index: int, results: dict[str, int]) -> int | None:
+    """The result column whose name is this header less its first or last word, as in “Cd cens”."""
+    words = plain_words(table.headers[index].text).split()
+    keys = ["".join(words[:-1]), "".join(words[1:])]
+    return next((results[key] for key in keys if key and key in results), None)
+
+
+def _owner_named(role: Role, table: Table, index: int) -> str:
+    header = table.headers[index]
+    if role == Role.QUALIFIER and re.fullmatch(r"r\d{5}", header.text, re.IGNORECASE):  # in RDB, of p and those digits
+        return f"p{header.text[1:]}"
+    for spelling in (header.text, header.name):
+        if match := pattern("headers", f"{role}-of").fullmatch(spelling):
+            return next(group for group in match.groups() if group)
+    return ""
+
+
+def _below(table: Table, index: int) -> np.ndarray:
+    """The rows that this column marks as below a limit."""
+
+    def is_below(text: str) -> bool:
+        meaning = meaning_of(text, table.headers[index].text, table.title.legend)
+        return bool(meaning & (Meaning.LESS_THAN | Meaning.NOT_DETECTED))
+
+    return each_text(table.grid, table.contents[index].codes, is_below, bool)
+
+
+def _leads(role: Role, loose: list[int], results: list[int], table: Table) -> bool:
     """Whether these columns stand before their results, as a sign does, or after them, as a flag does."""
     if loose[0] < results[0] or loose[-1] > results[-1] or role != Role.QUALIFIER:
         return loose[0] < results[0]
     # Non-detects are a column's lowest values.
-    before, after = list[np.ndarray](), list[np.ndarray]()
+    gaps = []
     for index in loose:
-        flagged = each_text(contents[index].grid, contents[index].codes, lambda text: cell_says("below", text), bool)
-        before.append(_ranks(contents[max(at for at in results if at < index)])[flagged])
-        after.append(_ranks(contents[min(at for at in results if at > index)])[flagged])
-    gaps = np.concatenate(before) - np.concatenate(after)
-    if len(gaps) and abs(gaps.mean()) > _CLEAR_GAP:
-        return bool(gaps.mean() > 0)
-    return header_is("leading-sign", headers[loose[0]].text)
+        before = _ranks(table.contents[max(at for at in results if at < index)])
+        after = _ranks(table.contents[min(at for at in results if at > index)])
+        gaps += (before - after)[_below(table, index)].tolist()
+    if gaps and abs(np.mean(gaps)) > _CLEAR_GAP:
+        return bool(np.mean(gaps) > 0)
+    return header_is("leading-sign", table.headers[loose[0]].text)
 
 
 def _ranks(content: Content) -> np.ndarray:

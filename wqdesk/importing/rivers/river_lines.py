@@ -1,6 +1,5 @@
 """Measuring between stations along mapped river lines. Needs the `gis` extra."""
 
-import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,27 +8,35 @@ import numpy as np
 
 from wqdesk.data.network import RiverNetwork, shortest_links
 from wqdesk.errors import InputError
-from wqdesk.importing.files.grid import MAX_FILE_BYTES
+from wqdesk.importing.rivers.line_files import read_lines
+from wqdesk.language import tr, tr_noop
 from wqdesk.runtime.progress import Progress, no_progress
 
 FAR_METRES = 500.0
 """Real stations lie up to about 100 m from their line. One beyond this is on a stream that the layer lacks."""
 GAP_METRES = 5.0
 """A line that ends this close to another joins it."""
-# Naming the driver keeps GDAL from following a file that points at other files or at a server.
-_DRIVERS = {".gpkg": b"SQLite format 3", ".shp": b"\x00\x00\x27\x0a", ".geojson": b"{", ".json": b"{"}
 _DRAWN_POINTS = 60_000
+_TOO_FAR = tr_noop(
+    "{file}: the stations are not within {metres:g} m of its lines. Check their coordinates, and the layer."
+)
+_SWAPPED = tr_noop(
+    "{file}: the stations are not within {metres:g} m of its lines. Their latitude and longitude are swapped."
+)
 
 
-def along_river_lines(network: RiverNetwork, path: Path, progress: Progress = no_progress) -> RiverNetwork:
+def along_river_lines(
+    network: RiverNetwork, path: Path, progress: Progress = no_progress, layer: str = ""
+) -> RiverNetwork:
+    """Raises SeveralLayers where the file has more than one layer of lines, and `layer` names none of them."""
     if network.places is None:
-        raise InputError("River lines need a network table with each station's latitude and longitude.")
+        raise InputError(tr("River lines need a network table with each station's latitude and longitude."))
     try:
         import pyproj
         import shapely
     except ImportError:
-        raise InputError('River lines need the gis extra. In wqdesk\'s folder, run: pip install ".[gis]"') from None
-    points, line = _read_lines(path)
+        raise InputError(tr('River lines need the gis extra. In wqdesk\'s folder, run: pip install ".[gis]"')) from None
+    points, line = read_lines(path, layer)
     progress(0.3)
     # Snap on a flat map centred on the river; measure on the ellipsoid, so the layer's projection does not matter.
     middle = points[len(points) // 2]
@@ -53,8 +60,7 @@ def along_river_lines(network: RiverNetwork, path: Path, progress: Progress = no
     near = away <= FAR_METRES
     if near.sum() < 2:
         swapped = (snap(network.places[:, ::-1])[2] <= FAR_METRES).sum() >= 2
-        cause = "Their latitude and longitude are swapped." if swapped else "Check their coordinates, and the layer."
-        raise InputError(f"{path.name}: the stations are not within {FAR_METRES:g} m of its lines. {cause}")
+        raise InputError(tr(_SWAPPED if swapped else _TOO_FAR, file=path.name, metres=FAR_METRES))
 
     # Stations, and loose line ends that touch another line, become nodes part of the way along a segment.
     loose = np.flatnonzero(np.bincount(ends.ravel(), minlength=len(vertices)) == 1)
@@ -67,7 +73,11 @@ def along_river_lines(network: RiverNetwork, path: Path, progress: Progress = no
     km[~near] = km[:, ~near] = np.nan
 
     flagged = tuple(
-        f"{name} is {gap:,.0f} m from the nearest river line, so it has no distances. Check its coordinates."
+        tr(
+            "{station} is {metres:,.0f} m from the nearest river line, so it has no distances. Check its coordinates.",
+            station=name,
+            metres=gap,
+        )
         for name, gap in zip(network.stations, away, strict=True)
         if gap > FAR_METRES
     )
@@ -79,44 +89,8 @@ def along_river_lines(network: RiverNetwork, path: Path, progress: Progress = no
         lines=_outline(points, line),
         snap_metres=away,
         warnings=flagged,
-        source=f"{network.source}, along {path.name}",
+        source=tr("{table}, along {file}", table=network.source, file=path.name),
     )
-
-
-def _read_lines(path: Path) -> tuple[np.ndarray, np.ndarray]:
-    """Every vertex as longitude and latitude, and the line that it belongs to."""
-    import pyogrio
-    import pyproj
-    import shapely
-
-    unreadable = InputError(f"{path.name} cannot be read as a GeoPackage, shapefile or GeoJSON file. Check the file.")
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path.name} is past the limit of 200 MB. Clip the layer to your catchment.")
-        with path.open("rb") as stream:
-            start = stream.read(64).removeprefix(b"\xef\xbb\xbf").lstrip()
-        if not start.startswith(_DRIVERS.get(path.suffix.lower(), b"\xff" * 65)):
-            raise unreadable
-        name = f"GeoJSON:{path.resolve()}" if start.startswith(b"{") else str(path.resolve())
-        with warnings.catch_warnings(action="ignore"):  # heights and measures are dropped with a warning
-            layers = [layer for layer, kind in pyogrio.list_layers(name) if kind and "Point" not in kind]
-            found = [pyogrio.raw.read(name, layer=layer, columns=[], force_2d=True) for layer in layers]
-    except (OSError, pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError):
-        raise unreadable from None
-    for about, _, shapes, _ in found:
-        parts = shapely.get_parts(shapely.from_wkb(shapes, on_invalid="ignore"))
-        xy, line = shapely.get_coordinates(parts[shapely.get_type_id(parts) == 1], return_index=True)
-        if not len(xy):
-            continue
-        crs = pyproj.CRS(about["crs"]) if about["crs"] else None
-        if crs is None or crs.name.startswith("Undefined") or (crs.is_geographic and np.abs(xy[:, 1]).max() > 90):
-            raise InputError(
-                f"{path.name} does not say which projection it is in, so its lengths are unknown. "
-                "Set the projection in a GIS (a shapefile needs its .prj file) and save it again."
-            )
-        pyproj.network.set_network_enabled(False)
-        return np.column_stack(pyproj.Transformer.from_crs(crs, 4326, always_xy=True).transform(*xy.T)), line
-    raise InputError(f"{path.name} holds no lines. Choose a layer of river centre lines.")
 
 
 def _shortest_paths(

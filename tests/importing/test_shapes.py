@@ -1,6 +1,7 @@
 """Random results, written in every shape and spelling, read back the same."""
 
 import csv
+import io
 import tempfile
 from datetime import date
 from pathlib import Path
@@ -84,6 +85,54 @@ def samples_across(table):
     ]
 
 
+def unknown_words(table):
+    rows = ([UNITS[p], table.cell(s, d, p), s, p, table.date(d)] for s, d, p in table.results)
+    return [["Qx", "Zzv", "Wk", "Jjr", "Datum"], *rows]
+
+
+def each_line_quoted(table):
+    lines = io.StringIO()
+    csv.writer(lines, quoting=csv.QUOTE_ALL).writerows(visit_rows(table))
+    return [[line] for line in lines.getvalue().splitlines()]
+
+
+def after_comments(table):
+    return [*([f"# note {number}, of many"] for number in range(400)), *visit_rows(table)]
+
+
+def station_named_once(table):
+    rows = ([s if d == table.days[0] else "", table.date(d), *table.across(s, d)] for s, d in table.visits)
+    return [["Station", "Date", *table.titles], *rows]
+
+
+def station_above_its_rows(table):
+    blocks = ([[s], *([table.date(d), *table.across(s, d)] for d in table.days)] for s in table.stations)
+    return [["Date", *table.titles], *(row for block in blocks for row in block)]
+
+
+def laboratory_report(table):
+    return [
+        ["Client sample ID", "", *(s for s, _ in table.visits)],
+        ["Lab ID", "", *(f"L{number}" for number in range(len(table.visits)))],
+        ["Date sampled", "", *(table.date(d) for _, d in table.visits)],
+        ["Analyte", "Units", *["Result"] * len(table.visits)],
+        *samples_across(table)[2:],
+    ]
+
+
+def dates_over_parameters(table):
+    top = ["Station", *(text for d in table.days for text in (table.date(d), "", ""))]
+    rows = ([s, *(cell for d in table.days for cell in table.across(s, d))] for s in table.stations)
+    return [top, ["", *table.titles * len(table.days)], *rows]
+
+
+def station_in_the_title(table):
+    return {
+        f"Sheet{number}": [["Station:", name], ["Logger serial number:", 1234], [], *rows]
+        for number, (name, rows) in enumerate(sheet_per_station(table).items())
+    }
+
+
 def sheet_per_station(table):
     return {
         s: [["Date", *table.titles], *([table.date(d), *table.across(s, d)] for d in table.days)]
@@ -101,7 +150,8 @@ def sheet_per_parameter(table):
 
 SHAPES = [
     visit_rows, units_row, titled, split_date, result_rows, dates_across, stations_over_parameters,
-    parameters_over_stations, samples_across, sheet_per_station, sheet_per_parameter,
+    parameters_over_stations, samples_across, sheet_per_station, sheet_per_parameter, unknown_words, after_comments,
+    station_named_once, station_above_its_rows, laboratory_report, dates_over_parameters, station_in_the_title,
 ]  # fmt: skip
 
 
@@ -149,8 +199,8 @@ def write_text(path, rows, separator):
     return path
 
 
-@pytest.mark.parametrize("shape", SHAPES)
-@settings(max_examples=30)
+@pytest.mark.parametrize("shape", [*SHAPES, each_line_quoted])
+@settings(max_examples=20)
 @given(st.integers(0, 10**6), st.sampled_from(SPELLINGS), st.sampled_from(".,"), st.sampled_from(",;\t"))
 def test_text_files_read_back(shape, seed, spelling, mark, separator):
     table = Table(seed, spelling, mark)

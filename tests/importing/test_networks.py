@@ -7,7 +7,8 @@ import pyproj
 import pytest
 import shapely
 
-from tests.rivers import REAL_DATA, needs_real_data
+from tests.rivers import REAL_DATA, needs_real_data, stem
+from wqdesk.importing.pipeline import import_files
 
 NETWORKS = REAL_DATA / "networks"
 
@@ -98,6 +99,51 @@ def test_faulty_river_lines_are_refused_by_name(wqdesk, table, tmp_path):
     assert "no lines" in wqdesk.refusal(
         "distances", "--network", table(STATIONS), "--river-lines", tmp_path / "point.geojson"
     )
+
+
+def test_a_local_grid_is_refused_by_name(wqdesk, table, tmp_path):
+    shapes = np.array([shapely.LineString(line).wkb for line in LINES], object)
+    pyogrio.raw.write(str(tmp_path / "lines.shp"), shapes, [], [], crs="EPSG:4326", geometry_type="LineString")
+    (tmp_path / "lines.prj").write_text('LOCAL_CS["Site grid",LOCAL_DATUM["Site",0],UNIT["Meter",1.0]]')
+    assert "local grid" in wqdesk.refusal(
+        "distances", "--network", table(STATIONS), "--river-lines", tmp_path / "lines.shp"
+    )
+
+
+def write_two_layers(path):
+    for layer, lines in (("roads", [[(8.0, 50.05), (8.1, 50.15)]]), ("rivers", LINES)):
+        shapes = np.array([shapely.LineString(line).wkb for line in lines], object)
+        pyogrio.raw.write(str(path), shapes, [], [], layer=layer, crs="EPSG:4326", geometry_type="LineString")
+    return path
+
+
+def test_the_layer_of_rivers_is_asked_for(wqdesk, table, tmp_path):
+    command = ("distances", "--network", table(STATIONS), "--river-lines", write_two_layers(tmp_path / "map.gpkg"))
+    assert "roads and rivers. Choose the one with the rivers (--river-layer)" in wqdesk.refusal(*command)
+    metres = pyproj.Geod(ellps="WGS84").line_length([8, 8, 8.1], [50.05, 50.15, 50.15])
+    assert wqdesk.json(*command, "--river-layer", "Rivers")["km"][0][1] == pytest.approx(metres / 1000, abs=0.005)
+
+
+RESULTS = "station,lat,long,date,pH\nA,50,8,2020-01-13,7\nA,50,8,2020-02-13,8\nB,51,8,2020-01-13,7\n"
+
+
+def test_coordinates_beside_results_are_a_network(wqdesk, tmp_path):
+    (tmp_path / "results.csv").write_text(RESULTS)
+    (tmp_path / "more.csv").write_text("station,lat,long,date,pH\nC,52,8,2020-01-13,7\n")
+    for arguments in ([tmp_path / "results.csv"], ["--network", tmp_path / "results.csv"]):
+        assert wqdesk.json("distances", *arguments)["km"][0] == pytest.approx([0, 111.2], abs=0.1)
+    held = import_files([tmp_path / "results.csv"]).network_after(None)
+    assert import_files([tmp_path / "more.csv"]).network_after(held).km[0] == pytest.approx([0, 111.2, 222.4], abs=0.1)
+
+
+def test_coordinates_beside_results_never_replace_a_river(tmp_path):
+    (tmp_path / "results.csv").write_text(RESULTS)
+    river = stem(3)
+    assert import_files([tmp_path / "results.csv"]).network_after(river) is river
+    (tmp_path / "results.csv").write_text(RESULTS + "C,50.5,8,2020-01-13,7\nD,8,50.2,2020-01-13,7\n")
+    imported = import_files([tmp_path / "results.csv"])
+    assert imported.network_after(None) is None
+    assert imported.files[0].receipt.notes[0].code == "import.coordinates-unusable"
 
 
 @needs_real_data

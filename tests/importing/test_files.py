@@ -13,8 +13,8 @@ from tests.rivers import REAL_DATA, needs_real_data, read, rows_of, write_workbo
 from wqdesk.data import editing as edits
 from wqdesk.data.receipt import Outcome
 from wqdesk.errors import Cancelled, InputError
-from wqdesk.importing import tidy
 from wqdesk.importing.files.source import open_source
+from wqdesk.importing.reading import cells
 
 EXPORTS = REAL_DATA / "exports"
 TABLE = [["station", "date", "pH"], ["A", date(2020, 1, 1), 7.5]]
@@ -22,7 +22,7 @@ TABLE = [["station", "date", "pH"], ["A", date(2020, 1, 1), 7.5]]
 
 def left_out_rows(data, words):
     entries = data.dataset.receipt.entries
-    return entries[entries["reason"].str.contains(words)]["row"].nunique()
+    return entries[entries["reason"].map(str).str.contains(words)]["row"].nunique()
 
 
 @needs_real_data
@@ -31,7 +31,7 @@ def left_out_rows(data, words):
     [
         ("hong-kong-2020.csv", [], {}, 82, 33_678),
         ("southern-bug.csv", [], {}, 22, 25_596),
-        ("sprague-2001-2014.csv", ["--encoding"], {"encoding": "mac_roman"}, 9, 31_080),
+        ("sprague-2001-2014.csv", ["--encoding"], {"encoding": "mac_roman"}, 9, 31_083),
         ("wqp-legacy.csv", [], {}, 77, 229),
         ("wqp-wqx3.csv", [], {}, 1, 5),
         ("california-lab-2022.xlsx", [], {}, 15, 3129 - 202),
@@ -39,6 +39,11 @@ def left_out_rows(data, words):
         ("taipei-2024-big5.csv", ["--encoding"], {"encoding": "cp950", "year": 2024}, 16, 3044),
         ("china-automatic-station-2021.csv", ["--year", "--date-order"], {"year": 2021, "date_order": "mdy"}, 1, 225),
         ("china-outfall.xls", ["--as-station"], {"as_station": "Outfall"}, 1, 44),
+        ("flanders.tsv", [], {}, 1, 466),
+        ("british-columbia.csv", [], {}, 6, 10),
+        ("cauca-flow.xlsx", [], {}, 1, 5868),
+        ("england-flow.csv", ["--encoding"], {"encoding": "cp1252"}, 1, 11_557),
+        ("hobo-logger.csv", ["--as-station"], {"as_station": "Creek"}, 1, 2976),
         ("brisbane-enterococci.xlsx", ["--as-parameter"], {"as_parameter": "Enterococci"}, 27, 1400),
     ],
 )
@@ -51,9 +56,11 @@ def test_real_exports(name, asks, answers, stations, results, wqdesk):
     assert (len(measurements.stations), len(measurements.results)) == (stations, results)
 
     # Every plain number equals its raw cell, as another reader sees it.
-    if path.suffix == ".csv":
+    if path.suffix in {".csv", ".tsv"}:
         with path.open(encoding=answers.get("encoding", "utf-8-sig"), newline="") as stream:
-            sheets = {"": list(csv.reader(stream, delimiter=";" if "bug" in name else ","))}
+            sheets = {
+                "": list(csv.reader(stream, delimiter={"southern-bug.csv": ";", "flanders.tsv": "\t"}.get(name, ",")))
+            }
     else:
         with path.open("rb") as stream:
             book = CalamineWorkbook.from_filelike(stream)
@@ -61,7 +68,7 @@ def test_real_exports(name, asks, answers, stations, results, wqdesk):
     same = 0
     plain = measurements.results.assign(place=measurements.of_results("place")).query("censor == 0")
     for result in plain.itertuples():
-        raw = float(sheets[measurements.places[result.place].sheet][result.row][result.column])
+        raw = float(str(sheets[measurements.places[result.place].sheet][result.row][result.column]).replace(",", "."))
         same += raw == result.value
         assert result.value in (raw, pytest.approx(raw * 1000))  # mS/cm beside µS/cm
     assert same > 0.9 * len(plain)
@@ -80,6 +87,27 @@ def test_what_real_exports_leave_out():
     assert set(china.visits.labels["水质类别"]) == {"Ⅱ", "Ⅲ", "Ⅳ"}
 
 
+@needs_real_data
+@pytest.mark.parametrize(
+    ("name", "answers", "stations", "parameters", "below", "unit", "total"),
+    [
+        ("flanders.tsv", {}, 1, 46, 100, "µS/cm", None),
+        ("british-columbia.csv", {}, 6, 10, 4, "mg/L", None),
+        ("cauca.csv", {}, 21, None, None, "", 16_343.2),
+        ("cauca-flow.xlsx", {}, 1, 1, 0, "m³/s", 2_376_273.4),
+        ("england-flow.csv", {"encoding": "cp1252"}, 1, 1, 0, "m³/s", 5093.2),
+        ("hobo-logger.csv", {"as_station": "Creek"}, 1, 1, 0, "°C", None),
+    ],
+)
+def test_what_real_exports_hold(name, answers, stations, parameters, below, unit, total):
+    measurements = read(EXPORTS / name, **answers).measurements
+    results = measurements.results
+    assert (len(measurements.stations), measurements.parameters[0].unit) == (stations, unit)
+    assert parameters in {None, len(measurements.parameters)}
+    assert below in {None, (results["censor"] < 0).sum()}
+    assert total in {None, round(results["value"][results["parameter"] == 0].sum(), 1)}
+
+
 @pytest.mark.parametrize(
     ("name", "content", "words"),
     [
@@ -89,6 +117,8 @@ def test_what_real_exports_leave_out():
         ("bad dates.csv", b"station,date,pH\nA,soon,7\n", "no dates that can be read"),
         ("latin.csv", "station,date,temp (°C)\nA,2020-01-01,7\n".encode("cp1252"), "--encoding"),
         ("quote.csv", b'station,date,pH\n"A,2020-01-01,7\nB,2020-01-01,7\n', "line 2"),
+        ("quotes.csv", b'station,date,pH,note\nA,2020-01-01,7,"x\nB,2020-01-01,7,y"\n', "line 2"),
+        ("no header.csv", b"A,2020-01-01,7\nB,2020-01-01,8\n", "no header"),
         ("commas.csv", b"station,date,pH\nA,2020-01-01,7,5\n", "more cells than the header"),
         (
             "two.csv",
@@ -136,7 +166,7 @@ def test_limits(wqdesk, tmp_path, monkeypatch):
                 archive.writestr(name, source.read(name).replace(b"</sheetData>", far))
         assert "huge range of cells" in wqdesk.refusal("read", tmp_path / "corner.xlsx")
 
-    monkeypatch.setattr(tidy, "MAX_RESULTS", 0)
+    monkeypatch.setattr(cells, "MAX_RESULTS", 0)
     assert "results, which is past the limit" in wqdesk.refusal("read", plain)
 
 

@@ -1,28 +1,15 @@
 """One cell, one rule."""
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 import pytest
 
+from tests.importing.receipts import listed
 from tests.rivers import read, rows_of, write_workbook
 from wqdesk.data.panel import Pairing
 from wqdesk.data.project_data import ProjectData
-from wqdesk.data.receipt import Outcome, address
+from wqdesk.data.receipt import Outcome
 from wqdesk.errors import InputError
-
-
-@pytest.fixture
-def text(tmp_path):
-    def import_text(content, **answers):
-        (tmp_path / "file.csv").write_text(content, encoding="utf-8")
-        return read(tmp_path / "file.csv", **answers)
-
-    return import_text
-
-
-def listed(data, outcome=Outcome.LEFT_OUT):
-    entries = data.dataset.receipt.entries
-    return {address(e.row, e.column): e.reason for e in entries.itertuples() if e.outcome == outcome}
 
 
 def one_cell(text, cell, header="zinc (mg/L)", beside="3.5"):
@@ -47,9 +34,9 @@ def test_values(text, cell, value, censor):
 
 @pytest.mark.parametrize(
     ("cell", "header", "reason"),
-    [(cell, "zinc", "no value") for cell in ["-", "--", "---", "*", "NA", "n.a.", "null", "NT", "-999", "-9999"]]
-    + [(cell, "zinc", "not a number") for cell in ["1.2.3", "see note", "10³", "1e999", "inf", "1_0", "5-6"]]
-    + [("-7", "pH", "impossible for pH"), ("71", "pH", "impossible for pH")],
+    [(cell, "zinc", "no-value") for cell in ["-", "--", "---", "*", "NA", "n.a.", "null", "NT", "-999", "-9999"]]
+    + [(cell, "zinc", "not-a-number") for cell in ["1.2.3", "see note", "10³", "1e999", "inf", "1_0", "5-6"]]
+    + [("-7", "pH", "impossible"), ("71", "pH", "impossible")],
 )
 def test_cells_left_out(text, cell, header, reason):
     data = one_cell(text, cell, header)
@@ -132,7 +119,7 @@ def test_qualifiers_conditions_and_limits(text):
         "D,2020-01-01,zinc,ND,mg/L,,0.3\nE,2020-01-01,zinc,,mg/L,,0.3\nF,2020-01-01,zinc,9,mg/L,Rejected,\n"
     )
     assert [row[4:] for row in rows_of(data)] == [(0.5, "<"), (0.1, "<"), (0.2, "<"), (0.3, "<")]
-    assert listed(data) == {"D6": "no value", "D7": "marked as rejected"}
+    assert listed(data) == {"D6": "no-value", "D7": "rejected"}
 
 
 def test_a_sign_column_belongs_to_one_parameter(text):
@@ -203,6 +190,71 @@ def test_workbook_errors_and_booleans_are_listed_at_their_address(tmp_path):
         *([None, None, "A", datetime(2020, 1, day), cell] for day, cell in enumerate([1, True, "#DIV/0!", 7, 8], 1)),
     ]
     assert listed(read(write_workbook(tmp_path / "b.xlsx", {"S": rows}))) == {
-        "E4": "not a number",
-        "E5": "not a number",
+        "E4": "not-a-number",
+        "E5": "not-a-number",
     }
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "10:30 15/03/2021",
+        "10:30:00 AM, 15 March 2021",
+        "Mon Mar 15 10:30:00 GMT 2021",
+        "1615804200",
+        "1615804200000",
+        "20210315103000",
+        "20210315T1030",
+        "2021 Mar 15 10:30:00 AM",
+    ],
+)
+def test_half_past_ten(text, cell):
+    assert rows_of(text(f"station;date;pH\nA;{cell};7\n"))[0][1] == "2021-03-15T10:30:00"
+
+
+def test_a_future_date_is_never_accepted(text):
+    today = date.today()
+    data = text(f"station,date,pH\nA,{today} 23:59,7\nA,{today + timedelta(1)},8\nA,2181-05-17,9\n")
+    assert [row[4] for row in rows_of(data)] == [7]
+    assert listed(data) == {"C3": "future-date", "C4": "future-date"}
+
+
+def series(text, header, cells):
+    days = (date(2020, 1, 1) + timedelta(day) for day in range(len(cells)))
+    return text(
+        f"station;date;{header}\n" + "".join(f"A;{day};{cell}\n" for day, cell in zip(days, cells, strict=True))
+    )
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "expected"),
+    [
+        ("Coliforms", ["4.6*10E4", ">1.1*10E6"], [(46_000, ""), (1_100_000, ">")]),
+        ("Flow (m3/s)", [120, -999999, -35, 999999], [(120, ""), (-35, "")]),
+        ("Conductivity", [850, 999, 1020], [(850, ""), (999, ""), (1020, "")]),
+        ("Copper (µg/L)", [1.2, -0.2, 0.1, -40], [(1.2, ""), (None, "<"), (0.1, "")]),
+        ("Nitrate (mg/L)", [5, 6, -1, 8], [(5, ""), (6, ""), (8, "")]),
+        ("BOD", [0.25, "1.125", "2,6", "<1,875"], [(0.25, ""), (1.125, ""), (2.6, ""), (1.875, "<")]),
+        ("Conductivity", [950.5, "1,200", "870,5"], [(950.5, ""), (1200, ""), (870.5, "")]),
+        ("Zinc (mg/L)", [1, 2, "500 µg/L", "<20 µg/L", 3], [(1, ""), (2, ""), (0.5, ""), (0.02, "<"), (3, "")]),
+        ("Zinc", ['="0.5"', "=0.5+1"], [(0.5, "")]),
+    ],
+)
+def test_a_number_is_read_beside_its_series(text, header, cells, expected):
+    assert [row[4:] for row in rows_of(series(text, header, cells))] == expected
+
+
+@pytest.mark.parametrize(
+    ("header", "name", "unit"),
+    [
+        ("Water Temp, °C (LGR S/N: 12345678)", "Water Temp", "°C"),
+        ("SRP, mg/L, as P", "SRP", "mg/L as P"),
+        ("SS, mg/L (suspended solids)", "SS (suspended solids)", "mg/L"),
+        ("Ammonia (un-ionised) (mg/L)", "Ammonia (un-ionised)", "mg/L"),
+        ("Nitrate (mg/L) (as N)", "Nitrate", "mg/L as N"),
+        ("SPC-uS/cm", "SPC", "uS/cm"),
+        ("Turbiedad (UNT)", "Turbiedad", "UNT"),
+    ],
+)
+def test_units_in_headers(text, header, name, unit):
+    assert rows_of(series(text, header, [5]))[0][2:4] == (name, unit)

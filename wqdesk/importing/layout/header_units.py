@@ -1,0 +1,77 @@
+"""Telling a header's name from its unit."""
+
+import re
+from functools import lru_cache
+
+from wqdesk.data.units import parse_unit
+from wqdesk.importing.cells.vocabulary import parameter_kind
+
+_AT_DEGREES = re.compile(r"(?:\s(?:at|a|à|bei|bij)\s|@)\s*\d+\s*$")
+_LAST_BRACKET = re.compile(r"(.*?)\s*[(（\[]((?:[^()（）\[\]]|\([^()]*\))*)[)）\]],?\s*(as \w+)?", re.IGNORECASE)
+_SERIAL_NUMBER = re.compile(r"\s*\([^()]*\b(?:S/N|SN|serial)\b[^()]*\d{4}[^()]*\)", re.IGNORECASE)
+_GAP = re.compile(r"[\s,_+]+(?:in |en )?|-(?=\w+/)|(?=[°℃%])")
+_BASIS = re.compile(r",? as (\w+)$", re.IGNORECASE)
+_SYMBOLS = {"nitrogen": "N", "phosphorus": "P", "carbon": "C", "nitrate": "NO3", "phosphate": "PO4"}
+
+
+@lru_cache(maxsize=10_000)
+def split_unit(text: str) -> tuple[str, str]:
+    """“Nitrate (mg/L)”, “Nitrate, mg/L” and “Nitrate_mgl” each give the name and the unit. Other brackets stay."""
+    text = _SERIAL_NUMBER.sub("", text)
+    if len(text) > 300:
+        return text, ""
+    bracket = _LAST_BRACKET.fullmatch(text)
+    if not bracket or not bracket[1]:
+        return _split_at_a_gap(text)
+    before, inside, basis = bracket.groups()
+    if _is_unit_of(before, inside, bracketed=True):
+        unit = f"{inside.strip()} {basis}" if basis else inside.strip()
+        return before.rstrip(",_ "), unit
+    # The unit may stand before a bracket that explains the name, as in “SS, mg/L (suspended solids)”.
+    name, unit = split_unit(before)
+    if not unit:
+        return text, ""
+    if _BASIS.fullmatch(f" {inside}"):
+        return name, f"{unit} {inside}"
+    return f"{name} {text[len(before) :].strip()}", unit
+
+
+def unbracketed(text: str) -> str:
+    """A row of units may write “(mg/L)”."""
+    return text[1:-1].strip() if re.fullmatch(r"[(（\[].*[)）\]]", text) else text
+
+
+def _split_at_a_gap(text: str) -> tuple[str, str]:
+    for gap in _GAP.finditer(text):
+        name, rest = text[: gap.start()], text[gap.end() :]
+        if not name or not rest or _AT_DEGREES.search(name):
+            continue
+        if basis := _BASIS.search(rest):
+            rest = f"{rest[: basis.start()]} as {_SYMBOLS.get(basis[1].lower(), basis[1])}"
+        if _is_unit_of(name, rest, bracketed=False):
+            return name, _respelled(rest)
+    return text, ""
+
+
+def _is_unit_of(name: str, text: str, bracketed: bool) -> bool:
+    unit = parse_unit(text)
+    if unit.measure in {"degC", "degF"} and len(text) < 3 and text.isascii():  # or C is carbon and F fluoride
+        return "temp" in name.casefold() or "temperature" in parameter_kind(name)
+    if not bracketed:
+        return unit.known and bool(unit.measure)
+    is_something_else = re.search(r"dd|yy|:|\d{5}", text, re.IGNORECASE)
+    return bool(text.strip()) and (unit.known or (("/" in text or "%" in text) and not is_something_else))
+
+
+def _respelled(unit: str) -> str:
+    """MGL and US_CM are how a column name has to spell a unit, and “milligrams per liter” how a sentence does."""
+    parsed = parse_unit(unit)
+    is_spelled_out = bool(re.search(r" per |degrees ", unit))
+    if not (is_spelled_out or re.fullmatch(r"[A-Za-z_]+", unit)) or not (parsed.converts or parsed.measure == "%"):
+        return unit
+    if "count" in parsed.measure:
+        return unit
+    spelled = parsed.measure.replace("deg", "°").replace("**3", "³").replace("uS", "µS").replace("ug", "µg")
+    if written := _BASIS.search(unit):
+        return f"{spelled} as {written[1]}"
+    return f"{spelled} as {parsed.basis.upper()}" if parsed.basis else spelled

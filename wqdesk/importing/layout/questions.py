@@ -1,0 +1,214 @@
+"""Every question that an import can ask."""
+
+import shlex
+from collections.abc import Sequence
+
+from wqdesk.data.receipt import column_letters
+from wqdesk.errors import InputError
+from wqdesk.importing.cells.dates import Order
+from wqdesk.importing.layout.model import Question, Role
+from wqdesk.language import listed, tr, tr_noop
+
+_MOST_OFFERED = 6
+_COLUMN_QUESTIONS = {
+    Role.STATION: tr_noop("Which column names the station? The likeliest: {headers}."),
+    Role.DATE: tr_noop("Which column has the date of sampling? The likeliest: {headers}."),
+    Role.PARAMETER: tr_noop("Which column names the parameter? The likeliest: {headers}."),
+    Role.VALUE: tr_noop("Which column holds the results? The likeliest: {headers}."),
+}
+_FIRST_PART = {
+    "dmy": tr_noop("day first (dmy)"),
+    "mdy": tr_noop("month first (mdy)"),
+    "ymd": tr_noop("year first (ymd)"),
+}
+
+
+class Unsettled(InputError):
+    """A sheet cannot be read until these are answered. The message names the options that answer them."""
+
+    def __init__(self, where: str, sheet: str, questions: Sequence[Question]) -> None:
+        asked = [tr("{question} ({option})", question=one.text, option=_usage(one)) for one in questions]
+        super().__init__(tr("{where}: {message}", where=where, message=" ".join(asked)))
+        self.sheet, self.questions = sheet, tuple(questions)
+
+
+def _usage(question: Question) -> str:
+    if question.answer == "column" and question.candidates:
+        return f"--column {column_letters(question.candidates[0])}=ROLE"
+    if question.answer == "code":
+        return "--code " + shlex.quote(f"{column_letters(question.candidates[0])}:{question.suggestions[0]}=MEANING")
+    return question.option
+
+
+def _quoted(texts: Sequence[str], most: int = _MOST_OFFERED) -> str:
+    return listed([tr("“{text}”", text=text) for text in texts], most)
+
+
+def which_column(role: Role, candidates: Sequence[int], headers: Sequence[str]) -> Question:
+    best = tuple(candidates[:_MOST_OFFERED])
+    return Question(f"{role}_column", tr(_COLUMN_QUESTIONS[role], headers=_quoted([headers[at] for at in best])), best)
+
+
+def no_such_column(name: str, role: Role, headers: Sequence[str]) -> Question:
+    answer = f"{role}_column" if role in {*_COLUMN_QUESTIONS, Role.UNIT} else "column"
+    names = listed([header for header in headers if header], 20)
+    return Question(answer, tr("There is no column “{name}”. The columns are {names}.", name=name, names=names))
+
+
+def no_header() -> Question:
+    return Question("date_column", tr("There is no header row with a table below it."))
+
+
+def no_rows() -> Question:
+    return Question("date_column", tr("There is a header but no rows below it."))
+
+
+def no_date_column(candidates: Sequence[int], headers: Sequence[str]) -> Question:
+    if candidates:
+        return which_column(Role.DATE, candidates, headers)
+    return Question("date_column", tr("There is no date column. Add one, or say which column it is."))
+
+
+def unreadable_dates(header: str, example: str) -> Question:
+    text = tr(
+        "The column “{header}” holds no dates that can be read, such as “{example}”. "
+        "Write them as 2020-01-31, or say which column has the dates.",
+        header=header,
+        example=example,
+    )
+    return Question("date_column", text)
+
+
+def mostly_undated(index: int, header: str, row: int) -> Question:
+    text = tr(
+        "Most results, such as those in row {row}, have no date that can be read in the column “{header}”. "
+        "Correct them, or say which column has the dates. Choosing this one leaves those results out.",
+        row=row,
+        header=header,
+    )
+    return Question("date_column", text, (index,))
+
+
+def no_numbers() -> Question:
+    return Question("value_column", tr("No column holds numbers. Say which column has the results."))
+
+
+def station_name(suggestions: Sequence[str], may_be_a_column: bool) -> Question:
+    text = tr("No column names the station. Give the station's name.")
+    if may_be_a_column:
+        text = tr("Or, if the whole sheet is of one station, give its name.")
+    return Question("as_station", text, suggestions=tuple(suggestions))
+
+
+def parameter_name(suggestions: Sequence[str]) -> Question:
+    text = tr("No header names the parameter. Give its name and unit.")
+    if suggestions:
+        text = tr("No header names the parameter. Give its name and unit, such as {names}.", names=_quoted(suggestions))
+    return Question("as_parameter", text, suggestions=tuple(suggestions))
+
+
+def stations_or_parameters(several_sheets: bool, stations: Sequence[str], parameters: Sequence[str]) -> list[Question]:
+    first = tr("If the columns are parameters of one station, name the station.")
+    if several_sheets:
+        first = tr("If the columns are parameters, name the station: any one sheet’s name, if each sheet is one.")
+    second = tr("If instead each column is a station, name the parameter.")
+    return [
+        Question("as_station", first, suggestions=tuple(stations)),
+        Question("as_parameter", second, suggestions=tuple(parameters)),
+    ]
+
+
+def mixed_orders(first: str, second: str) -> Question:
+    text = tr(
+        "The dates mix two orders, as in {first} and {second}. Correct them, or choose one.", first=first, second=second
+    )
+    return Question("date_order", text)
+
+
+def date_order(orders: Sequence[Order], example: str) -> Question:
+    choices = listed([tr(_FIRST_PART[order]) for order in orders])
+    return Question(
+        "date_order", tr("Dates such as {example} can be read {orders}. Which is it?", example=example, orders=choices)
+    )
+
+
+def half_converted(typed: Order, other: Order, text: str, stored: str) -> Question:
+    question = tr(
+        "Dates such as {text} are text, and all the others, such as {stored}, have a day up to 12: a spreadsheet may "
+        "have swapped their day and month. Choose {typed} to swap them back, or {other} to keep them as they are.",
+        text=text,
+        stored=stored,
+        typed=tr(_FIRST_PART[typed]),
+        other=tr(_FIRST_PART[other]),
+    )
+    return Question("date_order", question)
+
+
+def year() -> Question:
+    return Question("year", tr("The dates have no year. Which year are they in?"))
+
+
+def decimal_mark(example: str) -> Question:
+    text = tr("Is the decimal mark a point or a comma? {example} could be read either way.", example=example)
+    return Question("decimal", text)
+
+
+def separating_column(index: int, header: str, cells: Sequence[str], roles: Sequence[Role]) -> Question:
+    text = tr(
+        "Results for one station, time and parameter differ by the column “{header}”, which holds {cells}. "
+        "What is that column? The likeliest roles: {roles}.",
+        header=header,
+        cells=_quoted(cells, 4),
+        roles=listed(roles),
+    )
+    return Question("column", text, (index,), tuple(roles))
+
+
+def finer_column(index: int, header: str, station: str) -> Question:
+    roles = (Role.STATION, Role.STATION_PART, Role.LABEL)
+    text = tr(
+        "The column “{header}” divides the stations of the column “{station}” further. "
+        "What is that column? The likeliest roles: {roles}.",
+        header=header,
+        station=station,
+        roles=listed(roles),
+    )
+    return Question("column", text, (index,), roles)
+
+
+def possible_limit(index: int, header: str) -> Question:
+    roles = (Role.LIMIT, Role.LABEL)
+    text = tr(
+        "Some non-detects have no limit, and the column “{header}” has a number beside each of them. "
+        "What is that column? The likeliest roles: {roles}.",
+        header=header,
+        roles=listed(roles),
+    )
+    return Question("column", text, (index,), roles)
+
+
+def code_meaning(index: int, header: str, code: str) -> Question:
+    text = tr(
+        "The code “{code}” in the column “{header}” may mark non-detects. "
+        "Does it mean below, above, rejected or measured?",
+        code=code,
+        header=header,
+    )
+    return Question("code", text, (index,), (code,))
+
+
+def layer(names: Sequence[str]) -> Question:
+    text = tr("Some visits have results from several layers: {names}. Which is to be read?", names=_quoted(names))
+    return Question("layer", text, suggestions=tuple(names[:_MOST_OFFERED]))
+
+
+def many_repeats(count: int, station: str, time: str, parameter: str) -> Question:
+    text = tr(
+        "There are {count:,} different results for {parameter} at {station} on {time}, and many more like them. "
+        "If a column tells them apart, give it its role (--column). Otherwise say that they are to be averaged.",
+        count=count,
+        parameter=parameter,
+        station=station,
+        time=time,
+    )
+    return Question("average_repeats", text)

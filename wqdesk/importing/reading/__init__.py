@@ -1,0 +1,1 @@
+"""From a grid and its layout to measurements, with a receipt."""

@@ -1,0 +1,137 @@
+"""Reading each cell's number, and what its sign, qualifiers and limits say of it."""
+
+import numpy as np
+
+from wqdesk.data.measurements import ABOVE, BELOW, DETECTED
+from wqdesk.data.names import word_key
+from wqdesk.data.receipt import Outcome
+from wqdesk.data.units import converter
+from wqdesk.importing import reasons
+from wqdesk.importing.cells.codes import ANSWERS, Meaning, meaning_of
+from wqdesk.importing.cells.parsed import each_text, values_in
+from wqdesk.importing.cells.values import Form
+from wqdesk.importing.cells.vocabulary import cell_says, header_hints, header_role
+from wqdesk.importing.files.grid import EMPTY, as_text
+from wqdesk.importing.layout.header_units import split_unit
+from wqdesk.importing.layout.model import UNUSED_ROLES, Role
+from wqdesk.importing.reading.cells import ResultCells
+from wqdesk.language import Reason
+
+_ALWAYS_MISSING = (-999.0, -9999.0, -99999.0, -999.9, -9999.9, -999.99)
+
+
+def read_values(cells: ResultCells) -> np.ndarray:
+    """Set each value and censor, and drop the cells with neither. Returns where a limit overrules the value."""
+    values = values_in(cells.grid, cells.code)
+    numbers = values.numbers(cells.layout.decimal)
+    forms = np.where(np.isin(numbers, _ALWAYS_MISSING), Form.MISSING, values.form).astype(np.int8)
+    form = forms[cells.code]
+    cells.value = np.where(forms == Form.NUMBER, numbers, np.nan)[cells.code]
+    cells.censor = values.censor[cells.code]
+
+    by_column = {index: meanings_beside(cells, index) for index in cells.layout.all_with(Role.QUALIFIER)}
+    meanings = np.zeros(len(cells), np.uint8)
+    for own in by_column.values():
+        meanings |= own
+    meanings[_says_yes(cells, Role.NON_DETECT)] |= int(Meaning.NOT_DETECTED)
+    cells.drop(_has(meanings, Meaning.REJECTED) | _says_yes(cells, Role.REJECTED), reasons.REJECTED)
+
+    below = _has(meanings, Meaning.LESS_THAN | Meaning.NOT_DETECTED)
+    # After “<” the number is the limit. After “not detected” it may be anything.
+    limit_first = below & (cells.censor == DETECTED) & ~_has(meanings, Meaning.LESS_THAN)
+    cells.censor[_has(meanings, Meaning.ABOVE)] = ABOVE
+    cells.censor[below] = BELOW
+    cells.value[(cells.censor == BELOW) & (cells.value <= 0)] = np.nan
+    cells.drop((form == Form.UNREADABLE) & ~below, reasons.NOT_A_NUMBER)
+    cells.drop((form != Form.NUMBER) & (cells.censor == DETECTED), reasons.NO_VALUE)
+    for index, own in by_column.items():
+        _list_codes(cells, index, own)
+    return limit_first
+
+
+def _has(meanings: np.ndarray, meaning: Meaning) -> np.ndarray:
+    return (meanings & int(meaning)) != 0
+
+
+def meanings_beside(cells: ResultCells, index: int) -> np.ndarray:
+    """The Meaning of this column's code beside each cell."""
+    column = cells.layout.columns[index]
+
+    answered = cells.layout.codes_of(index)
+
+    def meaning(text: str) -> int:
+        if text in answered:
+            return ANSWERS[answered[text]]
+        return meaning_of(text, column.header, cells.layout.legend)
+
+    return each_text(cells.grid, cells.beside(index), meaning, np.uint8)
+
+
+def _says_yes(cells: ResultCells, role: Role) -> np.ndarray:
+    says = np.zeros(len(cells), bool)
+    for index in cells.layout.all_with(role):
+        says |= each_text(cells.grid, cells.beside(index), lambda text: cell_says("yes", text), bool)
+    return says
+
+
+def _list_codes(cells: ResultCells, index: int, meanings: np.ndarray) -> None:
+    def unknown(code: int) -> Reason:
+        return reasons.unknown_code(code=as_text(cells.grid.cells[code])[:60])
+
+    def doubtful(code: int) -> Reason:
+        return reasons.doubtful_code(code=as_text(cells.grid.cells[code])[:60])
+
+    is_doubtful = _has(meanings, Meaning.DOUBTFUL)
+    cells.note_by_group(is_doubtful, cells.beside(index), doubtful, Outcome.FLAGGED)
+    cells.note_by_group(_has(meanings, Meaning.UNKNOWN) & ~is_doubtful, cells.beside(index), unknown, Outcome.FLAGGED)
+
+
+def apply_limits(cells: ResultCells, limit_first: np.ndarray, units: np.ndarray) -> None:
+    """Give a censored cell the limit that is stated beside it. `units` has the unit of each censored cell."""
+    censored = np.flatnonzero(cells.censor != DETECTED)
+    limits, unfit = np.full(len(censored), np.nan), np.zeros(len(censored), bool)
+    columns, chosen = cells.layout.columns, cells.layout.all_with(Role.LIMIT)
+    spare = [
+        index for index in cells.layout.all_with(*UNUSED_ROLES) if header_role(columns[index].header) == Role.LIMIT
+    ]
+    for index in [*reversed(chosen), *spare] if len(censored) else []:
+        own = _limits_in(cells, index, censored, units)
+        stated = cells.beside(index)[censored] != EMPTY
+        if index in spare:  # where there is an LOD and an LOQ column, “<LOD” says which one it means
+            stated &= each_text(cells.grid, cells.code[censored], word_key) == word_key(
+                split_unit(columns[index].header)[0]
+            )
+        fits = _fits_its_side(cells, index, censored) & ~np.isinf(own)
+        limits[stated] = np.where(fits, own, np.nan)[stated]
+        unfit[stated] = ~fits[stated]
+    wanted = limit_first[censored] | np.isnan(cells.value[censored])
+    given = wanted & (limits > 0)
+    cells.value[censored[given]] = limits[given]
+    unknown = np.zeros(len(cells), bool)
+    unknown[censored] = unfit & np.isnan(cells.value[censored])
+    cells.note(unknown, reasons.UNFIT_LIMIT, Outcome.FLAGGED)
+
+
+def _limits_in(cells: ResultCells, index: int, censored: np.ndarray, units: np.ndarray) -> np.ndarray:
+    """A column's limits in the units of their results. Infinite where the units do not convert."""
+    codes = cells.beside(index)[censored]
+    values = values_in(cells.grid, codes)
+    limits = (values.as_decimals() if cells.layout.both_marks else values.numbers(cells.layout.decimal))[codes]
+    own = each_text(cells.grid, cells.first_beside(Role.LIMIT_UNIT)[censored], str)
+    own[own == ""] = cells.layout.columns[index].unit
+    for source, target in set(zip(own, units, strict=True)):
+        if source and target and source != target:
+            these = (own == source) & (units == target)
+            convert = converter(source, target, any_basis=True)
+            limits[these] = convert(limits[these]) if convert else np.inf
+    return limits
+
+
+def _fits_its_side(cells: ResultCells, index: int, censored: np.ndarray) -> np.ndarray:
+    """An upper limit says nothing of a non-detect, nor a detection limit of a result that was too high."""
+    below = cells.censor[censored] == BELOW
+    kinds = cells.first_beside(Role.LIMIT_TYPE)[censored]
+    is_upper = each_text(cells.grid, kinds, lambda text: cell_says("upper-limit", text), bool)
+    is_other = each_text(cells.grid, kinds, lambda text: cell_says("not-a-limit", text), bool)
+    is_lower = header_hints("lower-limit", cells.layout.columns[index].header)
+    return np.where(kinds == EMPTY, below | (not is_lower), (below != is_upper) & ~is_other)

@@ -1,0 +1,166 @@
+"""Everything that an import's receipt can say: the reasons beside its entries, then its notes."""
+
+from wqdesk.language import fixed_reason, listed, reason, tr, tr_noop, tr_plural
+
+# Sheets that are not read.
+HIDDEN_SHEET = fixed_reason("import.hidden-sheet", tr_noop("sheet not read: it is hidden"))
+SHEET_NOT_CHOSEN = fixed_reason("import.sheet-not-chosen", tr_noop("sheet not read: it was not chosen"))
+EXAMPLE_SHEET = fixed_reason("import.example-sheet", tr_noop("sheet not read: it is an example"))
+NO_TABLE = fixed_reason("import.no-table", tr_noop("sheet not read: it has no table of dated results"))
+LOOKUP_SHEET = fixed_reason("import.lookup-sheet", tr_noop("sheet used to look up the codes of another sheet"))
+
+# Columns that hold no results.
+LABEL = fixed_reason("import.label", tr_noop("kept beside the samples as a label"))
+IDENTIFIER = fixed_reason("import.identifier", tr_noop("a coordinate, number, time or code: kept as a label"))
+HOUSEKEEPING = fixed_reason("import.housekeeping", tr_noop("a number, time or code: not a parameter"))
+EMPTY_COLUMN = fixed_reason("import.empty-column", tr_noop("an empty column"))
+NO_HEADER = fixed_reason("import.no-header", tr_noop("no header"))
+NOT_NEEDED = fixed_reason("import.not-needed", tr_noop("not needed for the results"))
+SET_TO_IGNORE = fixed_reason("import.set-to-ignore", tr_noop("set to be ignored"))
+HEADER_NOT_A_DATE = fixed_reason(
+    "import.header-not-a-date", tr_noop("its header is not a date, as its neighbours' are")
+)
+
+# Rows that hold no results of the water.
+ABOVE_HEADER = fixed_reason("import.above-header", tr_noop("above the header"))
+NO_RESULTS = fixed_reason("import.no-results", tr_noop("no results in this row"))
+HEADER_AGAIN = fixed_reason("import.header-again", tr_noop("the header again"))
+TOO_MANY_CELLS = fixed_reason(
+    "import.too-many-cells", tr_noop("the line has more cells than the header; is a decimal comma unquoted?")
+)
+CONTROL_WITHOUT_STATION = fixed_reason("import.control-without-station", tr_noop("quality control, with no station"))
+BLANK = fixed_reason("import.blank", tr_noop("a blank, not a sample of the water"))
+QUALITY_CONTROL = fixed_reason("import.quality-control", tr_noop("quality control"))
+NOT_WATER = fixed_reason("import.not-water", tr_noop("not a water sample"))
+NO_STATION = fixed_reason("import.no-station", tr_noop("no station"))
+SUMMARY = fixed_reason("import.summary", tr_noop("a summary of other results, not a sample"))
+SPREAD = fixed_reason("import.spread", tr_noop("a deviation, error or count, not a measurement"))
+NO_DATE = fixed_reason("import.no-date", tr_noop("no date that can be read"))
+FUTURE_DATE = fixed_reason("import.future-date", tr_noop("its date is in the future"))
+SAME_ROW = fixed_reason("import.same-row", tr_noop("the same row again: counted once"))
+OTHER_LAYER = fixed_reason("import.other-layer", tr_noop("from another layer of the water than the one that is read"))
+
+# Cells that are left out.
+REJECTED = fixed_reason("import.rejected", tr_noop("marked as rejected"))
+NOT_A_NUMBER = fixed_reason("import.not-a-number", tr_noop("not a number"))
+NO_VALUE = fixed_reason("import.no-value", tr_noop("no value"))
+MISSING_CODE = fixed_reason("import.missing-code", tr_noop("a run of nines far outside its series: a missing value"))
+NO_PARAMETER = fixed_reason("import.no-parameter", tr_noop("no parameter"))
+
+
+@reason("import.impossible")
+def impossible(parameter: str) -> str:
+    return tr("impossible for {parameter}", parameter=parameter)
+
+
+# Cells that are kept, but changed or worth a look.
+OTHER_MARK = fixed_reason("import.other-mark", tr_noop("read with the other decimal mark"))
+AS_THOUSANDS = fixed_reason("import.as-thousands", tr_noop("read as thousands"))
+SMALL_NEGATIVE = fixed_reason("import.small-negative", tr_noop("a little below zero: read as a non-detect"))
+DATE_TURNED = fixed_reason("import.date-turned", tr_noop("day and month turned back to how they were typed"))
+MOVED_TO_ITS_MONTH = fixed_reason(
+    "import.moved-to-its-month", tr_noop("its row leaves out the months that lack this day: moved to its own month")
+)
+NOT_A_TIME = fixed_reason("import.not-a-time", tr_noop("not a time: the date alone is used"))
+HIDDEN_CELLS = fixed_reason("import.hidden-cells", tr_noop("hidden in the workbook, and read all the same"))
+UNFIT_LIMIT = fixed_reason(
+    "import.unfit-limit", tr_noop("the stated limit is of another kind or unit: censored at an unknown limit")
+)
+REPEATED = fixed_reason(
+    "import.repeated", tr_noop("a further result for the same station, time and parameter: kept as a replicate")
+)
+
+
+@reason("import.unlikely")
+def unlikely(parameter: str) -> str:
+    return tr("unlikely for {parameter}", parameter=parameter)
+
+
+@reason("import.unknown-code")
+def unknown_code(code: str) -> str:
+    return tr("has the code “{code}”, which is not understood: kept as it stands", code=code)
+
+
+@reason("import.doubtful-code")
+def doubtful_code(code: str) -> str:
+    return tr("marked “{code}”, which means estimated or suspect: kept as it stands", code=code)
+
+
+# Notes.
+UNIX_TIME = fixed_reason("import.unix-time", tr_noop("The dates are Unix times, so their days and hours are in UTC."))
+FILLED_DOWN = fixed_reason(
+    "import.filled-down", tr_noop("Each station is named once, so its name is given to the rows below it.")
+)
+STATIONS_ABOVE_ROWS = fixed_reason(
+    "import.stations-above-rows", tr_noop("Each station is named in a row of its own, above its results.")
+)
+FLOW_FROM_UNIT = fixed_reason(
+    "import.flow-from-unit", tr_noop("Nothing names the parameter, but its unit is that of a flow.")
+)
+
+
+@reason("import.station-from-sheet")
+def station_from_sheet(name: str) -> str:
+    return tr("The station “{name}” is taken from the name of its sheet or file.", name=name)
+
+
+@reason("import.station-from-title")
+def station_from_title(name: str) -> str:
+    return tr("The station “{name}” is taken from the title.", name=name)
+
+
+@reason("import.parameter-from-sheet")
+def parameter_from_sheet(name: str) -> str:
+    return tr("The parameter “{name}” is taken from the name of its sheet or file.", name=name)
+
+
+@reason("import.parameter-from-title")
+def parameter_from_title(name: str) -> str:
+    return tr("The parameter “{name}” is taken from the title.", name=name)
+
+
+@reason("import.year-from-sheet")
+def year_from_sheet(year: int) -> str:
+    return tr("The year {year} is taken from the name of its sheet.", year=year)
+
+
+@reason("import.year-from-title")
+def year_from_title(year: int) -> str:
+    return tr("The year {year} is taken from the title.", year=year)
+
+
+@reason("import.station-column")
+def station_column(header: str) -> str:
+    return tr("The stations are taken from the column “{header}”.", header=header)
+
+
+@reason("import.parameter-column")
+def parameter_column(header: str) -> str:
+    return tr("The parameters are taken from the column “{header}”.", header=header)
+
+
+@reason("import.same-header")
+def same_header(header: str, parameter: str) -> str:
+    return tr("Two columns are headed “{header}”. The second is “{parameter}”.", header=header, parameter=parameter)
+
+
+@reason("import.river-added")
+def river_added(names: list[str]) -> str:
+    return tr("Stations on different rivers share a name, so the river is added to it: {names}.", names=listed(names))
+
+
+@reason("import.named-instead")
+def named_instead(names: list[str]) -> str:
+    return tr_plural(
+        "A station has no code, so its name is used: {names}.",
+        "Some stations have no code, so their names are used: {names}.",
+        len(names),
+        names=listed(names),
+    )
+
+
+@reason("import.coordinates-unusable")
+def coordinates_unusable(file: str) -> str:
+    return tr(
+        "The coordinates in {file} are not all on Earth, or are swapped. They are kept as labels only.", file=file
+    )
