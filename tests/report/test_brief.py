@@ -87,7 +87,7 @@ def test_a_large_table_says_what_it_leaves_out():
 def test_a_long_table_keeps_the_rows_that_need_action():
     fills = np.where(np.arange(500) == 321, BAD, GOOD).astype(object)
     table, note = fitted_table(View("long", "Long", [column("n", "N", np.arange(500), "count", fills=fills)]))
-    assert (table.rows[-1][0].text, "most need attention" in note) == ("321", True)
+    assert (table.rows[-1][0].text, "most red" in note) == ("321", True)
 
 
 def test_a_large_heat_map_keeps_what_needs_action_in_type_that_can_be_read(qapp):
@@ -96,7 +96,7 @@ def test_a_large_heat_map_keeps_what_needs_action_in_type_that_can_be_read(qapp)
     marks = np.full(fills.shape, "✓ 95%", object)
     names = column("station", "Station", [f"Station number {number}" for number in range(300)])
     titles = {f"p{index}": f"Parameter {index}" for index in range(60)}
-    view, note = fitted_heat_map(heat_map_view("m", HeatMap("M", (), marks), names, titles, marks, "text", fills))
+    (_, view), note = fitted_heat_map(heat_map_view("m", HeatMap("M", (), marks), names, titles, marks, "text", fills))
     assert view["p55"].fills[list(view["station"].values).index("Station number 250")] == BAD
     assert "Of 300 rows" in note
     assert for_briefs.draw(view.heat_map, view).size.width() < 1.15 * PIXELS_ACROSS

@@ -44,6 +44,10 @@ class View:
     def __getitem__(self, key: str) -> Column:
         return next(found for found in self.columns if found.key == key)
 
+    def summary(self) -> list[Column]:
+        """Those of the summary's columns that this result has."""
+        return [found for key in self.summary_columns for found in self.columns if found.key == key]
+
 
 def empty_view(note: str = "") -> View:
     """In place of a view that has nothing to show. The note says why, or what to do next."""

@@ -1,5 +1,6 @@
 """Fitting a view to a page, in type that can be read. Whatever is left out is said in a note."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -19,13 +20,13 @@ _DIGITS_ACROSS, _PADDING, _WRAPPED = 96, 2, 22
 _BOLD = 1.08
 _WHOLE_TABLE, _PART_OF_A_TABLE = 40, 20
 _MOST_IN_A_CELL = 600
-_MOST_NAMES = 40
+_MOST_NAMES, _ROWS_OF_A_HEAT_MAP = 40, 42
 _HEAT_MAP_DIGITS, _LONGEST_NAME, _SLANTED_TITLES = 104, 28, 8
 
 
 def fitted_table(view: View) -> tuple[Table, str]:
     """Too long a one keeps the rows that most need action, or else its first."""
-    offered = [view[key] for key in view.summary_columns] or view.columns[: view.printed_columns]
+    offered = view.summary() or view.columns[: view.printed_columns]
     weights = _calls_for_action(offered).sum(axis=1)
     rows = _heaviest(weights, len(view) if len(view) <= _WHOLE_TABLE else _PART_OF_A_TABLE).tolist()
     filled = [column for column in offered if any(map(column.text, rows))] or offered[:1]
@@ -45,7 +46,7 @@ def _left_out(rows: Sequence[int], all_rows: int, columns: int = 0, all_columns:
     if len(rows) < all_rows and rows[-1] == len(rows) - 1:
         notes.append(tr("These are the first {shown} of {count:,} rows.", **counts))
     elif len(rows) < all_rows:
-        notes.append(tr("Of {count:,} rows, these are the {shown} that most need attention.", **counts))
+        notes.append(tr("Of {count:,} rows, these are the {shown} with most red and amber.", **counts))
     if columns < all_columns:
         notes.append(tr("It shows {shown} of {count:,} columns.", shown=columns, count=all_columns))
     return " ".join([*notes, tr("The workbook has all.")]) if notes else ""
@@ -101,12 +102,15 @@ def fitted_chart(chart: Chart, view: View) -> tuple[Chart, View, str]:
     return replace(chart, traces=tuple(traces)), replace(view, columns=columns), note
 
 
-def fitted_heat_map(view: View) -> tuple[View, str]:
-    """Too large a one keeps the rows and columns that most need action, and then the fullest, in their own order."""
+def fitted_heat_map(view: View) -> tuple[list[View], str]:
+    """In one piece or two, of a page each.
+
+    Too large a one keeps the rows and columns that most need action, and then the fullest, in their own order.
+    """
     assert view.heat_map is not None
     names, *columns = view.columns
     marks, weight = view.heat_map.marks, _calls_for_action(columns)
-    rows = _heaviest(weight.sum(axis=1), _MOST_NAMES)
+    rows = _heaviest(weight.sum(axis=1), 2 * _ROWS_OF_A_HEAT_MAP)
     name_width = min(max(text_width(names.text(row)) for row in rows), _LONGEST_NAME)
     mark_width = 0 if marks is None else max(map(text_width, set(marks.ravel())))
     fitting = (_HEAT_MAP_DIGITS - name_width - _SLANTED_TITLES) // max(mark_width + 1, 3)
@@ -114,12 +118,12 @@ def fitted_heat_map(view: View) -> tuple[View, str]:
         kept = np.arange(len(columns))[-fitting if mark_width else 0 :]
     else:
         kept = _heaviest(weight[rows].sum(axis=0), fitting)
-    if (len(rows), len(kept)) == weight.shape:
-        return view, ""
-    heat_map = replace(view.heat_map, marks=None if marks is None else marks[np.ix_(rows, kept)])
-    shown = [_some_rows(column, rows) for column in [names, *(columns[index] for index in kept)]]
-    note = _left_out(rows.tolist(), len(view), len(kept), len(columns))
-    return replace(view, columns=shown, heat_map=heat_map), note
+    pieces = []
+    for own in np.array_split(rows, math.ceil(len(rows) / _ROWS_OF_A_HEAT_MAP)):
+        heat_map = replace(view.heat_map, marks=None if marks is None else marks[np.ix_(own, kept)])
+        shown = [_some_rows(column, own) for column in [names, *(columns[index] for index in kept)]]
+        pieces.append(replace(view, columns=shown, heat_map=heat_map))
+    return pieces, _left_out(rows.tolist(), len(view), len(kept), len(columns))
 
 
 def _calls_for_action(columns: Sequence[Column]) -> np.ndarray:

@@ -17,7 +17,7 @@ from wqdesk.report.essentials import answer_of, facts, is_map, main_views, shows
 from wqdesk.report.fitting import fitted_chart, fitted_heat_map, fitted_table, pairs_table
 
 _CHARTS_OF_A_VIEW = 2
-_CARDS_ACROSS = 4
+_CARDS_ACROSS = 5
 _ROWS_OF_BACKGROUND = 24
 """A longer table or picture that is only background is left to the workbook."""
 _NUMBER = "\0"
@@ -56,8 +56,9 @@ class _Outline:
         if section.question != self.report.title:
             yield Text("subheading", section.question)
         yield Text("headline", answer.headline)
-        for start in range(0, len(section.figures), _CARDS_ACROSS):
-            yield Cards(section.figures[start : start + _CARDS_ACROSS])
+        across = _CARDS_ACROSS if len(section.figures) <= _CARDS_ACROSS else _CARDS_ACROSS - 2
+        for start in range(0, len(section.figures), across):
+            yield Cards(section.figures[start : start + across])
         if answer.risk:
             yield Text("risk", answer.risk, tr("Worst risk:"))
         yield from (Text("bullet", sentence) for sentence in answer.sentences)
@@ -126,12 +127,14 @@ class _Outline:
 
     def _picture(self, shown: Chart | HeatMap, view: View, note: str) -> Iterator[Block]:
         if isinstance(shown, HeatMap):
-            view, left_out = fitted_heat_map(view)
+            pieces, left_out = fitted_heat_map(view)
         else:
-            shown, view, left_out = fitted_chart(shown, view)
+            shown, fitted, left_out = fitted_chart(shown, view)
+            pieces = [fitted]
         title, notes = shown.title or view.title, _notes([note, left_out])
-        yield self._caption("Figure", title)
-        yield Picture(replace(shown, title=""), view, title, bool(notes))
+        for piece in pieces:
+            yield self._caption("Figure", title if piece is pieces[0] else tr("{title}, continued", title=title))
+            yield Picture(replace(shown, title=""), piece, title, bool(notes) and piece is pieces[-1])
         yield from notes
 
     def _caption(self, of: Literal["Figure", "Table"], title: str) -> Caption:

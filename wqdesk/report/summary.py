@@ -8,6 +8,7 @@ from openpyxl.utils import get_column_letter
 
 from wqdesk.language import tr
 from wqdesk.presentation.charts import Chart
+from wqdesk.presentation.columns import Column
 from wqdesk.presentation.imported import simulated_notice
 from wqdesk.presentation.views import Figure, Section, View
 from wqdesk.report import cells, charts
@@ -63,8 +64,8 @@ def _main_chart(section: Section) -> tuple[Chart, View] | None:
     return next(((chart, view) for view in views for chart in view.charts if chart.traces), None)
 
 
-def _keys(view: View) -> Sequence[str]:
-    return [column.key for column in view.columns] if view.heat_map else view.summary_columns
+def _columns(view: View) -> Sequence[Column]:
+    return view.columns if view.heat_map else view.summary()
 
 
 class _Page:
@@ -101,12 +102,12 @@ class _Page:
 
     def has_room_for(self, view: View) -> bool:
         """A table is shown whole on the first page, or not at all."""
-        return 0 < len(_keys(view)) <= _COLUMNS and self.height + (len(view) + 4) * _ROW_POINTS <= _PAGE_POINTS
+        return 0 < len(_columns(view)) <= _COLUMNS and self.height + (len(view) + 4) * _ROW_POINTS <= _PAGE_POINTS
 
     def table(self, view: View) -> None:
         self.line("")
         self.line(view.title, cells.HEADING)
-        columns, rows = [view[key] for key in _keys(view)], range(len(view))
+        columns, rows = _columns(view), range(len(view))
         for texts in [[one.header for one in columns], *([one.text(row) for one in columns] for row in rows)]:
             self._next_row(max(cells.row_height(text, _COLUMN_WIDTH - 1) for text in texts))
         self.sheet.append(header_cells(self.sheet, columns))
