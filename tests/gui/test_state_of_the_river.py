@@ -11,8 +11,10 @@ from tests.gui.test_pages import LEFT, click_cell, click_point, drawn
 from tests.rivers import REAL_DATA, data_of, needs_real_data, read, saved, stem
 from wqdesk.data.scope import Scope
 from wqdesk.features.overview.findings import findings_of
+from wqdesk.features.registry import FEATURES
 from wqdesk.language import tr
 from wqdesk.project.state import Project
+from wqdesk.report.contents import offered_parts
 
 
 @pytest.fixture
@@ -111,6 +113,12 @@ def test_a_report_holds_the_page_in_view_and_nothing_from_another_scope(loaded, 
     loaded.export()
     assert tr("Test statistics") in load_workbook(replies.path).sheetnames
     assert loaded.session.project.runs == ()
+
+
+def test_a_report_offers_the_pages_that_were_not_visited(tmp_path):
+    parts = {part.key: part for part in offered_parts(Project(data_of(troubled_river(), tmp_path)), [], FEATURES, None)}
+    assert not any(parts[key].usual for key in ("overview", "summary", "trend"))
+    assert "nitrate at S1" in " ".join(parts["trend"].build().answer)
 
 
 @needs_real_data

@@ -10,6 +10,7 @@ from wqdesk.language import day_text, tr
 from wqdesk.presentation.views import Section
 from wqdesk.project.run import Run
 from wqdesk.project.state import Project
+from wqdesk.runtime.progress import no_progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +70,20 @@ def offered_parts(
     """For the window, which offers every run. Where the page on show has some, only those are ticked."""
     own = [run for run in runs if _share_a_page(run.feature, focus)] or runs
     others = _run_parts(project, [run for run in runs if run not in own])
+    others += _quick_parts(project, [one for one in features if all(run.feature is not one for run in runs)])
     return [*report_parts(project, own, features, focus), *(replace(part, usual=False) for part in others)]
+
+
+def _quick_parts(project: Project, features: Sequence[Feature]) -> list[Part]:
+    """A feature that saves no result needs no choices, so it is on offer without a visit to its page."""
+
+    def section(feature: Feature) -> Section:
+        assert feature.run and feature.settings
+        result = feature.run(project.data, feature.settings(), no_progress)
+        return project.with_result(feature, result).runs[-1].section()
+
+    quick = [one for one in features if project.data.files and one.run and not one.result]
+    return [Part(one.key, tr(one.title), partial(section, one), is_finding=True) for one in quick]
 
 
 def _run_parts(project: Project, runs: Sequence[Run]) -> list[Part]:
