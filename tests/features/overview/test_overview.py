@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 from openpyxl import load_workbook
 
-from tests.rivers import river, saved
+from tests.rivers import REAL_DATA, needs_real_data, river, saved
 
 
 def troubled_river():
@@ -49,6 +49,13 @@ def test_classes_are_those_of_the_latest_year(wqdesk, tmp_path):
     ]
     assert "B missed the target class in 2021" in wqdesk("overview", path, "--standard", "gb3838")
     assert wqdesk("overview", path).count("No limits are set") == 1
+
+
+@needs_real_data
+def test_stations_whose_class_awaits_a_match_are_named_and_no_old_class_stands_in(wqdesk):
+    path = REAL_DATA / "exports/sprague-2001-2014.csv"
+    found = wqdesk.json("overview", path, "--encoding", "mac_roman", "--standard", "gb3838")
+    assert (found["classes"], len(found["ungraded"])) == ([], 8)
 
 
 def test_a_gauge_that_outruns_the_samples_stops_no_station(wqdesk, tmp_path):

@@ -21,13 +21,19 @@ def survey(data: ProjectData, settings: OverviewSettings, progress: Progress = n
     sampled = trends.is_context if trends.is_context.all() else ~trends.is_context
     days = samples.times[sampled[samples.series]].astype("M8[D]")
     breaches = breaches_by_year(samples, year_starts=1)
+    breaches = breaches[breaches["year"] == breaches["year"].max()]
+    # An earlier year's classes would stand for the few stations that could be graded then.
+    year = breaches["year"].max() if len(breaches) else 0
+    classes = {code: own for code, own in _classes(data, progress).items() if own.year >= year}
+    limited = dict.fromkeys(samples.station_codes[breaches["series"]])
     return Overview(
         settings,
         trends,
         days.min().item(),
         days.max().item(),
-        breaches[breaches["year"] == breaches["year"].max()],
-        _classes(data, progress),
+        breaches,
+        classes,
+        tuple(code for code in limited if code not in classes and data.limits.objective(code)),
         len(data.suspects),
         len(data.dataset.conflicts),
         _stopped(samples, sampled),

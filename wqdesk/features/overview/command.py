@@ -19,6 +19,7 @@ def overview_json(found: Overview) -> Json:
         "last": found.last_day,
         "breaches": breach_records(found.trends.samples, found.breaches),
         "classes": classes,
+        "ungraded": found.ungraded,
         "trends": [trends[series] for series in np.flatnonzero(found.trends.is_clear)],
         "suspect_values": found.suspects,
         "conflicts": found.conflicts,

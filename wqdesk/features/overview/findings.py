@@ -1,6 +1,6 @@
 """An overview's findings, each with the place where its evidence is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -41,11 +41,14 @@ def findings_of(found: Overview) -> list[Finding]:
     return [*_classes(found), *_breaches(found), *trends, *_attention(found)]
 
 
-def _stations(codes: list[str] | np.ndarray) -> str:
+def _stations(codes: Iterable[str]) -> str:
     return listed(map(station_name, codes), _MOST_NAMED)
 
 
 def _classes(found: Overview) -> Iterator[Finding]:
+    if found.ungraded:
+        sentence = tr("No class can be given yet for {stations}. See why.", stations=_stations(found.ungraded))
+        yield Finding(tr("Classes"), WARNING, sentence, Evidence("grade"))
     if not found.classes:
         return
     year = next(iter(found.classes.values())).year

@@ -32,7 +32,9 @@ class Overview:
     breaches: pd.DataFrame
     """The last year that has results with a limit: series, year, results, breaches and undecided."""
     classes: dict[str, StationClass]
-    """By station, in the last year that has any."""
+    """By station, in the latest year."""
+    ungraded: tuple[str, ...]
+    """The stations that have limits from a standard in the latest year, but no class."""
     suspects: int
     conflicts: int
     stopped: tuple[Stopped, ...]
