@@ -16,8 +16,6 @@ from wqdesk.gui.widgets.choices import DropDown
 from wqdesk.importing.limits import read_standard
 from wqdesk.language import tr
 
-NOT_YET_TRANSLATED = ["new"]
-
 
 def wait_until(condition):
     """In a real event loop, which lets the worker threads run. QTest's own waits hold the interpreter's lock."""
@@ -105,7 +103,6 @@ class Driver:
     def untranslated(self):
         """Only the analyst's own words may stand outside a template."""
         own = [
-            *NOT_YET_TRANSLATED,
             *map(str, preferences.recent_projects()),
             *(item.name for item in read_standard("gb3838-lake").items),
         ]

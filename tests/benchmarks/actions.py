@@ -16,8 +16,8 @@ from tests.driver import Driver, wait_until
 from tests.rivers import river, saved
 from wqdesk.features.plan.results import Stop
 from wqdesk.gui.charts.canvas import Canvas
+from wqdesk.gui.panels.view_tabs import Tab
 from wqdesk.gui.widgets import dialogs
-from wqdesk.gui.widgets.view_tabs import Tab
 from wqdesk.presentation.charts import Chart, Trace
 from wqdesk.presentation.columns import column
 from wqdesk.presentation.views import View

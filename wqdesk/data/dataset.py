@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -48,7 +47,7 @@ class Dataset:
 
 
 def combine(files: Sequence[ImportedFile], edits: Sequence[Edit] = ()) -> Dataset:
-    notes: list[Any] = []
+    notes: list[Reason] = []
     raw = _one_name_per_station(stack([file.measurements for file in files]), edits, notes)
     file_of_parameter = [index for index, file in enumerate(files) for _ in file.measurements.parameters]
     by_name_only = [files[index].by_name_only for index in file_of_parameter]

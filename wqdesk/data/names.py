@@ -57,7 +57,3 @@ def find_name(name: str, names: Sequence[str], kind: str) -> int:
     if name_key(name) not in keys:
         raise InputError(tr(_NOT_FOUND[kind], name=name, names=listed(names, 30)))
     return keys.index(name_key(name))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 or noun.endswith('series') else 's'}"

@@ -8,6 +8,7 @@ import numpy as np
 
 from wqdesk.data.names import name_key
 from wqdesk.errors import InputError
+from wqdesk.language import Reason, tr
 
 EARTH_RADIUS_KM = 6371.0088
 _DOUBLINGS = 6
@@ -34,7 +35,7 @@ class RiverNetwork:
     lines: np.ndarray | None = None
     """The river's course as longitude and latitude, with NaN between lines."""
     snap_metres: np.ndarray | None = None
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Reason, ...] = ()
     source: str = ""
 
     def km_between(self, stations: Sequence[str]) -> np.ndarray:
@@ -79,7 +80,9 @@ def along_links(stations: Sequence[str], links: Sequence[Link]) -> np.ndarray:
             path.append(below[path[-1]].downstream)
             if path[-1] in path[:-1]:
                 loop = " → ".join(stations[index] for index in path[path.index(path[-1]) :])
-                raise InputError(f"the river runs in a loop: {loop}. Correct one of these downstream names.")
+                raise InputError(
+                    tr("the river runs in a loop: {loop}. Correct one of these downstream names.", loop=loop)
+                )
         for station in reversed(path):
             if station not in placed:
                 if station in below:

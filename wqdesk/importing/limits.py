@@ -6,11 +6,11 @@ from pathlib import Path
 from wqdesk.data.names import name_key
 from wqdesk.data.standards import BUILT_IN, Item, Standard
 from wqdesk.errors import InputError
+from wqdesk.importing.cells.header_units import split_unit
 from wqdesk.importing.cells.values import Form, parse_value
 from wqdesk.importing.cells.vocabulary import header_role
 from wqdesk.importing.files.encodings import DEFAULT_ENCODING
 from wqdesk.importing.files.source import open_source
-from wqdesk.importing.layout.header_units import split_unit
 from wqdesk.language import listed, tr
 from wqdesk.runtime.bundled import resource
 

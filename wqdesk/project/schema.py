@@ -22,7 +22,6 @@ from wqdesk.data.scope import Scope
 from wqdesk.data.setup import Cell, Setup, Table
 from wqdesk.data.standards import Item, Standard
 from wqdesk.language import Reason
-from wqdesk.language.reasons import verbatim
 from wqdesk.models.settings import ModelSettings
 from wqdesk.project.adoption import AdoptedSeries, Outcome, Recipe
 from wqdesk.project.plain import from_plain
@@ -38,8 +37,7 @@ def _texts(plain: Any) -> tuple[str, ...]:
     return from_plain(plain, tuple[str, ...])
 
 
-def write_reason(reason: Reason | str) -> Plain:
-    reason = reason if isinstance(reason, Reason) else verbatim(text=reason)
+def write_reason(reason: Reason) -> Plain:
     return {"code": reason.code, "values": reason.values}
 
 
@@ -112,7 +110,7 @@ def read_network(plain: Plain) -> RiverNetwork:
         plain["places"],
         plain["lines"],
         plain["snap_metres"],
-        tuple(map(read_reason, plain["warnings"])),  # type: ignore[arg-type]
+        tuple(map(read_reason, plain["warnings"])),
         plain["source"],
     )
 

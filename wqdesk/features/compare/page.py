@@ -15,9 +15,9 @@ from wqdesk.features.compare.results import CompareSettings, Comparison, SeriesC
 from wqdesk.features.compare.words import model_title
 from wqdesk.gui.pages.base import PageContext
 from wqdesk.gui.pages.result_page import ResultPage
+from wqdesk.gui.panels.view_tabs import Tab
 from wqdesk.gui.widgets.basic import Choice, across, described, holding, label, link, show_row
 from wqdesk.gui.widgets.choices import TickList
-from wqdesk.gui.widgets.view_tabs import Tab
 from wqdesk.language import tr
 from wqdesk.models.virtual_station.registry import MODELS
 from wqdesk.runtime.progress import Progress

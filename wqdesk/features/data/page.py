@@ -16,12 +16,12 @@ from wqdesk.features.data.rename_dialog import ask_new_name
 from wqdesk.features.data.suspect_review import SuspectReview
 from wqdesk.gui.pages.base import Page, PageContext
 from wqdesk.gui.pages.setting_inputs import SettingInputs
+from wqdesk.gui.panels.view_tabs import Tab
 from wqdesk.gui.runner import Runner
 from wqdesk.gui.widgets import dialogs
 from wqdesk.gui.widgets.answer import FigureCards
 from wqdesk.gui.widgets.basic import Choice
-from wqdesk.gui.widgets.view_tabs import Tab
-from wqdesk.importing.layout.header_units import split_unit
+from wqdesk.importing.cells.header_units import split_unit
 from wqdesk.language import tr
 from wqdesk.presentation import imported
 from wqdesk.presentation.views import Evidence, Figure

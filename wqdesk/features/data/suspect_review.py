@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from wqdesk.data.project_data import ProjectData
 from wqdesk.features.data.views import suspect_series_view
+from wqdesk.gui.panels.view_panel import Pictures
 from wqdesk.gui.runner import Runner
 from wqdesk.gui.widgets.basic import across, button, down, label
-from wqdesk.gui.widgets.view_panel import Pictures
 from wqdesk.language import tr
 from wqdesk.presentation.views import View, empty_view
 from wqdesk.runtime.progress import Progress

@@ -12,10 +12,10 @@ from wqdesk.features.network.analysis import CorrelateSettings, Correlations, co
 from wqdesk.features.network.editor import NetworkEditor
 from wqdesk.gui.pages.base import Page, PageContext
 from wqdesk.gui.pages.setting_inputs import SettingInputs
+from wqdesk.gui.panels.view_tabs import Tab
 from wqdesk.gui.runner import Runner
 from wqdesk.gui.widgets import dialogs
 from wqdesk.gui.widgets.basic import Choice, label, link, show_row
-from wqdesk.gui.widgets.view_tabs import Tab
 from wqdesk.importing.rivers.line_files import SeveralLayers
 from wqdesk.importing.rivers.river_lines import along_river_lines
 from wqdesk.language import tr

@@ -16,11 +16,11 @@ from wqdesk.features.setup.tables import SetupTable, setup_tables
 from wqdesk.features.setup.views import map_view, setup_answer
 from wqdesk.gui.import_dialog.encodings import read_asking_for_encoding
 from wqdesk.gui.pages.base import Page, PageContext
+from wqdesk.gui.panels.view_panel import ViewPanel
 from wqdesk.gui.runner import Runner
 from wqdesk.gui.widgets import dialogs
 from wqdesk.gui.widgets.basic import Choice, show_row
 from wqdesk.gui.widgets.editable_table import CellEdit, EditableTable, Field
-from wqdesk.gui.widgets.view_panel import ViewPanel
 from wqdesk.importing.limits import read_standard
 from wqdesk.importing.setup_tables import read_setup_file
 from wqdesk.language import tr

@@ -25,6 +25,7 @@ from wqdesk.gui.import_dialog.offers import Offers
 from wqdesk.gui.import_dialog.questions import ImportQuestions
 from wqdesk.gui.import_dialog.raw_grid import RawGrid
 from wqdesk.gui.manual import Manual
+from wqdesk.gui.panels.view_tabs import Tab, ViewTabs
 from wqdesk.gui.runner import Runner, hand_over_runners
 from wqdesk.gui.widgets.basic import (
     Banner,
@@ -40,7 +41,6 @@ from wqdesk.gui.widgets.basic import (
     spin,
     tooltip,
 )
-from wqdesk.gui.widgets.view_tabs import Tab, ViewTabs
 from wqdesk.importing.draft import Draft
 from wqdesk.importing.layout.model import SINGLE_ROLES, Answers, Layout, Role, Skipped
 from wqdesk.importing.pipeline import SKIPPED_REASONS, Imported, together

@@ -16,13 +16,13 @@ from wqdesk.feature import Feature
 from wqdesk.gui.importing import Importer
 from wqdesk.gui.pages.section_body import SectionBody
 from wqdesk.gui.pages.suspects_bar import SuspectsBar
+from wqdesk.gui.panels.view_tabs import Tab
 from wqdesk.gui.project_files import ProjectFiles
 from wqdesk.gui.session import Session
 from wqdesk.gui.widgets.answer import Headline
 from wqdesk.gui.widgets.basic import Banner, button, down
 from wqdesk.gui.widgets.cards import GAP
 from wqdesk.gui.widgets.choices import ChoiceBar
-from wqdesk.gui.widgets.view_tabs import Tab
 from wqdesk.language import tr
 from wqdesk.presentation.views import Evidence, Section
 from wqdesk.project.run import Run

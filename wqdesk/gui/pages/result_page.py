@@ -10,9 +10,9 @@ from wqdesk.data.named_suspects import Suspect
 from wqdesk.errors import InputError
 from wqdesk.gui.pages.base import Page, PageContext
 from wqdesk.gui.pages.side_by_side import SideBySide, run_names
+from wqdesk.gui.panels.view_tabs import Tab
 from wqdesk.gui.runner import Runner
 from wqdesk.gui.widgets.basic import Banner, Choice, across, described, holding, link, styled
-from wqdesk.gui.widgets.view_tabs import Tab
 from wqdesk.language import tr
 from wqdesk.presentation.views import Evidence, Section
 from wqdesk.project.run import Run

@@ -7,12 +7,12 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
+from wqdesk.gui.panels.view_panel import Pictures
+from wqdesk.gui.panels.view_tabs import Tab, ViewTabs
 from wqdesk.gui.widgets.answer import FigureCards, whole_sentences
 from wqdesk.gui.widgets.basic import across, down, holding, label, link
 from wqdesk.gui.widgets.cards import GAP, Card, EmptyState, Fold
 from wqdesk.gui.widgets.table_panel import TablePanel
-from wqdesk.gui.widgets.view_panel import Pictures
-from wqdesk.gui.widgets.view_tabs import Tab, ViewTabs
 from wqdesk.language import tr, tr_plural
 from wqdesk.presentation.chart_parts import pictures_of
 from wqdesk.presentation.columns import column

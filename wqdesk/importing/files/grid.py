@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from wqdesk.errors import InputError
-from wqdesk.language import tr
+from wqdesk.language import tr, tr_noop
 
 Cell = str | float | date | time | timedelta
 Span = tuple[tuple[int, int], tuple[int, int]]
@@ -21,6 +21,7 @@ Span = tuple[tuple[int, int], tuple[int, int]]
 EMPTY = 0
 MAX_FILE_BYTES = 200 * 2**20
 MAX_UNPACKED_BYTES = 1024 * 2**20
+DAMAGED = tr_noop("{file} is damaged, or is not a workbook. Open it in Excel and save it again.")
 MAX_CELLS = 100_000_000
 MAX_RESULTS = 5_000_000
 _ROWS_AT_ONCE = 1000

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from wqdesk.errors import InputError
 from wqdesk.importing.files.encodings import DEFAULT_ENCODING
-from wqdesk.importing.files.grid import MAX_FILE_BYTES, Grid, sheet_place
+from wqdesk.importing.files.grid import DAMAGED, MAX_FILE_BYTES, Grid, sheet_place
 from wqdesk.importing.files.text import read_text
 from wqdesk.language import tr, tr_noop
 from wqdesk.runtime.progress import Progress, no_progress
 
-DAMAGED = tr_noop("{file} is damaged, or is not a workbook. Open it in Excel and save it again.")
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_FORMS = {
     (b"%PDF",): tr_noop("{file} is a PDF, not a spreadsheet. Save its table as .xlsx or CSV."),

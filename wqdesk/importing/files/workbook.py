@@ -11,9 +11,8 @@ from pathlib import Path
 import python_calamine as calamine
 
 from wqdesk.errors import InputError
-from wqdesk.importing.files.grid import MAX_UNPACKED_BYTES, Cell, Grid
+from wqdesk.importing.files.grid import DAMAGED, MAX_UNPACKED_BYTES, Cell, Grid
 from wqdesk.importing.files.sheets import HugeRange, read_sheets, read_sparse_sheets
-from wqdesk.importing.files.source import DAMAGED
 from wqdesk.language import tr, tr_noop
 from wqdesk.runtime.helper_process import HelperDied, HelperProcess
 from wqdesk.runtime.progress import Progress

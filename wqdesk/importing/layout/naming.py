@@ -8,9 +8,9 @@ from wqdesk.data.receipt import column_letters
 from wqdesk.data.units import parse_unit
 from wqdesk.importing import reasons
 from wqdesk.importing.cells.dates import parse_date, parse_month
+from wqdesk.importing.cells.header_units import split_unit
 from wqdesk.importing.cells.vocabulary import cell_says, header_is, header_role, parameter_kind
 from wqdesk.importing.layout import questions
-from wqdesk.importing.layout.header_units import split_unit
 from wqdesk.importing.layout.headers import Header
 from wqdesk.importing.layout.model import RESULT_ROLES, Answers, Column, Layout, Question, Role
 from wqdesk.importing.layout.sections import station_sections

@@ -5,9 +5,9 @@ import numpy as np
 from wqdesk.data.names import word_key
 from wqdesk.importing import reasons
 from wqdesk.importing.cells.dates import parse_date
+from wqdesk.importing.cells.header_units import split_unit
 from wqdesk.importing.cells.parsed import values_in
 from wqdesk.importing.cells.vocabulary import cell_says, header_is, parameter_kind
-from wqdesk.importing.layout.header_units import split_unit
 from wqdesk.importing.layout.model import Column, Role
 from wqdesk.importing.layout.table import Relations, Roles, Table
 from wqdesk.language import Reason

@@ -8,6 +8,7 @@ import numpy as np
 from wqdesk.data.names import word_key
 from wqdesk.data.units import parse_unit
 from wqdesk.importing.cells.dates import NO_YEAR, parse_year
+from wqdesk.importing.cells.header_units import split_unit
 from wqdesk.importing.cells.vocabulary import (
     cell_says,
     header_hints,
@@ -17,7 +18,6 @@ from wqdesk.importing.cells.vocabulary import (
     plain_words,
 )
 from wqdesk.importing.files.grid import Grid
-from wqdesk.importing.layout.header_units import split_unit
 from wqdesk.importing.layout.model import Role
 
 _PART_BREAK = re.compile(r"\s*[|;；]\s*|\s{2,}|(?<=[^\x00-\x7f])\s+(?=[^\x00-\x7f]+：)")

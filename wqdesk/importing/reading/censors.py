@@ -8,11 +8,11 @@ from wqdesk.data.receipt import Outcome
 from wqdesk.data.units import converter
 from wqdesk.importing import reasons
 from wqdesk.importing.cells.codes import ANSWERS, Meaning, meaning_of
+from wqdesk.importing.cells.header_units import split_unit
 from wqdesk.importing.cells.parsed import each_text, values_in
 from wqdesk.importing.cells.values import Form
 from wqdesk.importing.cells.vocabulary import cell_says, header_hints, header_role
 from wqdesk.importing.files.grid import EMPTY, as_text
-from wqdesk.importing.layout.header_units import split_unit
 from wqdesk.importing.layout.model import UNUSED_ROLES, Role
 from wqdesk.importing.reading.cells import ResultCells
 from wqdesk.language import Reason

@@ -7,11 +7,11 @@ from wqdesk.data.names import word_key
 from wqdesk.data.parameters import Parameter
 from wqdesk.data.units import parse_unit
 from wqdesk.importing import reasons
+from wqdesk.importing.cells.header_units import split_unit
 from wqdesk.importing.cells.parsed import values_in
 from wqdesk.importing.cells.values import unit_in
 from wqdesk.importing.cells.vocabulary import cell_says, header_hints, parameter_kind
 from wqdesk.importing.files.grid import EMPTY, as_text
-from wqdesk.importing.layout.header_units import split_unit
 from wqdesk.importing.layout.model import Layout, Role
 from wqdesk.importing.layout.table import combinations
 from wqdesk.importing.reading.cells import ResultCells

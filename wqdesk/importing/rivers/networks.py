@@ -13,12 +13,12 @@ from wqdesk.data.names import name_key
 from wqdesk.data.network import Link, RiverNetwork, along_links, shortest_links, straight_lines
 from wqdesk.data.units import converter
 from wqdesk.errors import InputError
+from wqdesk.importing.cells.header_units import split_unit
 from wqdesk.importing.cells.values import Form, parse_value
 from wqdesk.importing.cells.vocabulary import header_role
 from wqdesk.importing.files.encodings import DEFAULT_ENCODING
 from wqdesk.importing.files.grid import Grid
 from wqdesk.importing.files.source import open_source
-from wqdesk.importing.layout.header_units import split_unit
 from wqdesk.language import listed, tr, tr_noop
 from wqdesk.runtime.progress import Progress, no_progress
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QTabBar, QWidget
 
+from wqdesk.gui.panels.view_panel import ViewPanel
 from wqdesk.gui.runner import Runner
 from wqdesk.gui.widgets.basic import across, described, down, yielding
-from wqdesk.gui.widgets.view_panel import ViewPanel
 from wqdesk.language import tr
 from wqdesk.presentation.views import View, empty_view
 

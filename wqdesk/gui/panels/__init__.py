@@ -1,0 +1,1 @@
+"""Panels that show whole views, made of widgets and charts."""
