@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTabWidget
 from wqdesk.gui.pages.base import Page, PageContext
 from wqdesk.gui.pages.result_page import ResultPage
 from wqdesk.gui.pages.setting_inputs import SettingInputs
-from wqdesk.gui.widgets.basic import styled
+from wqdesk.gui.widgets.basic import down, holding, styled
 from wqdesk.language import tr
 from wqdesk.project.run import Run
 
@@ -39,16 +39,29 @@ class PageTabs(QTabWidget):
         styled(self, "pages").setDocumentMode(True)
         self.setTabBarAutoHide(True)
         self.tabBar().setAccessibleName(title)
+        self._contexts = contexts
+        self._holders = [down() for _ in contexts]
         self.pages: dict[str, Page] = {}
-        for context in contexts:
-            feature = context.feature
-            self.pages[feature.key] = feature.page(context) if feature.page else PlainPage(context)
-            self.addTab(self.pages[feature.key], tr(feature.title))
+        """Those that have been looked at. Building them all at once would stall the window."""
+        for context, holder in zip(contexts, self._holders, strict=True):
+            self.addTab(holding(holder), tr(context.feature.title))
         self.currentChanged.connect(self.refresh)
 
     @property
     def current(self) -> Page:
-        return list(self.pages.values())[self.currentIndex()]
+        context = self._contexts[self.currentIndex()]
+        feature = context.feature
+        if feature.key not in self.pages:
+            self.pages[feature.key] = page = feature.page(context) if feature.page else PlainPage(context)
+            self._holders[self.currentIndex()].addWidget(page)
+            page.show()
+        return self.pages[feature.key]
+
+    def go(self, key: str) -> None:
+        """To a feature's tab, if it has one here."""
+        keys = [context.feature.key for context in self._contexts]
+        if key in keys:
+            self.setCurrentIndex(keys.index(key))
 
     def refresh(self) -> None:
         self.current.refresh()

@@ -105,9 +105,8 @@ class Window(QMainWindow):
         """To a sidebar entry, or to a feature's page."""
         entry = next((one.sidebar.key for one in self.features if one.key == key and one.sidebar), key)
         self.sidebar.go(entry)
-        tabs = self._tabs.get(entry)
-        if tabs and key in tabs.pages:
-            tabs.setCurrentWidget(tabs.pages[key])
+        if tabs := self._tabs.get(entry):
+            tabs.go(key)
 
     def _show_evidence(self, evidence: "Evidence") -> None:
         self.go(evidence.page)
