@@ -245,7 +245,7 @@ def estimation_section(estimation: Estimation) -> Section:
         headline=[
             estimation_headline(estimation),
             *_alerts(estimation),
-            tr("These values are estimates, not measurements."),
+            tr("The closed stations' values are estimates, not measurements."),
         ],
         lead=["latest", beside],
         risk=_risk(estimation),
