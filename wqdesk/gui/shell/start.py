@@ -29,7 +29,7 @@ from wqdesk.gui.widgets.basic import (
 from wqdesk.gui.widgets.cards import GAP, Card, EmptyState
 from wqdesk.language import day_text, tr
 
-_QUESTIONS_ACROSS = 3
+_QUESTIONS_ACROSS = 4
 
 
 class Invitation(EmptyState):
