@@ -164,3 +164,12 @@ def coordinates_unusable(file: str) -> str:
     return tr(
         "The coordinates in {file} are not all on Earth, or are swapped. They are kept as labels only.", file=file
     )
+
+
+@reason("import.far-from-the-river")
+def far_from_the_river(station: str, metres: float) -> str:
+    return tr(
+        "{station} is {metres:,.0f} m from the nearest river line, so it has no distances. Check its coordinates.",
+        station=station,
+        metres=metres,
+    )

@@ -8,6 +8,7 @@ import numpy as np
 
 from wqdesk.data.network import RiverNetwork, shortest_links
 from wqdesk.errors import InputError
+from wqdesk.importing import reasons
 from wqdesk.importing.rivers.line_files import read_lines
 from wqdesk.language import tr, tr_noop
 from wqdesk.runtime.progress import Progress, no_progress
@@ -73,11 +74,7 @@ def along_river_lines(
     km[~near] = km[:, ~near] = np.nan
 
     flagged = tuple(
-        tr(
-            "{station} is {metres:,.0f} m from the nearest river line, so it has no distances. Check its coordinates.",
-            station=name,
-            metres=gap,
-        )
+        reasons.far_from_the_river(station=name, metres=gap)
         for name, gap in zip(network.stations, away, strict=True)
         if gap > FAR_METRES
     )
