@@ -8,6 +8,7 @@ from tests.gui import pictures
 from wqdesk.presentation.colours import ORANGE
 from wqdesk.presentation.thinning import MOST_POINTS, simplified_lines
 from wqdesk.report.chart_data import ChartData
+from wqdesk.report.label_sides import label_sides
 from wqdesk.report.native_chart import native_chart
 
 
@@ -79,3 +80,8 @@ def test_river_lines_are_simplified_without_leaving_their_course_or_joining():
     first, second = np.split(rows, np.flatnonzero(np.isnan(x[rows])))
     assert np.abs(np.interp(along, x[first], y[first]) - y[:50_000]).max() < 0.1
     assert np.nanmin(y[second]) > 28
+
+
+def test_labels_of_close_points_take_different_sides_or_are_left_out():
+    crowd = np.array([(0, 0), (200, 0), (201, 0), (202, 0), (203, 0), (204, 0)], float)
+    assert label_sides(crowd, ["Mill Bridge"] * 6) == ["t", "t", "b", "r", "l", ""]

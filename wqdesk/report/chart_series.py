@@ -22,10 +22,13 @@ from wqdesk.presentation.thinning import MOST_POINTS, simplified_lines, thinned
 from wqdesk.presentation.views import View
 from wqdesk.report import cells
 from wqdesk.report.chart_data import ChartData
+from wqdesk.report.label_sides import label_sides
 from wqdesk.report.tables import excel_days
 
 _MOST_LABELS = 60
 _MAP_CELLS = 400
+_MAP_POINTS, _PLOT_POINTS = 270, np.array([400, 50])
+"""About the least room that labelled points are spread over."""
 _POINT, _UPRIGHT = 12_700, -90 * 60_000
 _SYMBOLS = {"points": "circle", "hollow": "diamond", "crosses": "x", "estimate": "diamond", "boxes": "dash"}
 _NO_ROW = -1
@@ -51,7 +54,9 @@ class SeriesMaker:
         if not np.isfinite(self._numbers(own, rows)).any():
             return []
         if trace.labels and not self.by_name and len(rows) <= _MOST_LABELS:
-            return [self._labelled_point(trace, row) for row in rows]
+            return [
+                self._labelled_point(trace, row, side) for row, side in zip(rows, self._sides(trace, rows), strict=True)
+            ]
         series = self._series(trace, own, rows)
         series.dPt = [_coloured_point(trace, at, fill) for at, fill in enumerate(self._fills(trace, rows)) if fill]
         if trace.style == "band":
@@ -144,14 +149,23 @@ class SeriesMaker:
             return _styled(Series(cat=AxDataSource(strRef=self.data.names(self.names)), val=source), look)
         return _styled(XYSeries(xVal=AxDataSource(self.data.numbers(x)), yVal=source), look)
 
-    def _labelled_point(self, trace: Trace, row: int) -> Any:
+    def _sides(self, trace: Trace, rows: np.ndarray) -> list[str]:
+        if self.chart.bare and not self.chart.is_map:  # a diagram's names stand upright, and so have room
+            return ["b" if trace.style == "labels" else "t"] * len(rows)
+        places = np.column_stack([self._numbers(trace.x, rows), self._numbers(trace.y, rows)])
+        spans = np.fmax(np.fmax.reduce(places) - np.fmin.reduce(places), 1e-9)
+        scale = _MAP_POINTS / spans.max() if self.chart.is_map else _PLOT_POINTS / spans
+        return label_sides(places * scale, [self.view[trace.labels].text(row) for row in rows])
+
+    def _labelled_point(self, trace: Trace, row: int, side: str) -> Any:
         """A series can show its own name beside its one point."""
         rows = np.array([row])
         colour = next(filter(None, self._fills(trace, rows)), trace.colour)
         point = replace(trace, name=self.view[trace.labels].text(row) or " ", colour=colour)
         series = self._series(point, trace.y, rows)
+        if not side:
+            return series
         hidden = dict.fromkeys(("showVal", "showCatName", "showLegendKey", "showPercent"), False)
-        side = "b" if trace.style == "labels" else "t"
         series.dLbls = DataLabelList(showSerName=True, dLblPos=side, txPr=font(800), **hidden)
         if self.chart.bare and not self.chart.is_map:  # upright, so that neighbours on one stem do not overlap
             series.dLbls.txPr.bodyPr.rot = _UPRIGHT

@@ -14,7 +14,7 @@ from wqdesk.report.chart_data import ChartData
 from wqdesk.report.native_chart import native_chart
 from wqdesk.runtime.progress import Progress
 
-MOST_CHARTS = 12
+MOST_CHARTS = 9
 ROWS_OF_A_SLOT, ROW_POINTS = 16, 15
 _WIDTH_CM, _HEIGHT_CM = 18.5, 8.1
 _SLOTS_A_PAGE = 3

@@ -23,7 +23,7 @@ MOST_ROWS = 1_000_000
 MOST_COLUMNS = 16_000
 _WIDEST, _NARROWED = 62, 36
 _MOST_WRAPPED_ROWS = 3000
-_PAGE_WIDTH = 175
+_UPRIGHT_PAGE_WIDTH, _PAGE_WIDTH = 115, 175
 """In digits. A page that is shrunk to hold this many still has type of 8 points."""
 _MOST_PAGES_WIDE = 2
 _MOST_PRINTED_ROWS, _ROWS_OF_A_SAMPLE = 120, 25
@@ -48,7 +48,7 @@ def write_table(sheet: Any, title: str, view: View, rows: range, progress: Progr
         printed_rows, room = _ROWS_OF_A_SAMPLE, _PAGE_WIDTH
     printed_columns = int(np.searchsorted(np.cumsum(widths), room, "right"))
     pages = math.ceil(sum(widths[:printed_columns]) / _PAGE_WIDTH)
-    cells.set_up_page(sheet, landscape=sum(widths) > 95, pages_wide=pages)
+    cells.set_up_page(sheet, landscape=sum(widths) > _UPRIGHT_PAGE_WIDTH, pages_wide=pages)
     sheet.sheet_view.showGridLines = True
     sheet.print_title_rows = f"{HEADER_ROW}:{HEADER_ROW}"
     keys = _key_columns(columns, widths)

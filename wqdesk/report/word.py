@@ -96,8 +96,9 @@ class _Writer:
         paragraph.paragraph_format.keep_with_next = block.noted
         width = Cm(drawing.size.width() * drawing.cm_per_pixel)
         paragraph.add_run().add_picture(io.BytesIO(drawing.png()), width)
-        for properties in paragraph._p.xpath(".//wp:docPr"):
-            properties.set("descr", visible(block.description))
+        (inline,) = paragraph._p.xpath(".//wp:inline")
+        inline.docPr.set("descr", visible(block.description))
+        inline.attrib.update({"distL": "0", "distR": "0"})  # or LibreOffice would push it into the margin
 
     def cards(self, block: Cards) -> None:
         table = self._table([1 / len(block.figures)] * len(block.figures), has_header=False)

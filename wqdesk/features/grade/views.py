@@ -62,7 +62,7 @@ def grading_section(grading: Grading) -> Section:
     if grading.agreement:
         views.append(sample_views.agreement_view(grading, grading.agreement))
     views += [sample_views.matches_view(grading), *period_views.ccme_views(grading)]
-    brief = {*(view.key for view in pictures[:2]), "stations", "causes"}
+    brief = {*(view.key for view in pictures[:3]), "stations", "causes"}
     return Section(
         tr("Grade"),
         tr("Which stations and samples are polluted, by their standard?"),

@@ -1,6 +1,7 @@
 """The set-up in words, and as tables to read."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from wqdesk.data.names import station_name
 from wqdesk.data.project_data import ProjectData
@@ -17,9 +18,7 @@ from wqdesk.project.state import Project
 def table_view(table: SetupTable) -> View:
     """The values in force. Columns with none are left out."""
     columns = [column(one.key, one.title, [table.cell(row, one) for row in table.typed]) for one in table.headings]
-    filled = [one for one in columns if any(one.values)]
-    summary = [one.key for one in filled if table.key == "parameters" and one.key in {ROW, "unit", "limit", "cost"}]
-    return View(table.key, table.title, filled, summary_columns=summary)
+    return View(table.key, table.title, [one for one in columns if any(one.values)])
 
 
 def map_view(data: ProjectData, selected: str = "") -> View:
@@ -59,16 +58,33 @@ def setup_section(data: ProjectData) -> Section:
     settings = [(tr("Standard"), data.setup.own_standard().shown_title)] if data.setup.standard else []
     if data.setup.day_cost:
         settings.append((tr("Cost of a day out"), data.setup.day_cost))
-    question = tr("Which limits and costs were used?")
-    in_brief = [view.key for view in views if {"limit", "cost"} & set(view.summary_columns)]
-    return Section(tr("Set-up"), question, setup_answer(data), views, settings=settings, in_brief=in_brief)
+    return Section(tr("Set-up"), tr("Which limits and costs were used?"), setup_answer(data), views, settings=settings)
+
+
+def limits_view(data: ProjectData) -> View:
+    """Only the parameters that have a limit."""
+    in_words = {}
+    for parameter in data.measurements.parameters:
+        limits = {data.limits.of(code, parameter) for code in data.measurements.stations}
+        if len(limits) > 1:
+            in_words[parameter.name] = tr("by station")
+        elif limit := limits.pop():
+            in_words[parameter.name] = limit.words(parameter.unit)
+    columns = [
+        column("parameter", tr("Parameter"), list(in_words)),
+        column("limit", tr("Limit"), list(in_words.values())),
+    ]
+    return View("limits", tr("Limits"), columns)
 
 
 def setup_sections(project: Project, runs: Sequence[Run]) -> list[Section]:
     """For a report, unless there is nothing to say."""
     data = project.data
     untouched = data.setup == Setup(scope=data.scope) and not data.station_names
-    return [setup_section(data)] if data.files and not untouched else []
+    if untouched or not data.files:
+        return []
+    section = setup_section(data)
+    return [replace(section, views=[limits_view(data), *section.views], in_brief=("limits",))]
 
 
 def setup_json(data: ProjectData) -> dict[str, object]:

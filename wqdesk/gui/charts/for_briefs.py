@@ -21,12 +21,15 @@ _CHART_HEIGHT, _MAP_HEIGHT, _DIAGRAM_HEIGHT = 295, 390, 260
 def draw(shown: Chart | HeatMap, view: View, progress: Progress = no_progress) -> Drawing:
     """Only in the thread that started Qt."""
     require_letters(drawn_text(shown, view))
-    document = Document(shown, view, height=_height(shown))
+    document = Document(shown, view, height=_height(shown, view))
     return Drawing(document.recording(), document.size)
 
 
-def _height(shown: Chart | HeatMap) -> int:
-    if isinstance(shown, Chart) and shown.bare:
+def _height(shown: Chart | HeatMap, view: View) -> int:
+    """Nothing means the usual height, which leaves room for slanted names below the axis."""
+    if isinstance(shown, HeatMap) or view[shown.traces[0].x].kind == "text":
+        return 0
+    if shown.bare:
         return _MAP_HEIGHT if shown.is_map else _DIAGRAM_HEIGHT
     return _CHART_HEIGHT
 
