@@ -1,5 +1,6 @@
 """A language that puts every template in brackets, so that text which escaped translation stands out."""
 
+import calendar
 import html
 import re
 from gettext import NullTranslations
@@ -12,8 +13,8 @@ from wqdesk.gui.widgets.choices import DropDown
 from wqdesk.gui.widgets.table_panel import TablePanel
 
 SAME_IN_EVERY_LANGUAGE = {"wqdesk", "and", "ctrl", "yyyy", "iii", "english", "csv"}
-OF_THE_LIBRARIES = {"Scroll Left", "Scroll Right", "Export..."}
-"""Qt translates its own, and pyqtgraph's menu is never shown."""
+OF_THE_LIBRARIES = {"Scroll Left", "Scroll Right", "Export...", *calendar.month_name}
+"""Qt and Babel translate their own, and pyqtgraph's menu is never shown."""
 
 
 class PseudoLanguage(NullTranslations):

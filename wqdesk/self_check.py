@@ -14,11 +14,12 @@ from wqdesk.data.project_data import ProjectData
 from wqdesk.data.units import converter
 from wqdesk.errors import InputError
 from wqdesk.feature import Feature
-from wqdesk.features import classify, compare, estimate, grade, overview, plan, summary, trend, warning
+from wqdesk.features import classify, compare, estimate, grade, loads, overview, plan, summary, trend, warning
 from wqdesk.features.classify.results import ClassifySettings
 from wqdesk.features.compare.results import CompareSettings
 from wqdesk.features.estimate.analysis import EstimateSettings
 from wqdesk.features.grade.results import GradeSettings
+from wqdesk.features.loads.results import LoadSettings
 from wqdesk.features.plan.adopt import adopt
 from wqdesk.features.plan.results import PlanSettings, Stop
 from wqdesk.features.warning.analysis import WarningSettings
@@ -77,6 +78,8 @@ def self_check(features: Sequence[Feature]) -> Iterator[str]:
         adoption = adopt(data, project.runs[-1])
         project = _ran(project.with_new_adoption(adoption), estimate.FEATURE, EstimateSettings(adoption, data.files))
         yield _expect(project.runs[-1].result.series, tr("a plan is judged, adopted and estimated from"))
+        project = _ran(project, loads.FEATURE, LoadSettings("Town Bridge", "Total phosphorus"))
+        yield _expect(not project.runs[-1].result.series[0].withheld, tr("annual loads are estimated"))
         project = _ran(project.with_setup(project.setup.with_standard("gb3838")), grade.FEATURE, GradeSettings())
         project = _ran(project, classify.FEATURE, ClassifySettings(tuning=_BRIEF))
         classified = project.runs[-1].result

@@ -3,6 +3,7 @@
 import os
 import random
 
+import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QTabBar, QTableView
@@ -31,11 +32,15 @@ class Monkey:
     def __init__(self, app, folder, monkeypatch):
         self.app, self.window, self.random, self.folder = app, app.window, random.Random(SEED), folder
         table = river(stations=4, periods=72, parameters=5).assign(phosphorus=lambda table: table["phosphorus"] / 20)
+        days = pd.date_range("2000-01-01", "2005-12-31")
+        flow = pd.DataFrame({"station": "S1", "date": days, "Flow (m3/s)": 1 + days.day_of_year % 37})
+        table = table.rename(columns={"nitrate": "nitrate (mg/L)"})
         self.files = [
             saved(table[:240], folder / "old.csv"),
             saved(table[200:].query("station != 'S2'"), folder / "new.csv"),
         ]
         self.files += [
+            saved(flow, folder / "flow.csv"),
             saved(river(1, 3, 30), folder / "other.csv"),
             saved(table[:0], folder / "empty.csv"),
             folder / "net.csv",
@@ -60,7 +65,7 @@ class Monkey:
         if dialog := self.app.dialog():
             action = rng.choice([self.pick, self.tab, self.app.settle, dialog.reject, *[self.accept] * 5])
         elif not self.app.session.has_data and not self.window.busy:
-            action = lambda: self.app.load(self.files[0])  # noqa: E731
+            action = lambda: self.app.load(self.files[0], self.files[2])  # noqa: E731
         else:
             action = rng.choice(
                 [

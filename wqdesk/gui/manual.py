@@ -18,6 +18,7 @@ TOPICS = {
     "state-of-the-river.md": tr_noop("The state of the river"),
     "set-up.md": tr_noop("Scope and set-up"),
     "reading-results.md": tr_noop("Reading the results"),
+    "loads.md": tr_noop("Loads"),
     "pollution.md": tr_noop("Pollution"),
     "reports.md": tr_noop("Reports"),
     "methods.md": tr_noop("Methods"),

@@ -1,6 +1,6 @@
 """Words for the analyst. Every sentence is one whole gettext template, filled in when it is shown."""
 
-from wqdesk.language.formats import day_text, duration, listed, month_text
+from wqdesk.language.formats import day_text, duration, listed, month_names, month_text
 from wqdesk.language.reasons import Reason, fixed_reason, reason
 from wqdesk.language.translation import tr, tr_noop, tr_plural
 
@@ -10,6 +10,7 @@ __all__ = [
     "duration",
     "fixed_reason",
     "listed",
+    "month_names",
     "month_text",
     "reason",
     "tr",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
+from typing import Literal
 
 from wqdesk.language.translation import current_locale, tr_plural
 
@@ -34,3 +35,11 @@ def duration(count: int, unit: str) -> str:
     from babel.units import format_unit
 
     return format_unit(int(count), f"duration-{unit}", locale=current_locale())
+
+
+def month_names(width: Literal["abbreviated", "wide"] = "abbreviated") -> list[str]:
+    """January first."""
+    from babel.dates import get_month_names
+
+    names = get_month_names(width, "stand-alone", current_locale())
+    return [names[month] for month in range(1, 13)]

@@ -1,0 +1,35 @@
+"""Loads: how many tonnes does the river carry each year?"""
+
+from wqdesk.feature import Command, Feature, SidebarEntry, inside
+from wqdesk.language import tr_noop
+
+here = inside(__name__)
+FEATURE = Feature(
+    key="loads",
+    title=tr_noop("Loads"),
+    help_page="loads.md",
+    settings=here("results:LoadSettings"),
+    run=here("analysis:estimate_loads"),
+    result=here("results:RiverLoads"),
+    views=here("views:loads_section"),
+    json=here("command:loads_json"),
+    run_title=here("words:run_title"),
+    depends_on=("flow",),
+    commands=(
+        Command(
+            "load",
+            tr_noop("annual loads, from samples and daily flow"),
+            here("command:add_options"),
+            here("command:run"),
+        ),
+    ),
+    sidebar=SidebarEntry(
+        "loads",
+        tr_noop("Loads"),
+        tr_noop("Import samples and daily flow to see how much the river carries each year."),
+        icon="scales",
+        question=tr_noop("How many tonnes does the river carry each year?"),
+    ),
+    page=here("page:LoadsPage"),
+    report_order=45,
+)

@@ -1,0 +1,30 @@
+"""The station and parameter that the page offers first."""
+
+import numpy as np
+
+from wqdesk.data.flow import Flows
+from wqdesk.data.measurements import DETECTED
+from wqdesk.data.project_data import ProjectData
+from wqdesk.features.loads.inputs import could_have_load
+
+_USUAL_LOADS = ("phosphorus", "nitrogen", "nitrate", "suspended-solids")
+"""What agencies most often report as a load."""
+
+
+def usual_series(data: ProjectData, flows: Flows) -> tuple[str, str]:
+    """A nutrient if there is one, where it is best measured among the stations that have flow. Empty for none."""
+    measurements = data.measurements
+    parameters = [one for one in measurements.parameters if could_have_load(one)]
+    if not parameters:
+        return "", ""
+    usual = [one for kind in _USUAL_LOADS for one in parameters if one.kind == kind]
+    parameter = (usual or parameters)[0]
+    results = measurements.results
+    detected = (results["parameter"] == measurements.parameters.index(parameter)) & (results["censor"] == DETECTED)
+    counts = np.bincount(measurements.of_results("station")[detected], minlength=len(measurements.stations))
+
+    def rank(code: str) -> tuple[bool, bool, int]:
+        count = counts[measurements.stations.index(code)]
+        return count > 0, code in flows.gauges or bool(data.stations[code].gauge), count
+
+    return max(measurements.stations, key=rank), parameter.name

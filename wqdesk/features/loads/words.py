@@ -1,0 +1,263 @@
+"""The answer, the headline figures and the caveats of a run on loads."""
+
+import numpy as np
+
+from wqdesk.data.measurements import DETECTED
+from wqdesk.data.names import station_name
+from wqdesk.data.substances import basis_title
+from wqdesk.engine.loads.annual import NEEDS, STANDARD_WRTDS
+from wqdesk.features.loads import summary
+from wqdesk.features.loads.results import METHODS, RiverLoads, SeriesLoads
+from wqdesk.language import listed, tr, tr_plural
+from wqdesk.presentation.numbers import amount, percent
+from wqdesk.presentation.views import Figure
+
+MUCH_UNSAMPLED = 0.1
+"""A larger share of the load from flows above any sample's needs action."""
+_NO_CHANGE = 0.02
+_MOST_IN_ANSWER = 3
+_MOST_CAVEATS = 6
+
+
+def substance(series: SeriesLoads) -> str:
+    """Its name, with what the mass is of: a tonne of nitrate as N is 4.4 tonnes of nitrate."""
+    name, basis = series.parameter.name, basis_title(series.basis)
+    if not basis or basis.casefold() in name.casefold().replace("-", " ").replace("(", " ").replace(")", " ").split():
+        return name
+    return tr("{parameter} as {basis}", parameter=name, basis=basis)
+
+
+def series_title(series: SeriesLoads) -> str:
+    return tr("{parameter} at {station}", parameter=substance(series), station=station_name(series.station))
+
+
+def run_title(found: RiverLoads) -> str:
+    if len(found.series) == 1:
+        return series_title(found.series[0])
+    return listed(dict.fromkeys(series.parameter.name for series in found.series), 3)
+
+
+def answer(found: RiverLoads) -> list[str]:
+    if len(found.series) == 1:
+        (series,) = found.series
+        return [_latest_load(series), *_change(series), _high_flows(series)]
+    by_parameter: dict[str, list[SeriesLoads]] = {}
+    for series in found.series:
+        by_parameter.setdefault(series.parameter.name, []).append(series)
+    largest = [max(own, key=lambda series: series.estimated["kg"].mean()) for own in by_parameter.values()]
+    sentences = []
+    for series in largest[:_MOST_IN_ANSWER]:
+        names = {
+            "parameter": substance(series),
+            "station": station_name(series.station),
+            "mass": summary.mass_unit(series).text(series.estimated["kg"].mean()),
+        }
+        if len(by_parameter[series.parameter.name]) > 1:
+            sentences.append(tr("{station} carries the most {parameter}: {mass} in a mean year.", **names))
+        else:
+            sentences.append(tr("{station} carries {mass} of {parameter} in a mean year.", **names))
+    return sentences
+
+
+def _latest_load(series: SeriesLoads) -> str:
+    latest = series.estimated.iloc[-1]
+    return tr(
+        "{station} carried {mass} of {parameter} in {year:.0f}.",
+        station=station_name(series.station),
+        mass=summary.mass_unit(series).text(latest["kg"]),
+        parameter=substance(series),
+        year=latest["year"],
+    )
+
+
+def _change(series: SeriesLoads) -> list[str]:
+    change, years = summary.normalised_change(series), series.estimated["year"]
+    if np.isnan(change):
+        return []
+    names = {"share": f"{abs(change):.0%}", "first": years.iloc[0], "last": years.iloc[-1]}
+    if abs(change) < _NO_CHANGE:
+        return [tr("Wet and dry years aside, the load in {last} was about that of {first}.", **names)]
+    if change > 0:
+        return [tr("Wet and dry years aside, the load rose by {share} from {first} to {last}.", **names)]
+    return [tr("Wet and dry years aside, the load fell by {share} from {first} to {last}.", **names)]
+
+
+def _high_flows(series: SeriesLoads) -> str:
+    high = summary.high_flows(series)
+    return tr(
+        "Flows from {flow} up carry {load} of the load on {days} of the days, and had {samples} of the samples.",
+        flow=amount(high.least_flow, "m³/s"),
+        load=percent(high.load),
+        days=percent(high.days),
+        samples=percent(high.samples),
+    )
+
+
+def figures(found: RiverLoads) -> list[Figure]:
+    if len(found.series) == 1:
+        return series_figures(found.series[0])
+    changes = np.array([summary.normalised_change(series) for series in found.series])
+    unsampled = sum(summary.share_of_load(one, "share_above_sampled_flow") > MUCH_UNSAMPLED for one in found.series)
+
+    def of_all(count: int) -> str:
+        return tr("{count:,} of {total:,}", count=count, total=len(found.series))
+
+    total = len(found.series) + len(found.skipped)
+    made = [
+        Figure("series", tr("Series with loads"), tr("{count:,} of {total:,}", count=len(found.series), total=total))
+    ]
+    if not np.isnan(changes).all():
+        note = tr("wet and dry years aside; not tested")
+        made.append(Figure("falling", tr("Lower than at first"), of_all((changes <= -_NO_CHANGE).sum()), note))
+        made.append(Figure("rising", tr("Higher than at first"), of_all((changes >= _NO_CHANGE).sum()), note))
+    note = tr("over {share} of the load is extrapolated", share=percent(MUCH_UNSAMPLED))
+    return [*made, Figure("unsampled", tr("Floods not sampled"), of_all(unsampled), note, unsampled > 0)]
+
+
+def series_figures(series: SeriesLoads) -> list[Figure]:
+    years, unit = series.estimated, summary.mass_unit(series)
+    latest, note = years.iloc[-1], tr("no interval")
+    if not np.isnan(latest["lower"]):
+        note = tr("90% interval: {low} to {high}", low=unit.text(latest["lower"]), high=unit.text(latest["upper"]))
+    made = [Figure("latest", tr("Load in {year:.0f}", year=latest["year"]), unit.text(latest["kg"]), note)]
+    if len(years) > 1:
+        note = tr(
+            "{count} years, from {low} to {high}",
+            count=len(years),
+            low=unit.text(years["kg"].min()),
+            high=unit.text(years["kg"].max()),
+        )
+        made.append(Figure("mean", tr("Load in a mean year"), unit.text(years["kg"].mean()), note))
+    if not np.isnan(change := summary.normalised_change(series)):
+        title = tr("Change since {year}", year=years["year"].iloc[0])
+        made.append(Figure("change", title, f"{change:+z.0%}".replace("-", "−"), tr("flow-normalised; not tested")))
+    share = summary.share_of_load(series, "share_above_sampled_flow")
+    note = tr("at over {flow}", flow=amount(series.samples["flow"].max(), "m³/s"))
+    return [*made, Figure("unsampled", tr("Load above any sampled flow"), percent(share), note, share > MUCH_UNSAMPLED)]
+
+
+def caveats(found: RiverLoads) -> list[str]:
+    """With several series, those that share a caveat are named together."""
+    if len(found.series) == 1:
+        sentences = series_caveats(found.series[0], found.settings.method)
+    else:
+        titles: dict[str, list[str]] = {}
+        for series in found.series:
+            for sentence in series_caveats(series, found.settings.method):
+                titles.setdefault(sentence, []).append(series_title(series))
+        sentences = [
+            sentence if len(own) == len(found.series) else tr("{name}: {value}", name=listed(own, 3), value=sentence)
+            for sentence, own in titles.items()
+        ]
+        if len(sentences) > _MOST_CAVEATS:
+            sentences[_MOST_CAVEATS:] = [tr("The table of series gives each one's other caveats.")]
+    if found.skipped:
+        first = found.skipped[0]
+        sentences.append(
+            tr_plural(
+                "{count:,} series gets no load: {parameter} at {station}. {why}",
+                "{count:,} series get no load. The first is {parameter} at {station}. {why}",
+                len(found.skipped),
+                parameter=first.parameter.name,
+                station=station_name(first.station),
+                why=first.reason,
+            )
+        )
+    return sentences
+
+
+def series_caveats(series: SeriesLoads, asked_method: str) -> list[str]:
+    """The gravest first."""
+    sentences = [*_unsampled_floods(series), *_few_samples(series, asked_method)]
+    if series.withheld:
+        year = max(series.withheld)
+        sentences.append(
+            tr_plural(
+                "{years} has no load. {why}",
+                "{years} have no load. In {year}: {why}",
+                len(series.withheld),
+                years=listed(map(str, series.withheld), 5),
+                year=year,
+                why=series.withheld[year],
+            )
+        )
+    years = series.estimated
+    if unsampled := years["year"][years["samples"] == 0].tolist():
+        sentences.append(
+            tr("Loads rest on other years' samples alone in {years}.", years=listed(map(str, unsampled), 5))
+        )
+    if series.flow.gauge != series.station:
+        sentences.append(flow_source(series))
+    if filled := int(years["filled_days"].sum()):
+        sentences.append(
+            tr_plural("The flow was filled in on {count:,} day.", "The flow was filled in on {count:,} days.", filled)
+        )
+    if series.left_out:
+        sentences.append(
+            tr_plural(
+                "{count:,} result is left out, since its day is dry or has no flow reading.",
+                "{count:,} results are left out, since their days are dry or have no flow reading.",
+                series.left_out,
+            )
+        )
+    return sentences
+
+
+def _unsampled_floods(series: SeriesLoads) -> list[str]:
+    years = series.estimated
+    flooded = years["year"][years["share_above_sampled_flow"] > MUCH_UNSAMPLED].tolist()
+    if not flooded:
+        return []
+    return [
+        tr(
+            "In {years}, up to {share} of the load passed at flows that were never sampled, so that part is "
+            "extrapolated. Sample a flood of over {flow} to check it.",
+            years=listed(map(str, flooded), 4),
+            share=percent(years["share_above_sampled_flow"].max()),
+            flow=amount(series.samples["flow"].max(), "m³/s"),
+        )
+    ]
+
+
+def _few_samples(series: SeriesLoads, asked_method: str) -> list[str]:
+    counts = {"count": len(series.samples), "measured": int((series.samples["censor"] == DETECTED).sum())}
+    if series.method != asked_method:
+        sentence = tr(
+            "With {count} samples, {measured} of them not censored, the record supports only a simple method: "
+            "{method}, which gives no interval.",
+            method=tr(METHODS[series.method]),
+            **counts,
+        )
+        return [sentence]
+    if series.method == "auto" and "wrtds" not in series.kg_by_method:
+        return [
+            tr(
+                "With {count} samples, {measured} of them not censored, there is no flow-normalised load. WRTDS needs "
+                "{least} and {least_measured}.",
+                least=NEEDS["wrtds"].samples,
+                least_measured=NEEDS["wrtds"].measured,
+                **counts,
+            )
+        ]
+    is_standard = counts["count"] >= STANDARD_WRTDS.samples and counts["measured"] >= STANDARD_WRTDS.measured
+    if is_standard or series.method in ("interpolation", "beale"):
+        return []
+    return [
+        tr(
+            "With {count} samples, {measured} of them not censored, WRTDS and the flow-normalised load are smoother "
+            "than the standard, which asks for {least} and {least_measured}.",
+            least=STANDARD_WRTDS.samples,
+            least_measured=STANDARD_WRTDS.measured,
+            **counts,
+        )
+    ]
+
+
+def flow_source(series: SeriesLoads) -> str:
+    source = series.flow
+    names = {"flow": source.parameter.title, "gauge": station_name(source.gauge), "ratio": source.area_ratio}
+    if source.gauge == series.station:
+        return tr("The flow is the station's own {flow}.", **names)
+    if source.area_ratio == 1:
+        return tr("The flow is that of {gauge}, not scaled by catchment area.", **names)
+    return tr("The flow is that of {gauge} times {ratio:.3g}, the ratio of the catchment areas.", **names)
