@@ -20,6 +20,13 @@ def error_rows(rivers):
         yield name, *errors, f"{means.loc['auto', 'bias']:+.1%}", f"{means.loc['auto', 'held']:.0%}"
 
 
+def censored_rows(rng, flows):
+    for below, above in ((0.6, 0), (0.85, 0), (0, 0.1), (0, 0.3)):
+        years = records.scores(records.simulated_records(rng, flows, 10, below, above), ["auto"], year_starts=10)
+        shares = years["error"].mean(), years["held"].notna().mean(), years["held"].mean()
+        yield f"{below:.0%} below a limit, {above:.0%} above one", *(f"{share:.1%}" for share in shares)
+
+
 def held_out_row(site):
     samples, flow = records.real_site(site)
     estimator, q = LoadEstimator(samples, flow, year_starts=10), flow.flow[samples.day]
@@ -58,6 +65,7 @@ def main():
     flows = [records.real_flow(path) for path in ("loads/flow.csv", "flow/choptank-flow.csv", "flow/arkansas-flow.csv")]
     for rivers in (records.maumee_records(), records.simulated_records(rng, 3 * flows, year_starts=10)):
         print_table(["Parameter", *NEEDS, "Bias of auto", "Intervals that hold"], error_rows(rivers))
+    print_table(["Results", "Error", "Years with an interval", "Intervals that hold"], censored_rows(rng, flows))
     print_table(["Held-out samples", *NEEDS], map(held_out_row, ["choptank", "arkansas"]))
     print_table(["Work", "CPU time"], speed_rows(rng))
 

@@ -97,12 +97,13 @@ def true_loads(concentration, flow, year_starts=1):
     return pd.Series(86.4 * concentration * flow.flow).groupby(reporting_years(flow.days, year_starts)).sum()
 
 
-def simulated_records(rng, flows, year_starts=1):
-    """As maumee_records, for each mechanism on each flow, sampled every 30 days."""
+def simulated_records(rng, flows, year_starts=1, below=0.05, above=0.0):
+    """As maumee_records, for each mechanism on each flow, sampled every 30 days with these shares censored."""
     for flow in flows:
         for mechanism in MECHANISMS:
             true = simulated_concentration(rng, mechanism, flow)
-            samples = sampled(true, flow, first=rng.integers(30), limit=np.quantile(true, 0.05))
+            limit, ceiling = np.quantile(true, [below, 1 - above])
+            samples = sampled(true, flow, first=rng.integers(30), limit=limit, ceiling=ceiling)
             yield mechanism.__name__, samples, flow, true_loads(true, flow, year_starts)
 
 
@@ -116,6 +117,7 @@ def scores(records, methods, year_starts=1):
             rows = np.searchsorted(found.years.year, truth.index)
             assert not np.isnan(found.kg[rows]).any()
             bias, held = found.kg[rows] / truth - 1, truth.between(found.lower[rows], found.upper[rows])
+            held = held.astype(float).where(~np.isnan(found.upper[rows]))
             tables.append(
                 pd.DataFrame({"name": name, "method": method, "error": bias.abs(), "bias": bias, "held": held})
             )

@@ -39,6 +39,19 @@ def test_auto_beats_kalman_on_simulated_rivers_and_its_intervals_hold():
     assert 0.83 <= scores.loc["auto", "held"] <= 0.98
 
 
+def test_intervals_hold_where_most_results_are_non_detects():
+    rng = np.random.default_rng(1)
+    rivers = records.simulated_records(rng, [records.simulated_flow(rng, 8) for _ in range(2)], below=0.85)
+    assert records.scores(rivers, ["auto"])["held"].mean() >= 0.85
+
+
+def test_a_load_that_is_mostly_above_a_limit_gets_no_interval():
+    true, flow = river()
+    found = LoadEstimator(records.sampled(true, flow, ceiling=np.quantile(true, 0.6)), flow).estimate()
+    assert np.isfinite(found.kg).all()
+    assert np.isnan([found.lower, found.upper]).all()
+
+
 @pytest.mark.parametrize("method", NEEDS)
 @pytest.mark.parametrize("steady_flow", [False, True])
 def test_a_constant_concentration_gives_the_mass_in_the_water(method, steady_flow):
@@ -131,7 +144,7 @@ def test_awkward_records_give_finite_loads(seed):
         estimated = found.years.status == YearStatus.ESTIMATED
         assert np.isfinite(found.kg[estimated]).all()
         assert (found.mean_concentration[estimated] <= 1.001 * samples.ceiling).all()
-        assert method != "auto" or (found.lower < found.upper)[estimated].all()
+        assert method != "auto" or (found.lower < found.upper)[estimated & ~np.isnan(found.upper)].all()
 
 
 def test_progress_rises_and_can_cancel():

@@ -3,16 +3,16 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax, stdtrit
+from scipy.special import softmax
 
 from wqdesk.engine.loads.covariance import kernel_parts, kernels
 from wqdesk.engine.loads.flow import DailyFlow
+from wqdesk.engine.loads.margins import effective_count, level_variance, margins, variance_factor
 from wqdesk.engine.loads.process import HeldOut, Scale, condition, fit_weights, held_out, predict_days
 from wqdesk.engine.loads.samples import Estimate, Samples
 from wqdesk.engine.statistics.folds import thinned
 from wqdesk.runtime.progress import Progress, part_of
 
-COVERAGE = 0.9
 POWERS = (0.0, 0.5, 1.0)
 """The logarithm, the square root and the concentration itself."""
 _TEMPER = 0.05
@@ -20,16 +20,12 @@ _TEMPER = 0.05
 _KALMAN_SHARE, _KALMAN_SHARE_DEVIATION = 0.5, 0.15
 """The prior on WRTDS-Kalman's weight."""
 _MOST_FITTED, _MOST_IN_BLOCK, _CONTEXT = 400, 400, 200
-_UNSAMPLED_SLOPE = 0.3
-"""The doubt, as a deviation, in the slope of ln C on ln Q at flows that few samples reach."""
-_FEW = 5
-"""How many samples it takes to outweigh an assumption."""
 
 
 class Combination(NamedTuple):
     estimate: Estimate
     margin: np.ndarray
-    """Each year's 90% interval is its load divided and multiplied by this."""
+    """Each year's 90% interval is its load divided and multiplied by this. NaN where it has none."""
     weights: np.ndarray
     """Of the logarithm, the square root, the concentration itself, and WRTDS-Kalman."""
 
@@ -57,7 +53,7 @@ def combine(
     densities = np.array([one.log_density for one in processes.held_out])
     weights = _scale_weights(predicted, densities, observed, sampled_flow)
     held = weights @ predicted
-    variance = processes.relative_variance * _variance_factor(processes.held_out[0], samples, sampled_flow)
+    variance = processes.relative_variance * variance_factor(processes.held_out[0], samples, sampled_flow)
     share = 0.0
     if kalman is not None:
         share = _kalman_share(held, kalman.held_out, observed, sampled_flow)
@@ -67,7 +63,8 @@ def combine(
     daily = np.minimum(daily, samples.ceiling)
     measured = samples.at(samples.side == 0)
     daily[:, measured.day] = measured.value
-    margin = _margins(daily * np.nan_to_num(flow.flow), weights, variance, samples, flow, year)
+    level = level_variance(held, samples, sampled_flow)
+    margin = margins(daily, weights, variance, level, samples, flow, year)
     return Combination(Estimate(weights @ daily, held), margin, weights)
 
 
@@ -75,7 +72,7 @@ def _scale_weights(predicted: np.ndarray, densities: np.ndarray, observed: np.nd
     """Each scale scores n·(mean log density − ln squared error), all weighted by flow, with n the effective count."""
     errors = (predicted - observed) ** 2 @ flow / (observed**2 @ flow)
     scores = np.average(densities, axis=1, weights=flow) - np.log(errors + 1e-12)
-    return softmax(_TEMPER * _effective_count(flow) * scores)
+    return softmax(_TEMPER * effective_count(flow) * scores)
 
 
 def _kalman_share(processes: np.ndarray, kalman: np.ndarray, observed: np.ndarray, flow: np.ndarray) -> float:
@@ -87,38 +84,6 @@ def _kalman_share(processes: np.ndarray, kalman: np.ndarray, observed: np.ndarra
     variance = (((error - best * difference) * difference * flow / spread) ** 2).sum()
     trust = _KALMAN_SHARE_DEVIATION**2 / (_KALMAN_SHARE_DEVIATION**2 + variance)
     return float(np.clip(trust * best + (1 - trust) * _KALMAN_SHARE, 0, 1))
-
-
-def _variance_factor(found: HeldOut, samples: Samples, flow: np.ndarray) -> float:
-    """How much larger the held-out errors in load were than the process expected, drawn towards 1 if they are few."""
-    squared_errors = np.where(samples.side == 0, (found.concentration - found.observed) ** 2, found.variance)
-    expected_in_load = found.variance * flow**2 + 1e-100
-    count = _effective_count(expected_in_load)
-    return (count * (squared_errors @ flow**2) / expected_in_load.sum() + _FEW) / (count + _FEW)
-
-
-def _margins(
-    loads: np.ndarray, weights: np.ndarray, variance: np.ndarray, samples: Samples, flow: DailyFlow, year: np.ndarray
-) -> np.ndarray:
-    """Lognormal margins, from the relative `variance`, the members' disagreement and the doubt about high flows.
-
-    `loads` is members × days.
-    """
-    totals = np.array([np.bincount(year, member) for member in loads])
-    total = weights @ totals
-    disagreement = weights @ (totals - total) ** 2
-    sampled_flow = flow.flow[samples.day]
-    beyond = np.log(np.fmax(flow.flow / np.sort(sampled_flow)[-_FEW], 1))
-    beyond[samples.day] = 0
-    extrapolation = (_UNSAMPLED_SLOPE * np.bincount(year, weights @ loads * beyond)) ** 2
-    relative = np.maximum(variance, 0) + (disagreement + extrapolation) / np.where(total > 0, total, 1) ** 2
-    quantile = stdtrit(max(_effective_count(sampled_flow), 3), (1 + COVERAGE) / 2)
-    return np.exp(quantile * np.sqrt(np.log1p(relative)))
-
-
-def _effective_count(weights: np.ndarray) -> float:
-    """Kish's: how many equally weighted samples the weighted ones are worth."""
-    return weights.sum() ** 2 / (weights**2).sum()
 
 
 def _run_processes(samples: Samples, flow: DailyFlow, year: np.ndarray, progress: Progress) -> _Processes:
