@@ -26,6 +26,9 @@ RIVER = [
 ]
 # How much a station goes its own way, where that is not the usual amount.
 OWN_WAY = {"Tidal Quay": 1.0, "Lower Ford": 0.08, "Works Outfall": 0.15}
+# The change in ln(phosphorus) over the record: farms grow above the weir, and the sewage works improves.
+PHOSPHORUS_TREND = {"Farm Weir": 0.9, "Works Outfall": -0.5, "Lower Ford": -0.5, "Tidal Quay": -0.5}
+GAUGE = "Town Bridge"
 # Header, decimals and detection limit.
 COLUMNS = [
     ("Temperature (°C)", 1, None),
@@ -48,13 +51,25 @@ def wandering(rng, count, memory):
     return values
 
 
+def daily_flow(rng, monthly):
+    """Each day and its flow in m³/s: the months' wetness, with floods that rise at once and recede over days."""
+    days = np.arange(f"{YEARS[0]}-01-01", f"{YEARS[-1] + 1}-01-01", dtype="datetime64[D]")
+    middles = (np.arange(len(monthly)) + 0.5) * len(days) / len(monthly)
+    floods = (rng.random(len(days)) < 0.06) * rng.exponential(0.8, len(days))
+    for index in range(1, len(days)):
+        floods[index] += 0.65 * floods[index - 1]
+    return days.tolist(), 7 * np.exp(np.interp(np.arange(len(days)), middles, monthly)) * (1 + floods)
+
+
 def simulate(rng):
+    """The months' wetness, and then each station's name and values."""
     count = 12 * len(YEARS)
     summer = -np.cos(2 * np.pi * (np.arange(count) % 12 - 0.3) / 12)
     weather, storms = wandering(rng, count, 0.3), wandering(rng, count, 0.4)
     flow = 0.5 * wandering(rng, count, 0.6) - 0.4 * summer
     regional = [wandering(rng, count, 0.5) for _ in COLUMNS]
     cleaner = np.linspace(0.2, -0.2, count)
+    yield flow
     for name, _, _, load in RIVER:
         if load is None:
             continue
@@ -77,6 +92,7 @@ def simulate(rng):
             0.5 * waste * np.exp(0.4 * local[7] - 0.2 * summer),
             (0.01 + 0.11 * waste) * np.exp(0.12 * storms + 0.2 * local[8]),
         ]
+        values[-1] = values[-1] * np.exp(PHOSPHORUS_TREND.get(name, 0) * np.linspace(-0.5, 0.5, count))
         yield name, np.column_stack(values)
 
 
@@ -92,17 +108,23 @@ def main():
     sheet.append(["Simulated data: an imaginary river, made by a seeded script to demonstrate wqdesk."])
     sheet.append([])
     sheet.append(["Station", "Date", *(header for header, _, _ in COLUMNS)])
-    for name, values in simulate(rng):
+    simulated = simulate(rng)
+    wetness = next(simulated)
+    for name, values in simulated:
         for month, row in enumerate(values):
             flooded_out, given_up = name == "Farm Weir" and 62 <= month < 70, name == "North Brook" and month >= 168
             if not (flooded_out or given_up) and rng.random() > 0.03:
                 day = date(YEARS[month // 12], month % 12 + 1, int(rng.integers(3, 26)))
                 cells = [cell(value, *column[1:]) for value, column in zip(row, COLUMNS, strict=True)]
                 sheet.append([name, day, *(None if rng.random() < 0.01 else value for value in cells)])
+    gauge = book.create_sheet("Simulated flow")
+    gauge.append(["Station", "Date", "Flow (m³/s)"])
+    for day, flow in zip(*daily_flow(np.random.default_rng(SEED + 1), wetness), strict=True):
+        gauge.append([GAUGE, day, float(f"{flow:.3g}")])
     network = book.create_sheet("Simulated network")
     for row in [("station", "downstream", "distance_km"), *(reach[:3] for reach in RIVER)]:
         network.append(row)
-    for page, header in ((sheet, 3), (network, 1)):
+    for page, header in ((sheet, 3), (gauge, 1), (network, 1)):
         for title in page[header]:
             title.font = Font(bold=True)
             page.column_dimensions[title.column_letter].width = max(len(title.value) + 2, 15)

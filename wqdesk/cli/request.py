@@ -21,6 +21,7 @@ from wqdesk.errors import InputError
 from wqdesk.feature import Feature
 from wqdesk.importing.pipeline import Imported, check_total, import_files, sample_path
 from wqdesk.importing.request import answers_from, network_from
+from wqdesk.importing.sample import sample_setup
 from wqdesk.language import tr, tr_plural
 from wqdesk.presentation.as_json import write_json
 from wqdesk.presentation.network_notes import network_notes
@@ -48,7 +49,7 @@ class Request:
         if not paths and not project_path and needs_results:
             raise InputError(tr("No file was named. Name a spreadsheet, or use --sample."))
         check_outputs(options, project_path, paths)
-        project = Project()
+        project = Project(ProjectData(setup=sample_setup())) if options.sample else Project()
         if project_path:
             project, self._opened = open_project(project_path, self.features)
             tell(*filter(None, [project.unreadable_notice()]))

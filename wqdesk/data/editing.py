@@ -13,6 +13,7 @@ from wqdesk.data.names import name_key
 from wqdesk.data.parameters import Parameter
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.receipt import address
+from wqdesk.data.setup import Setup
 from wqdesk.data.units import converter
 from wqdesk.errors import InputError
 from wqdesk.language import tr
@@ -78,6 +79,8 @@ def without_last_file(data: ProjectData) -> ProjectData:
         for edit in data.edits
         if edit.needs_files <= len(files) and max((*edit.exclude, *edit.keep), default=-1) < held
     ]
+    if data.simulated and not files:  # the sample's invented limits, costs and river must not meet real results
+        data = replace(data, setup=Setup(), network=None)
     return replace(data, files=files, edits=(*kept, Edit(edits.file_removed(file=data.files[-1].name))))
 
 

@@ -41,12 +41,10 @@ class ProjectFiles(QObject):
 
     def open_sample(self, then: Then | None = None) -> None:
         def work(progress: Progress) -> "tuple[Project, None]":
-            from wqdesk.data.project_data import ProjectData
-            from wqdesk.importing.pipeline import import_files, sample_path
+            from wqdesk.importing.sample import sample_data
             from wqdesk.project.state import Project
 
-            imported = import_files([sample_path()], progress=progress)
-            data = ProjectData(imported.files, network=imported.network)
+            data = sample_data(progress)
             _ = data.dataset
             return Project(data), None
 
