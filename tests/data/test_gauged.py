@@ -47,7 +47,8 @@ def test_the_coverage_map_the_counts_and_the_defaults_are_of_the_samples(both):
     for first, second in zip(coverage_view(plain).columns, coverage_view(with_flow).columns, strict=True):
         assert pd.Series(first.values).equals(pd.Series(second.values))
     assert np.nansum([one.values for one in coverage_view(with_flow, 0).columns[1:]]) == 2 * 11_688
-    assert overview(with_flow).startswith(overview(plain) + " Gauges add 23,376 results")
+    assert overview(with_flow)[:1] == overview(plain)
+    assert overview(with_flow)[1].startswith("Gauges add 23,376 results")
     assert (usual_parameter(with_flow), sampled_stations(with_flow)) == (usual_parameter(plain), plain.stations)
 
 

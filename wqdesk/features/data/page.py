@@ -136,7 +136,7 @@ class DataPage(Page):
     def show_results(self, data_changed: bool) -> None:
         if data_changed:
             data = self.session.data
-            lines = [views.overview(data.measurements)]
+            lines = views.overview(data.measurements)
             if data.simulated:
                 lines.append(imported.simulated_notice())
             self.say(

@@ -155,16 +155,15 @@ def edits_view(data: ProjectData) -> View:
     return View("edits", tr("Edits"), [column("edit", tr("Edit or choice"), changes)], note)
 
 
-def overview(measurements: Measurements) -> str:
-    """Of the samples, and then of the gauges' records."""
+def overview(measurements: Measurements) -> list[str]:
+    """A sentence on the samples, and one on any gauges' records."""
     gauged = is_gauged(measurements)
-    samples = _extent(
-        measurements, ~gauged, tr_noop("{results} of {parameters} at {stations}, from {first} to {last}.")
-    )
-    if not gauged.any():
-        return samples
-    gauges = tr_noop("Gauges add {results} of {parameters} at {stations}, from {first} to {last}.")
-    return " ".join([samples, _extent(measurements, gauged, gauges)])
+    samples = tr_noop("{results} of {parameters} at {stations}, from {first} to {last}.")
+    sentences = [_extent(measurements, ~gauged, samples)]
+    if gauged.any():
+        gauges = tr_noop("Gauges add {results} of {parameters} at {stations}, from {first} to {last}.")
+        sentences.append(_extent(measurements, gauged, gauges))
+    return sentences
 
 
 def _extent(measurements: Measurements, chosen: np.ndarray, template: str) -> str:
@@ -222,7 +221,7 @@ def data_section(data: ProjectData) -> Section:
     dataset, measurements = data.dataset, data.measurements
     views = [identities_view(measurements), coverage_view(measurements, most=32), receipt_view(dataset.receipt)]
     views += [suspects_view(data), conflicts_view(dataset), edits_view(data)]
-    answer = [overview(measurements), *receipt_lines(dataset.receipt, len(measurements.results))[:6]]
+    answer = [*overview(measurements), *receipt_lines(dataset.receipt, len(measurements.results))[:6]]
     method = tr(
         "Every cell of data is either kept or listed in the import receipt. Rows imported twice count once. Blanks, "
         "rejected results and impossible values are left out; unlikely values are kept and flagged."

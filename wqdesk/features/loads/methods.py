@@ -1,6 +1,7 @@
 """How the loads were estimated, for a report."""
 
 from wqdesk.features.loads.results import METHODS, RiverLoads
+from wqdesk.features.loads.words import flow_source
 from wqdesk.language import tr, tr_noop
 
 _ABOUT = {
@@ -33,6 +34,8 @@ def methods(found: RiverLoads) -> list[tuple[str, str]]:
     )
     used = dict.fromkeys(series.method for series in found.series)
     made = [(tr("Loads"), loads), *((tr(METHODS[method]), tr(_ABOUT[method])) for method in used)]
+    if len(found.series) == 1:
+        made.append((tr("Flow"), flow_source(found.series[0])))
     if any(series.years["flow_normalised_kg"].notna().any() for series in found.series):
         normalised = tr(
             "Each day's WRTDS estimate is averaged over that calendar day's flows in all years, which removes wet "

@@ -38,6 +38,12 @@ class LoadsPage(ResultPage):
         )
         self._flows: Flows | None = None
 
+    def forget(self) -> None:
+        super().forget()
+        self.station.offer({})
+        self.parameter.offer({})
+        self._flows = None
+
     def fill_choices(self) -> None:
         data = self.session.data
         self._flows = flows = Flows(data)

@@ -8,7 +8,7 @@ from wqdesk.data.measurements import ABOVE, BELOW, DETECTED
 from wqdesk.features.loads import summary
 from wqdesk.features.loads.results import METHODS, SeriesLoads
 from wqdesk.features.loads.summary import MassUnit
-from wqdesk.features.loads.words import MUCH_UNSAMPLED, flow_source, series_title
+from wqdesk.features.loads.words import MUCH_UNSAMPLED, series_title
 from wqdesk.language import tr, tr_noop
 from wqdesk.presentation.charts import Chart, Style, Trace
 from wqdesk.presentation.colours import BLUE, GREEN, GREY, INK, ORANGE, PALETTE, RED, WARNING
@@ -22,6 +22,10 @@ _RESULT_KINDS: dict[int, tuple[str, str, Style, str]] = {
     BELOW: ("below", tr_noop("Below this limit"), "hollow", ORANGE),
     ABOVE: ("above", tr_noop("Above this limit"), "hollow", RED),
 }
+
+
+def without_blanks(columns: list[Column]) -> list[Column]:
+    return [one for one in columns if (any(one.values) if one.kind == "text" else np.isfinite(one.values).any())]
 
 
 def _year_column(series: SeriesLoads) -> Column:
@@ -53,7 +57,7 @@ def annual_view(series: SeriesLoads, unit: MassUnit) -> View:
         ),
         column("rate", tr("Mean rate (kg/day)"), years["kg_per_day"], "number", estimate=True),
         column("flow", tr("Mean flow (m³/s)"), years["mean_flow"], "number"),
-        column("filled", tr("Days of flow filled"), years["filled_days"], "count"),
+        column("filled", tr("Days of flow filled"), years["filled_days"].replace(0, np.nan), "count"),
         column("why", tr("Why no load"), [str(series.withheld.get(year, "")) for year in years["year"].tolist()]),
     ]
     bars = Trace(tr("Estimated load"), "year", "kg", "bars", BLUE)
@@ -65,8 +69,11 @@ def annual_view(series: SeriesLoads, unit: MassUnit) -> View:
     if years["flow_normalised_kg"].notna().any():
         traces.append(Trace(tr("Flow-normalised"), "year", "flow_normalised_kg", "line", ORANGE, weight=1.5))
     chart = Chart(series_title(series), tr("Year"), columns[1].title, tuple(traces), hover=("samples",))
-    shown = ("year", "kg", "lower", "upper", "flow_normalised_kg", "samples")
-    return View("annual", tr("Annual loads"), columns, charts=[chart], printed_columns=7, summary_columns=shown)
+    columns = without_blanks(columns)
+    shown = [one.key for one in columns if one.key in ("year", "kg", "lower", "upper", "flow_normalised_kg", "samples")]
+    return View(
+        "annual", tr("Annual loads"), columns, charts=[chart], printed_columns=len(shown) + 1, summary_columns=shown
+    )
 
 
 def concentration_view(series: SeriesLoads) -> View:
@@ -110,7 +117,7 @@ def samples_view(series: SeriesLoads) -> View:
     columns = _sample_columns(series)
     titles = (tr("Concentration against flow"), tr("Flow (m³/s)"), tr("Concentration (mg/L)"))
     chart = Chart(*titles, tuple(_result_traces(columns, x="flow")), log_x=True, log_y=True, hover=("date",))
-    return View("samples", tr("Samples and flow"), columns, flow_source(series), [chart])
+    return View("samples", tr("Samples and flow"), columns, charts=[chart])
 
 
 def held_out_view(series: SeriesLoads) -> View:

@@ -12,7 +12,7 @@ _USUAL_LOADS = ("phosphorus", "nitrogen", "nitrate", "suspended-solids")
 
 
 def usual_series(data: ProjectData, flows: Flows) -> tuple[str, str]:
-    """A nutrient if there is one, where it is best measured among the stations that have flow. Empty for none."""
+    """A nutrient if there is one, at a station with flow: the largest catchment, or else the best measured."""
     measurements = data.measurements
     parameters = [one for one in measurements.parameters if could_have_load(one)]
     if not parameters:
@@ -23,8 +23,8 @@ def usual_series(data: ProjectData, flows: Flows) -> tuple[str, str]:
     detected = (results["parameter"] == measurements.parameters.index(parameter)) & (results["censor"] == DETECTED)
     counts = np.bincount(measurements.of_results("station")[detected], minlength=len(measurements.stations))
 
-    def rank(code: str) -> tuple[bool, bool, int]:
-        count = counts[measurements.stations.index(code)]
-        return count > 0, code in flows.gauges or bool(data.stations[code].gauge), count
+    def rank(code: str) -> tuple[bool, bool, float, int]:
+        station, count = data.stations[code], counts[measurements.stations.index(code)]
+        return count > 0, code in flows.gauges or bool(station.gauge), station.catchment_area or 0.0, count
 
     return max(measurements.stations, key=rank), parameter.name

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from wqdesk.data.names import station_name
 from wqdesk.features.loads import series_views, summary, words
 from wqdesk.features.loads.methods import methods
 from wqdesk.features.loads.results import METHODS, RiverLoads, SeriesLoads
@@ -13,7 +12,7 @@ from wqdesk.features.loads.summary import MassUnit
 from wqdesk.language import tr
 from wqdesk.presentation.charts import Chart, Trace
 from wqdesk.presentation.colours import BLUE
-from wqdesk.presentation.columns import Column, column
+from wqdesk.presentation.columns import Column, column, station_column
 from wqdesk.presentation.numbers import with_unit
 from wqdesk.presentation.views import Section, View, stacked
 from wqdesk.settings import setting_lines
@@ -23,7 +22,8 @@ _MOST_CHARTS = 4
 
 def loads_section(found: RiverLoads) -> Section:
     unit = summary.mass_unit(*found.series)
-    views = _one_series(found.series[0], unit) if len(found.series) == 1 else _several_series(found, unit)
+    is_one = len(found.series) == 1
+    views = _one_series(found.series[0], unit) if is_one else _several_series(found, unit)
     if found.skipped:
         views.append(_skipped_view(found))
     return Section(
@@ -35,8 +35,10 @@ def loads_section(found: RiverLoads) -> Section:
         setting_lines(found.settings),
         methods(found),
         words.figures(found),
-        lead=("annual", "samples") if len(found.series) == 1 else ("series",),
+        lead=("annual", "samples") if is_one else ("series",),
         suspects=found.suspects,
+        risk=words.risk(found),
+        in_brief=("annual", "samples", "flows", "methods") if is_one else ("series", "annual"),
     )
 
 
@@ -62,13 +64,14 @@ def _several_series(found: RiverLoads, unit: MassUnit) -> list[View]:
 
 def _names(series: Sequence[SeriesLoads]) -> list[Column]:
     return [
-        column("station", tr("Station"), [station_name(one.station) for one in series]),
+        station_column(one.station for one in series),
         column("parameter", tr("Parameter"), [words.substance(one) for one in series]),
     ]
 
 
 def _series_view(found: RiverLoads, unit: MassUnit) -> View:
-    series = found.series
+    parameters = list(dict.fromkeys(one.parameter for one in found.series))
+    series = sorted(found.series, key=lambda one: (parameters.index(one.parameter), -one.estimated["kg"].mean()))
     years = [one.estimated["year"] for one in series]
     means = np.array([one.estimated["kg"].mean() for one in series])
     areas = np.array([one.catchment_area for one in series], float)
@@ -84,25 +87,26 @@ def _series_view(found: RiverLoads, unit: MassUnit) -> View:
             "percent",
         ),
         column("yield", tr("Yield (kg/km² a year)"), means / areas, "number", estimate=True),
+        station_column([one.flow.gauge for one in series], "gauge", tr("Flow gauge")),
         column("method", tr("Method"), [tr(METHODS[one.method]) for one in series]),
         column(
             "caveats", tr("Caveats"), [" ".join(words.series_caveats(one, found.settings.method)) for one in series]
         ),
     ]
     charts = []
-    parameters = [one.parameter for one in series]  # each parameter's series are together
-    for parameter in list(dict.fromkeys(parameters))[:_MOST_CHARTS]:
-        first = parameters.index(parameter)
-        bars = Trace("", "mean", "station", "bars", BLUE, rows=slice(first, first + parameters.count(parameter)))
-        charts.append(Chart(words.substance(series[first]), columns[3].title, "", (bars,), hover=("years",)))
+    for parameter in parameters[:_MOST_CHARTS]:
+        rows = [row for row, one in enumerate(series) if one.parameter == parameter]
+        bars = Trace("", "mean", "station", "bars", BLUE, rows=slice(rows[0], rows[-1] + 1))
+        charts.append(Chart(words.substance(series[rows[0]]), columns[3].title, "", (bars,), hover=("years",)))
     note = tr("Each mean is over the series' own years, and wet years carry more.")
-    shown = ("station", "parameter", "years", "mean", "change")
+    columns = series_views.without_blanks(columns)
+    shown = [one.key for one in columns[:5]]
     return View("series", tr("Series"), columns, note, charts, printed_columns=6, summary_columns=shown)
 
 
 def _skipped_view(found: RiverLoads) -> View:
     columns = [
-        column("station", tr("Station"), [station_name(one.station) for one in found.skipped]),
+        station_column(one.station for one in found.skipped),
         column("parameter", tr("Parameter"), [one.parameter.name for one in found.skipped]),
         column("why", tr("Why"), [str(one.reason) for one in found.skipped]),
     ]

@@ -1,5 +1,8 @@
 """The answer, the headline figures and the caveats of a run on loads."""
 
+import re
+from datetime import date
+
 import numpy as np
 
 from wqdesk.data.measurements import DETECTED
@@ -8,13 +11,13 @@ from wqdesk.data.substances import basis_title
 from wqdesk.engine.loads.annual import NEEDS, STANDARD_WRTDS
 from wqdesk.features.loads import summary
 from wqdesk.features.loads.results import METHODS, RiverLoads, SeriesLoads
-from wqdesk.language import listed, tr, tr_plural
+from wqdesk.language import listed, month_text, tr, tr_plural
 from wqdesk.presentation.numbers import amount, percent
 from wqdesk.presentation.views import Figure
 
 MUCH_UNSAMPLED = 0.1
 """A larger share of the load from flows above any sample's needs action."""
-_NO_CHANGE = 0.02
+_NO_CHANGE = 0.05
 _MOST_IN_ANSWER = 3
 _MOST_CAVEATS = 6
 
@@ -22,7 +25,8 @@ _MOST_CAVEATS = 6
 def substance(series: SeriesLoads) -> str:
     """Its name, with what the mass is of: a tonne of nitrate as N is 4.4 tonnes of nitrate."""
     name, basis = series.parameter.name, basis_title(series.basis)
-    if not basis or basis.casefold() in name.casefold().replace("-", " ").replace("(", " ").replace(")", " ").split():
+    is_the_element = (series.parameter.kind, series.basis) in {("phosphorus", "p"), ("nitrogen", "n")}
+    if not basis or is_the_element or basis in re.split(r"[\W_]+", name):
         return name
     return tr("{parameter} as {basis}", parameter=name, basis=basis)
 
@@ -40,7 +44,7 @@ def run_title(found: RiverLoads) -> str:
 def answer(found: RiverLoads) -> list[str]:
     if len(found.series) == 1:
         (series,) = found.series
-        return [_latest_load(series), *_change(series), _high_flows(series)]
+        return [_latest_load(series, found.settings.year_starts), *_change(series), _high_flows(series)]
     by_parameter: dict[str, list[SeriesLoads]] = {}
     for series in found.series:
         by_parameter.setdefault(series.parameter.name, []).append(series)
@@ -59,15 +63,17 @@ def answer(found: RiverLoads) -> list[str]:
     return sentences
 
 
-def _latest_load(series: SeriesLoads) -> str:
-    latest = series.estimated.iloc[-1]
-    return tr(
-        "{station} carried {mass} of {parameter} in {year:.0f}.",
-        station=station_name(series.station),
-        mass=summary.mass_unit(series).text(latest["kg"]),
-        parameter=substance(series),
-        year=latest["year"],
-    )
+def _latest_load(series: SeriesLoads, year_starts: int) -> str:
+    year, kg = int(series.estimated["year"].iloc[-1]), series.estimated["kg"].iloc[-1]
+    names = {
+        "station": station_name(series.station),
+        "mass": summary.mass_unit(series).text(kg),
+        "parameter": substance(series),
+    }
+    if year_starts == 1:
+        return tr("{station} carried {mass} of {parameter} in {year}.", year=year, **names)
+    month = month_text(date(year, year_starts - 1, 1))
+    return tr("{station} carried {mass} of {parameter} in the year to the end of {month}.", month=month, **names)
 
 
 def _change(series: SeriesLoads) -> list[str]:
@@ -132,7 +138,7 @@ def series_figures(series: SeriesLoads) -> list[Figure]:
         title = tr("Change since {year}", year=years["year"].iloc[0])
         made.append(Figure("change", title, f"{change:+z.0%}".replace("-", "−"), tr("flow-normalised; not tested")))
     share = summary.share_of_load(series, "share_above_sampled_flow")
-    note = tr("at over {flow}", flow=amount(series.samples["flow"].max(), "m³/s"))
+    note = tr("the highest sampled was {flow}", flow=amount(series.samples["flow"].max(), "m³/s"))
     return [*made, Figure("unsampled", tr("Load above any sampled flow"), percent(share), note, share > MUCH_UNSAMPLED)]
 
 
@@ -151,6 +157,17 @@ def caveats(found: RiverLoads) -> list[str]:
         ]
         if len(sentences) > _MOST_CAVEATS:
             sentences[_MOST_CAVEATS:] = [tr("The table of series gives each one's other caveats.")]
+    borrowed = {series.station: series for series in found.series if series.flow.gauge != series.station}
+    if len(borrowed) == 1:
+        sentences += map(flow_source, borrowed.values())
+    elif borrowed:
+        stations = listed(map(station_name, borrowed), 3)
+        sentences.append(
+            tr(
+                "{stations} use the flow of a gauge elsewhere, which their intervals do not allow for.",
+                stations=stations,
+            )
+        )
     if found.skipped:
         first = found.skipped[0]
         sentences.append(
@@ -168,7 +185,7 @@ def caveats(found: RiverLoads) -> list[str]:
 
 def series_caveats(series: SeriesLoads, asked_method: str) -> list[str]:
     """The gravest first."""
-    sentences = [*_unsampled_floods(series), *_few_samples(series, asked_method)]
+    sentences = [*_unbounded(series), *_unsampled_floods(series), *_few_samples(series, asked_method)]
     if series.withheld:
         year = max(series.withheld)
         sentences.append(
@@ -186,8 +203,6 @@ def series_caveats(series: SeriesLoads, asked_method: str) -> list[str]:
         sentences.append(
             tr("Loads rest on other years' samples alone in {years}.", years=listed(map(str, unsampled), 5))
         )
-    if series.flow.gauge != series.station:
-        sentences.append(flow_source(series))
     if filled := int(years["filled_days"].sum()):
         sentences.append(
             tr_plural("The flow was filled in on {count:,} day.", "The flow was filled in on {count:,} days.", filled)
@@ -201,6 +216,28 @@ def series_caveats(series: SeriesLoads, asked_method: str) -> list[str]:
             )
         )
     return sentences
+
+
+def risk(found: RiverLoads) -> str:
+    """Of the series whose load rests most on extrapolation."""
+    series = max(found.series, key=lambda one: one.estimated["share_above_sampled_flow"].max())
+    sentences = [*_unbounded(series), *_unsampled_floods(series)]
+    if sentences and len(found.series) > 1:
+        return tr("{name}: {value}", name=series_title(series), value=sentences[0])
+    return sentences[0] if sentences else ""
+
+
+def _unbounded(series: SeriesLoads) -> list[str]:
+    years = series.estimated
+    without_interval = years["year"][years["lower"].isna()].tolist()
+    if series.method != "auto" or not without_interval:
+        return []
+    return [
+        tr(
+            "In {years}, most of the load is from days above a “>” limit, so it may be far higher and has no interval.",
+            years=listed(map(str, without_interval), 4),
+        )
+    ]
 
 
 def _unsampled_floods(series: SeriesLoads) -> list[str]:
@@ -255,9 +292,9 @@ def _few_samples(series: SeriesLoads, asked_method: str) -> list[str]:
 
 def flow_source(series: SeriesLoads) -> str:
     source = series.flow
-    names = {"flow": source.parameter.title, "gauge": station_name(source.gauge), "ratio": source.area_ratio}
+    names = {"station": station_name(series.station), "gauge": station_name(source.gauge), "ratio": source.area_ratio}
     if source.gauge == series.station:
-        return tr("The flow is the station's own {flow}.", **names)
+        return tr("{station} uses its own flow.", **names)
     if source.area_ratio == 1:
-        return tr("The flow is that of {gauge}, not scaled by catchment area.", **names)
-    return tr("The flow is that of {gauge} times {ratio:.3g}, the ratio of the catchment areas.", **names)
+        return tr("{station} uses the flow of {gauge}, not scaled by catchment area.", **names)
+    return tr("{station} uses the flow of {gauge} times {ratio:.3g}, the ratio of their catchment areas.", **names)
