@@ -123,7 +123,7 @@ class LoadEstimator:
             raise ValueError(f"{method} is not among the methods that the samples support")
         samples, flow = self.samples, self.flow
         fit = None if method in _LOCAL else self._fit_wrtds(part_of(progress, 0, 5) if method == "auto" else progress)
-        margin, weights = np.full(len(self._names), np.nan), np.zeros(0)
+        margin, weights = np.full((2, len(self._names)), np.nan), np.zeros(0)
         if method == "interpolation":
             estimate = simple.interpolation(samples, flow)
         elif method == "beale":
@@ -155,8 +155,8 @@ class LoadEstimator:
         return Loads(
             years,
             kg,
-            kg / margin,
-            kg * margin,
+            kg / margin[0],
+            kg * margin[1],
             mean,
             normal_kg,
             normal_mean,

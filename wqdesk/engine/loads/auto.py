@@ -25,7 +25,7 @@ _MOST_FITTED, _MOST_IN_BLOCK, _CONTEXT = 400, 400, 200
 class Combination(NamedTuple):
     estimate: Estimate
     margin: np.ndarray
-    """Each year's 90% interval is its load divided and multiplied by this. NaN where it has none."""
+    """2 × years. A 90% interval runs from the load over the first to the load times the second."""
     weights: np.ndarray
     """Of the logarithm, the square root, the concentration itself, and WRTDS-Kalman."""
 

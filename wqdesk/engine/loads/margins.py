@@ -56,7 +56,7 @@ def margins(
     flow: DailyFlow,
     year: np.ndarray,
 ) -> np.ndarray:
-    """What each year's load is divided and multiplied by. NaN where it gets no interval.
+    """2 × years: what each load is divided by, and what it is multiplied by. NaN where it gets no interval.
 
     `members` is their concentrations, members × days. `variance` is each year's relative variance from the process,
     and `level` is from `level_variance`.
@@ -78,11 +78,12 @@ def margins(
     above = mean_by_load(concentration > _limit_in_force(samples, 1, len(year)))
     relative = (
         np.maximum(variance, 0)
-        + level * mean_by_load(1.0) ** 2
         + weights @ (totals - total) ** 2 / divisor**2
         + (_UNSAMPLED_SLOPE * beyond_sampled_flow) ** 2
         + (_CENSORED_DOUBT * (below + above)) ** 2
     )
+    # Floods that the samples missed nearly always add load, so both sides' share of this doubt goes to the upper.
+    relative = np.array([relative, relative + 2 * level * mean_by_load(1.0) ** 2])
     quantile = stdtrit(max(effective_count(sampled_flow), 3), (1 + COVERAGE) / 2)
     return np.where(above > _MOST_ABOVE_LIMIT, np.nan, np.exp(quantile * np.sqrt(np.log1p(relative))))
 
