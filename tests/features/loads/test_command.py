@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from openpyxl import load_workbook
 
-from tests.features.loads.records import DAYS, FLOW, flow_table, sample_table
+from tests.features.loads.records import CONCENTRATION, DAYS, FLOW, flow_table, sample_table
 from tests.rivers import REAL_DATA, needs_real_data, saved
 
 TRUE_KG = pd.Series(86.4 * 2 * FLOW).groupby(DAYS.year).sum()
@@ -107,6 +107,16 @@ def test_a_short_record_gets_what_it_supports_and_says_so(wqdesk, files):
     (year,) = wqdesk.json("load", *files(sample_table()[:12:3], flow_table()))["loads"]
     assert (year["method"], year["lower"]) == ("beale", None)
     assert "only a simple method" in wqdesk.err
+
+
+@pytest.mark.parametrize(("sign", "caveat"), [("<", "are non-detects"), (">", "may be far higher")])
+def test_a_mostly_censored_record_says_so(wqdesk, files, sign, caveat):
+    limit = np.quantile(CONCENTRATION, 0.7 if sign == "<" else 0.3).round(2)
+    beyond = np.less(CONCENTRATION, limit) if sign == "<" else np.greater(CONCENTRATION, limit)
+    results = np.where(beyond, f"{sign}{limit}", CONCENTRATION.astype(str))
+    found = wqdesk.json("load", *files(sample_table(results), flow_table()))
+    assert caveat in wqdesk.err
+    assert {row["upper"] is None for row in found["loads"]} == {sign == ">"}
 
 
 def test_a_mistyped_year_of_flow_changes_nothing(wqdesk, files):

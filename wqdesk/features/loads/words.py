@@ -5,7 +5,8 @@ from datetime import date
 
 import numpy as np
 
-from wqdesk.data.measurements import DETECTED
+from wqdesk.data.censoring import mostly_non_detects
+from wqdesk.data.measurements import BELOW, DETECTED
 from wqdesk.data.names import station_name
 from wqdesk.data.substances import basis_title
 from wqdesk.engine.loads.annual import NEEDS, STANDARD_WRTDS
@@ -186,6 +187,13 @@ def caveats(found: RiverLoads) -> list[str]:
 def series_caveats(series: SeriesLoads, asked_method: str) -> list[str]:
     """The gravest first."""
     sentences = [*_unbounded(series), *_unsampled_floods(series), *_few_samples(series, asked_method)]
+    if mostly_non_detects(share := (series.samples["censor"] == BELOW).mean()):
+        sentences.append(
+            tr(
+                "{share} of the samples are non-detects, so much of the load is inferred, not measured.",
+                share=percent(share),
+            )
+        )
     if series.withheld:
         year = max(series.withheld)
         sentences.append(
