@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 
 from tests.features.loads.records import DAYS, FLOW, flow_table, sample_table
 from tests.rivers import saved
-from wqdesk.features.loads.command import loads_json
+from wqdesk.features.loads.json_output import loads_json
 from wqdesk.features.loads.views import loads_section
 
 

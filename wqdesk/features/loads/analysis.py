@@ -17,7 +17,8 @@ from wqdesk.data.single_samples import SingleSamples
 from wqdesk.engine.loads.annual import LoadEstimator, Loads, Years, YearStatus
 from wqdesk.errors import InputError
 from wqdesk.features.loads import reasons
-from wqdesk.features.loads.inputs import Paired, could_have_load, in_mg_per_litre, pair_with_flow
+from wqdesk.features.loads.choices import could_have_load
+from wqdesk.features.loads.inputs import Paired, in_mg_per_litre, pair_with_flow
 from wqdesk.features.loads.reasons import CannotEstimate
 from wqdesk.features.loads.results import FlowSource, LoadSettings, RiverLoads, SeriesLoads, Skipped
 from wqdesk.language import Reason, tr

@@ -1,14 +1,12 @@
-"""`wqdesk load`, and its JSON."""
+"""`wqdesk load`."""
 
 from dataclasses import replace
 
 from wqdesk.cli import options
 from wqdesk.cli.flow_options import add_flow, with_flow_options
 from wqdesk.cli.request import Request
-from wqdesk.features.loads import summary, words
-from wqdesk.features.loads.results import LoadSettings, RiverLoads, SeriesLoads
+from wqdesk.features.loads.results import LoadSettings
 from wqdesk.language import tr
-from wqdesk.presentation.as_json import Json
 
 
 def add_options(parser: options.Parser) -> None:
@@ -24,51 +22,3 @@ def run(request: Request) -> None:
     project = replace(project, data=with_flow_options(project.data, given))
     settings = LoadSettings(given.station, given.parameter, **options.given_settings(given, LoadSettings))
     request.finish(request.run(project, settings), ("series", "annual", "skipped"))
-
-
-def loads_json(found: RiverLoads) -> Json:
-    return {
-        "year_starts": found.settings.year_starts,
-        "loads": [
-            _names(series) | {"method": series.method} | year
-            for series in found.series
-            for year in series.estimated.to_dict("records")
-        ],
-        "withheld": [
-            _names(series) | {"year": year, "code": why.code, "reason": str(why)}
-            for series in found.series
-            for year, why in series.withheld.items()
-        ],
-        "series": [_series_json(series, found.settings.method) for series in found.series],
-        "skipped": [
-            {
-                "station": one.station,
-                "parameter": one.parameter.name,
-                "code": one.reason.code,
-                "reason": str(one.reason),
-            }
-            for one in found.skipped
-        ],
-        "suspects": found.suspects,
-    }
-
-
-def _names(series: SeriesLoads) -> Json:
-    return {"station": series.station, "parameter": series.parameter.name}
-
-
-def _series_json(series: SeriesLoads, asked_method: str) -> Json:
-    return _names(series) | {
-        "basis": series.basis,
-        "method": series.method,
-        "gauge": series.flow.gauge,
-        "area_ratio": series.flow.area_ratio,
-        "samples": len(series.samples),
-        "left_out": series.left_out,
-        "mean_kg": float(series.estimated["kg"].mean()),
-        "flow_normalised_change": summary.normalised_change(series),
-        "share_above_sampled_flow": summary.share_of_load(series, "share_above_sampled_flow"),
-        "held_out_errors": summary.held_out_errors(series),
-        "weights": series.weights,
-        "caveats": words.series_caveats(series, asked_method),
-    }

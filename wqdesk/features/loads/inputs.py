@@ -10,10 +10,11 @@ from wqdesk.data.parameters import Parameter, conversion
 from wqdesk.data.scope import Scope
 from wqdesk.data.single_samples import Samples as Results
 from wqdesk.data.substances import with_basis
-from wqdesk.data.units import Conversion, quantity_of
+from wqdesk.data.units import Conversion
 from wqdesk.engine.loads.flow import DailyFlow, daily_flow
 from wqdesk.engine.loads.samples import Samples, paired_samples
 from wqdesk.features.loads import reasons
+from wqdesk.features.loads.choices import could_have_load
 from wqdesk.features.loads.reasons import CannotEstimate
 
 _FLOW_MARGIN = np.timedelta64(3653, "D")
@@ -24,13 +25,6 @@ class Paired(NamedTuple):
     samples: Samples
     flow: DailyFlow
     left_out: int
-
-
-def could_have_load(parameter: Parameter) -> bool:
-    """Whether it is a concentration, or a known substance whose unit is not given."""
-    if parameter.identity.unit:
-        return quantity_of(parameter.identity.unit) == "concentration"
-    return bool(parameter.identity.substance) and "concentration" in parameter.identity.facts.quantities
 
 
 def in_mg_per_litre(parameter: Parameter) -> tuple[Conversion, str]:

@@ -4,9 +4,8 @@ from PySide6.QtWidgets import QLineEdit
 
 from wqdesk.data.flow import Flows
 from wqdesk.data.names import station_name
-from wqdesk.features.loads.inputs import could_have_load
+from wqdesk.features.loads.choices import could_have_load, usual_series
 from wqdesk.features.loads.results import LoadSettings, RiverLoads
-from wqdesk.features.loads.starting_point import usual_series
 from wqdesk.gui.pages.base import PageContext
 from wqdesk.gui.pages.result_page import ResultPage
 from wqdesk.gui.pages.setting_inputs import SettingInputs

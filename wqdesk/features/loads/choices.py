@@ -1,14 +1,22 @@
-"""The station and parameter that the page offers first."""
+"""Which parameters can have a load, and which series the page offers first."""
 
 import numpy as np
 
 from wqdesk.data.flow import Flows
 from wqdesk.data.measurements import DETECTED
+from wqdesk.data.parameters import Parameter
 from wqdesk.data.project_data import ProjectData
-from wqdesk.features.loads.inputs import could_have_load
+from wqdesk.data.units import quantity_of
 
 _USUAL_LOADS = ("phosphorus", "nitrogen", "nitrate", "suspended-solids")
 """What agencies most often report as a load."""
+
+
+def could_have_load(parameter: Parameter) -> bool:
+    """Whether it is a concentration, or a known substance whose unit is not given."""
+    if parameter.identity.unit:
+        return quantity_of(parameter.identity.unit) == "concentration"
+    return bool(parameter.identity.substance) and "concentration" in parameter.identity.facts.quantities
 
 
 def usual_series(data: ProjectData, flows: Flows) -> tuple[str, str]:
