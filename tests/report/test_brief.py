@@ -39,7 +39,7 @@ def test_word_has_real_headings_counted_captions_and_tables(wqdesk, tmp_path):
     assert [one.text.split(".")[0] for one in figures] == [
         f"Figure {n + 1}" for n in range(len(document.inline_shapes))
     ]
-    assert "Ammonia at Lower Ford is estimated worst" in styled("Worst Risk")[0].text
+    assert "breaches of a limit in the test years: Ammonia at Lower Ford" in styled("Worst Risk")[0].text
     verdicts = next(table for table in document.tables if table.cell(0, 0).text == "Station")
     assert {row.cells[0].text for row in verdicts.rows[1:]} == {"Lower Ford"}
     assert document.core_properties.author == "River office"
