@@ -1,9 +1,12 @@
 """Which columns change what a result means: qualifiers, units, limits, depths, and the kind of sample."""
 
+from functools import partial
+
+from wqdesk.importing.cells.angles import is_in_minutes
 from wqdesk.importing.cells.codes import CENSORING, Meaning, meaning_of
 from wqdesk.importing.cells.content import Content
 from wqdesk.importing.cells.vocabulary import cell_says, header_is, is_unit, plain_words
-from wqdesk.importing.layout.model import LAYERS, Role
+from wqdesk.importing.layout.model import HEMISPHERES, LAYERS, Role
 from wqdesk.importing.layout.table import Roles
 
 _LONGEST_CODE = 6
@@ -109,7 +112,12 @@ def _find_coordinates(roles: Roles) -> None:
     for role, most in ((Role.LATITUDE, 90), (Role.LONGITUDE, 360)):
         hinted = roles.hinted(role, lambda content: content.numeric and content.numbers)
         in_degrees = [index for index in hinted if max(map(abs, roles.table.contents[index].numbers)) <= most]
-        roles.give_first(role, in_degrees)
+        in_minutes = roles.free(partial(_shows_minutes, hemispheres=HEMISPHERES[role]))
+        roles.give_first(role, in_degrees, in_minutes)
+
+
+def _shows_minutes(content: Content, hemispheres: str) -> bool:
+    return content.textual and content.text_share(partial(is_in_minutes, hemispheres=hemispheres)) > 0.5
 
 
 def find_details_of_one_result(roles: Roles) -> None:

@@ -50,6 +50,7 @@ class Role(StrEnum):
 RESULT_ROLES = (Role.MEASURED, Role.VALUE)
 UNUSED_ROLES = (Role.LABEL, Role.IGNORED)
 TIME_ROLES = (Role.DATE, Role.YEAR, Role.MONTH, Role.DAY, Role.TIME, Role.MINUTE)
+HEMISPHERES = {Role.LATITUDE: "NS", Role.LONGITUDE: "EW"}
 SINGLE_ROLES = (Role.STATION, Role.PARAMETER, Role.VALUE, Role.LATITUDE, Role.LONGITUDE, Role.LAYER, *TIME_ROLES)
 """Roles that only one column of a sheet can have."""
 LAYERS = ("surface", "middle", "bottom")

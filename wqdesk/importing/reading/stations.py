@@ -1,15 +1,18 @@
 """Which station each result is from, and where the stations lie."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
 from wqdesk.data.names import name_key
 from wqdesk.importing import reasons
+from wqdesk.importing.cells.angles import degrees_of
 from wqdesk.importing.cells.parsed import each_text, values_in
 from wqdesk.importing.cells.values import parse_value
 from wqdesk.importing.cells.vocabulary import cell_says, header_hints, header_is
 from wqdesk.importing.files.grid import EMPTY, as_text
-from wqdesk.importing.layout.model import UNUSED_ROLES, Role
+from wqdesk.importing.layout.model import HEMISPHERES, UNUSED_ROLES, Role
 from wqdesk.importing.layout.table import combinations
 from wqdesk.importing.reading.cells import ResultCells
 from wqdesk.importing.reading.rows import Rows
@@ -111,7 +114,8 @@ def coordinates_of(rows: Rows, sample_rows: np.ndarray, stations: pd.Series) -> 
     degrees = {}
     for role in (Role.LATITUDE, Role.LONGITUDE):
         codes = rows.of(role)[sample_rows]
-        degrees[role] = values_in(rows.grid, codes).as_decimals()[codes]
+        with_letter = each_text(rows.grid, codes, partial(degrees_of, hemispheres=HEMISPHERES[role]), float)
+        degrees[role] = np.where(np.isnan(with_letter), values_in(rows.grid, codes).as_decimals()[codes], with_letter)
     places = pd.DataFrame(degrees).dropna()
     places = places[(places != 0).any(axis=1)]  # 0, 0 is how a database writes “unknown”
     middles = places.groupby(stations, observed=True).median()
