@@ -211,7 +211,7 @@ def test_a_station_with_no_code_is_known_by_its_name(text):
 def test_the_command_line_names_the_option_that_answers(wqdesk, tmp_path):
     path = tmp_path / "file.csv"
     path.write_text(table("station,date,bank,DO", (["A", day, *pair] for day in DAYS for pair in (("L", 9), ("R", 2)))))
-    assert "(--column C=ROLE)" in wqdesk.refusal("read", path)
+    assert "(--column C=ROLE; the likeliest roles: station-part," in wqdesk.refusal("read", path)
     assert "HEADER=ROLE" in wqdesk.refusal("read", path, "--column", "bank=side")
     assert "no column “shore”" in wqdesk.refusal("read", path, "--column", "shore=label")
     rows = list(csv.reader(wqdesk("read", path, "--column", "C=station-part", "--header-rows", "1").splitlines()))

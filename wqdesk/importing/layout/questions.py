@@ -34,7 +34,8 @@ class Unsettled(InputError):
 
 def _usage(question: Question) -> str:
     if question.answer == "column" and question.candidates:
-        return f"--column {column_letters(question.candidates[0])}=ROLE"
+        option = f"--column {column_letters(question.candidates[0])}=ROLE"
+        return tr("{option}; the likeliest roles: {roles}", option=option, roles=listed(question.suggestions))
     if question.answer == "code":
         return "--code " + shlex.quote(f"{column_letters(question.candidates[0])}:{question.suggestions[0]}=MEANING")
     return question.option
@@ -56,11 +57,11 @@ def no_such_column(name: str, role: Role, headers: Sequence[str]) -> Question:
 
 
 def no_header() -> Question:
-    return Question("date_column", tr("There is no header row with a table below it."))
+    return Question("header_rows", tr("There is no header row with a table below it."))
 
 
 def no_rows() -> Question:
-    return Question("date_column", tr("There is a header but no rows below it."))
+    return Question("header_rows", tr("There is a header but no rows below it."))
 
 
 def no_date_column(candidates: Sequence[int], headers: Sequence[str]) -> Question:
@@ -156,10 +157,9 @@ def decimal_mark(example: str) -> Question:
 def separating_column(index: int, header: str, cells: Sequence[str], roles: Sequence[Role]) -> Question:
     text = tr(
         "Results for one station, time and parameter differ by the column “{header}”, which holds {cells}. "
-        "What is that column? The likeliest roles: {roles}.",
+        "What is that column?",
         header=header,
         cells=_quoted(cells, 4),
-        roles=listed(roles),
     )
     return Question("column", text, (index,), tuple(roles))
 
@@ -167,11 +167,9 @@ def separating_column(index: int, header: str, cells: Sequence[str], roles: Sequ
 def finer_column(index: int, header: str, station: str) -> Question:
     roles = (Role.STATION, Role.STATION_PART, Role.LABEL)
     text = tr(
-        "The column “{header}” divides the stations of the column “{station}” further. "
-        "What is that column? The likeliest roles: {roles}.",
+        "The column “{header}” divides the stations of the column “{station}” further. What is that column?",
         header=header,
         station=station,
-        roles=listed(roles),
     )
     return Question("column", text, (index,), roles)
 
@@ -180,9 +178,8 @@ def possible_limit(index: int, header: str) -> Question:
     roles = (Role.LIMIT, Role.LABEL)
     text = tr(
         "Some non-detects have no limit, and the column “{header}” has a number beside each of them. "
-        "What is that column? The likeliest roles: {roles}.",
+        "What is that column?",
         header=header,
-        roles=listed(roles),
     )
     return Question("column", text, (index,), roles)
 
