@@ -102,15 +102,15 @@ class _Outline:
 
     def _method(self) -> Iterator[Block]:
         yield Text("heading", tr("Method"))
-        methods = [method for section in self.report.sections for method in _without_fine_print(section.methods)]
-        for topic, text in dict.fromkeys(methods):
-            yield Text("body", text, tr("{topic}.", topic=topic))
         made = tr(
             "Made with wqdesk {version}. Its workbook holds every table and setting behind this brief, and each source "
             "file's fingerprint.",
             version=__version__,
         )
-        yield Text("note", made)
+        yield Text("body", made)
+        methods = [method for section in self.report.sections for method in _without_fine_print(section.methods)]
+        for topic, text in dict.fromkeys(methods):
+            yield Text("body", text, tr("{topic}.", topic=topic))
 
     def _exhibits(self, view: View) -> Iterator[Block]:
         """The view's note goes under the last of them."""
