@@ -1,6 +1,7 @@
 """Sharing jobs between threads and helper processes, stopping them, and bounding their memory."""
 
 import os
+import threading
 import time
 from functools import partial
 
@@ -8,6 +9,7 @@ import psutil
 import pytest
 
 from wqdesk.errors import Cancelled, InputError
+from wqdesk.runtime import workers
 from wqdesk.runtime.helper_process import HelperDied, HelperProcess
 from wqdesk.runtime.progress import no_progress
 from wqdesk.runtime.workers import WorkerPool
@@ -57,16 +59,31 @@ def wait_for_a_helper(parent, marker, then_hang, progress):
     return os.getpid()
 
 
-@pytest.mark.parametrize(("workers", "processes"), [(1, False), (3, False), (3, True)])
-def test_results_keep_their_order_and_the_first_error_is_raised(workers, processes):
+@pytest.mark.parametrize(("count", "processes"), [(1, False), (3, False), (3, True)])
+def test_results_keep_their_order_and_the_first_error_is_raised(count, processes):
     jobs, heard, shares = [partial(square, number) for number in range(20)], {}, []
-    with WorkerPool(workers, processes) as pool:
+    with WorkerPool(count, processes) as pool:
         assert pool.run(jobs, shares.append, finished=heard.__setitem__) == [number**2 for number in range(20)]
         assert heard == {number: number**2 for number in range(20)}
         assert max(shares) == pytest.approx(1)
         with pytest.raises(InputError, match="refused"):
             pool.run([*jobs, refuse, *jobs], no_progress)
         assert pool.run([], no_progress) == []
+
+
+def where_it_runs(progress):
+    time.sleep(0.005)
+    return os.getpid(), threading.get_ident()
+
+
+@pytest.mark.parametrize(("megabytes", "most_at_once"), [(30, 4), (500, 1)])
+def test_large_data_is_not_copied_to_helpers_however_many_cores_there_are(monkeypatch, megabytes, most_at_once):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda process: range(16), raising=False)
+    assert workers.worker_count() == 6
+    with WorkerPool.for_data(megabytes * MEGABYTE) as pool:
+        places = set(pool.run([where_it_runs] * 40, no_progress))
+    assert {process for process, _ in places} == {os.getpid()}
+    assert len(places) <= most_at_once
 
 
 def test_a_job_that_never_reports_is_cancelled_and_the_pool_works_again(tmp_path):

@@ -120,6 +120,11 @@ class Panel:
         """With none, both bounds are the one array of values."""
         return not np.may_share_memory(*self.bounds)
 
+    @property
+    def nbytes(self) -> int:
+        """The memory that a copy of its values and their bounds takes."""
+        return 3 * self.values.nbytes if self.has_censored_values else self.values.nbytes
+
     def whole_station(self, station: int) -> list[Series]:
         """The series that stop when it closes."""
         return [(station, parameter) for parameter in range(len(self.parameters)) if parameter not in self.lasting]

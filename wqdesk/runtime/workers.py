@@ -17,6 +17,11 @@ Job = Callable[[Progress], Result]
 _MOST_WORKERS = 6
 _BRIEF_SECONDS = 0.05
 """Work that is over this soon starts no process."""
+_MOST_BYTES_SENT = 8 * 2**20
+"""Each job for a helper process carries its own copy of the data. Larger data stay in this process."""
+_WORKING_BYTES = 512 * 2**20
+_COPIES_PER_JOB = 4
+"""A job's working arrays take about this many times its data."""
 
 
 def worker_count() -> int:
@@ -43,6 +48,14 @@ class WorkerPool:
         self._helpers: list[HelperProcess | None] = [None]
         for _ in range((workers or worker_count()) - 1):
             self._helpers.append(HelperProcess(pin_blas) if processes else None)
+
+    @classmethod
+    def for_data(cls, nbytes: int) -> "WorkerPool":
+        """For many fits on data of this size, in memory that stays bounded however many cores there are."""
+        if nbytes <= _MOST_BYTES_SENT:
+            return cls(processes=True)
+        that_fit = _WORKING_BYTES // (_COPIES_PER_JOB * nbytes)
+        return cls(min(worker_count(), max(that_fit, 1)))
 
     def __enter__(self) -> "WorkerPool":
         pin_blas()
