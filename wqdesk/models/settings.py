@@ -74,5 +74,5 @@ class ModelSettings:
         return [np.random.default_rng([self.seed, trial]) for trial in range(self.trials)]
 
     def for_validation(self) -> "ModelSettings":
-        """Refits that only measure error use fewer trials, which if anything overstates it."""
-        return replace(self, trials=min(self.trials, 2))
+        """Refits that only measure error use fewer trials and generations, which if anything overstates it."""
+        return replace(self, trials=min(self.trials, 2), generations=min(self.generations, 20))

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wqdesk.engine.preparation.gaps import column_medians
+from wqdesk.engine.preparation.gaps import column_means, column_medians
 
 
 def asinh(values: np.ndarray, knee: np.ndarray) -> np.ndarray:
     """asinh(x / knee): linear below the knee, and logarithmic above it. A column whose knee is NaN stays as it is."""
-    return np.where(np.isnan(knee), values, np.arcsinh(values / knee))
+    transformed, unchanged = np.arcsinh(values / knee), np.isnan(knee)
+    return np.where(unchanged, values, transformed) if unchanged.any() else transformed
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,11 +25,13 @@ class AsinhScale:
     def learn(cls, values: np.ndarray, knee_share: float) -> "AsinhScale":
         """The knee is this share of a column's median size, zeros aside."""
         size = np.abs(values)
-        knee = np.nan_to_num(knee_share * column_medians(np.where(size > 0, size, np.nan)), nan=1.0)
+        knee = knee_share * column_medians(np.where(size > 0, size, np.nan))
+        knee[np.isnan(knee)] = 1.0
         transformed = asinh(values, knee)
-        return cls(knee, np.nanmean(transformed, axis=0), np.nanstd(transformed, axis=0) + 1e-9)
+        mean = column_means(transformed)
+        return cls(knee, mean, np.sqrt(column_means((transformed - mean) ** 2)) + 1e-9)
 
-    def columns(self, which: np.ndarray) -> "AsinhScale":
+    def columns(self, which: np.ndarray | slice) -> "AsinhScale":
         return AsinhScale(self.knee[which], self.mean[which], self.deviation[which])
 
     def apply(self, values: np.ndarray) -> np.ndarray:

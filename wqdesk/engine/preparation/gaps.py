@@ -16,17 +16,22 @@ def distinct_rows(flags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return flags[first], which
 
 
+def zero_filled(values: np.ndarray) -> np.ndarray:
+    """With zeros in the gaps. numpy's nan_to_num also looks for infinities, and takes several times as long."""
+    return np.where(np.isnan(values), 0.0, values)
+
+
 def column_means(values: np.ndarray) -> np.ndarray:
     """NaN for an empty column, without numpy's warning."""
-    count = (~np.isnan(values)).sum(axis=0)
-    return np.nansum(values, axis=0) / np.where(count > 0, count, np.nan)
+    count = len(values) - np.isnan(values).sum(axis=0)
+    return zero_filled(values).sum(axis=0) / np.where(count > 0, count, np.nan)
 
 
 def column_medians(values: np.ndarray) -> np.ndarray:
     """As numpy's nanmedian, several times faster."""
     ordered, count = np.sort(values, axis=0), (~np.isnan(values)).sum(axis=0)
-    middle_rows = np.stack([(count - 1) // 2, count // 2])
-    return np.take_along_axis(ordered, middle_rows, axis=0).mean(axis=0)
+    columns = np.indices(count.shape, sparse=True)
+    return (ordered[(count - 1) // 2, *columns] + ordered[count // 2, *columns]) / 2
 
 
 def correlation_for_filling(standardised: np.ndarray) -> np.ndarray:
@@ -34,7 +39,7 @@ def correlation_for_filling(standardised: np.ndarray) -> np.ndarray:
 
     rᵢⱼ = Σzᵢzⱼ / √(Σzᵢ²·Σzⱼ²) · n / (n + 1), over the n rows that have both. Eigenvalues are then raised to 0.02.
     """
-    present, z = (~np.isnan(standardised)).astype(float), np.nan_to_num(standardised)
+    present, z = (~np.isnan(standardised)).astype(float), zero_filled(standardised)
     squares = (z**2).T @ present
     pairs = present.T @ present
     matrix = z.T @ z / np.sqrt(squares * squares.T + 1e-12) * pairs / (pairs + 1)
@@ -48,18 +53,20 @@ def fill_gaps(standardised: np.ndarray, correlation: np.ndarray) -> tuple[np.nda
     For normal values with precision matrix P, the gaps g given the observed o have
         mean = −P_gg⁻¹·P_go·x_o,  covariance = P_gg⁻¹
     """
-    filled, variance = np.nan_to_num(standardised), np.zeros(standardised.shape)
-    rows = np.flatnonzero(np.isnan(standardised).any(axis=1))
+    filled, variance = zero_filled(standardised), np.zeros(standardised.shape)
+    gaps = np.isnan(standardised)
+    gap_counts = gaps.sum(axis=1)
     precision = np.linalg.inv(correlation)
-    precision_times_x = filled[rows] @ precision
-    gaps = np.isnan(standardised[rows])
     # Rows with equally many gaps are solved together, about a million matrix entries at a time.
-    for count in np.unique(gaps.sum(axis=1)):
-        same = np.flatnonzero(gaps.sum(axis=1) == count)
-        for batch in np.array_split(same, len(same) * count**2 // 1_000_000 + 1):
-            columns = np.nonzero(gaps[batch])[1].reshape(-1, count)
+    for count in 1 + np.flatnonzero(np.bincount(gap_counts)[1:]):
+        same = np.flatnonzero(gap_counts == count)
+        batch_size = 1_000_000 // count**2 + 1
+        for first in range(0, len(same), batch_size):
+            rows = same[first : first + batch_size]
+            columns = np.nonzero(gaps[rows])[1].reshape(-1, count)
+            precision_times_x = (filled[rows] @ precision)[np.arange(len(rows))[:, None], columns]
             covariance = np.linalg.inv(precision[columns[:, :, None], columns[:, None, :]])
-            at = rows[batch][:, None], columns
-            filled[at] = -(covariance @ precision_times_x[batch[:, None], columns][..., None])[..., 0]
+            at = rows[:, None], columns
+            filled[at] = -np.matvec(covariance, precision_times_x)
             variance[at] = covariance.diagonal(axis1=1, axis2=2)
     return filled, variance

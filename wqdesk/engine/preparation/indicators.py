@@ -38,7 +38,8 @@ def _knee(values: np.ndarray) -> float:
     """The tenth percentile of the sizes, zeros aside, if the skewness mean(z³) calls for a transform. Otherwise NaN."""
     if not len(values) or not np.ptp(values):
         return np.nan
-    skewness = np.mean(((values - values.mean()) / values.std()) ** 3)
+    z = (values - values.mean()) / values.std()
+    skewness = np.mean(z * z * z)  # numpy's power is many times slower
     if skewness < _LEAST_SKEWNESS:
         return np.nan
     return float(np.quantile(np.abs(values[values != 0]), 0.1))

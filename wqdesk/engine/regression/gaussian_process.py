@@ -11,10 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wqdesk.engine.statistics.folds import thinned
+from wqdesk.engine.regression.cholesky import inverse_cholesky, inverse_of_positive_definite
+from wqdesk.engine.statistics.folds import scattered
 from wqdesk.runtime.progress import Progress, no_progress
 
-_ROWS_AT_ONCE = 500
+_ROWS_AT_ONCE = 200
+"""Few enough for their kernels to stay in the processor's cache."""
+_JITTER = 1e-6
+"""Of the anchors' mean variance. It keeps their covariance positive definite despite float32 rounding."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class ProcessConstants:
     shared_spread: float
     """The prior standard deviation of a factor shared by the noise and by every part outside the main signal."""
     least_noise: float
+    """The noise variance is at least this times (1 + the smooth kernels' variance), which covers their rounding."""
     degrees_of_freedom: float
     """Of the Student-t likelihood. Fewer make outliers count for less."""
     outlier_cap: float
@@ -73,15 +78,28 @@ def smooth_kernels(first: Inputs, second: Inputs, constants: ProcessConstants) -
 
     They are computed in float32, whose exponential is several times faster.
     """
-    pairs = zip(first.smooth, second.smooth, strict=True)
-    squared = np.array([np.vecdot(a, a)[:, None] + np.vecdot(b, b) - 2 * a @ b.T for a, b in pairs], np.float32)
-    distance = np.sqrt(3 * np.maximum(squared, 0))
-    matern = (1 + distance) * np.exp(-distance)
-    years_apart = np.abs(first.years[:, None] - second.years).astype(np.float32)
-    slow = np.exp(years_apart / -constants.slow_drift_years)
+    kernels = np.empty((len(first.smooth) + 3, len(first.years), len(second.years)), np.float32)
+    *materns, slow, fast, drifting = kernels
+    for matern, a, b in zip(materns, first.smooth, second.smooth, strict=True):
+        np.abs(_squared_distances(a, b, times=3), out=matern)  # rounding can leave a zero just negative
+        np.sqrt(matern, out=matern)
+        decay = np.exp(-matern)
+        matern += 1
+        matern *= decay
+    years_apart = np.subtract.outer(first.years, second.years, out=drifting)
+    np.abs(years_apart, out=years_apart)
+    np.exp(years_apart * (-1 / constants.slow_drift_years), out=slow)
     # Below e⁻⁶⁰ lie denormal numbers, which are slow.
-    fast = np.exp(np.maximum(years_apart / -constants.fast_drift_years, -60))
-    return np.concatenate([matern, [slow, fast, slow * matern[0]]], dtype=float)
+    np.exp(np.maximum(years_apart * (-1 / constants.fast_drift_years), -60), out=fast)
+    np.multiply(slow, materns[0], out=drifting)
+    return kernels
+
+
+def _squared_distances(a: np.ndarray, b: np.ndarray, times: float) -> np.ndarray:
+    """A multiple of |a|² + |b|² − 2a·b for each pair of rows, as one matrix product."""
+    left = np.column_stack([a, np.vecdot(a, a), np.ones(len(a))])
+    right = np.column_stack([-2 * b, np.ones(len(b)), np.vecdot(b, b)])
+    return left @ (times * right).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,11 +114,17 @@ class GaussianProcess:
     def kernel(self, inputs: Inputs) -> np.ndarray:
         """Periods × anchors."""
         linear = (inputs.linear * self.linear_variances) @ self.anchors.linear.T
-        return linear + np.tensordot(self.smooth_variances, smooth_kernels(inputs, self.anchors, self.constants), 1)
+        return linear + self._smooth_kernel(inputs)
 
     def predict(self, inputs: Inputs) -> np.ndarray:
         """The posterior mean, k(x, anchors)·α."""
-        return np.concatenate([self.kernel(inputs.rows(rows)) @ self.alpha for rows in _batches(len(inputs.years))])
+        slopes = self.linear_variances * (self.alpha @ self.anchors.linear)
+        smooth = [self._smooth_kernel(inputs.rows(rows)) @ self.alpha for rows in _batches(len(inputs.years))]
+        return inputs.linear @ slopes + np.concatenate(smooth)
+
+    def _smooth_kernel(self, inputs: Inputs) -> np.ndarray:
+        kernels = smooth_kernels(inputs, self.anchors, self.constants)
+        return np.einsum("k,kij->ij", self.smooth_variances.astype(np.float32), kernels)
 
 
 class MarginalLikelihood:
@@ -112,7 +136,7 @@ class MarginalLikelihood:
 
     def __init__(self, inputs: Inputs, t: np.ndarray, priors: Priors, constants: ProcessConstants) -> None:
         self.x, self.t, self.priors, self.least_noise = inputs.linear, t, priors, constants.least_noise
-        self.kernels = smooth_kernels(inputs, inputs, constants)
+        self.kernels = smooth_kernels(inputs, inputs, constants).astype(float)
         self.flat_kernels = self.kernels.reshape(len(self.kernels), -1)
         self.membership = np.eye(len(priors.main))[priors.group]  # linear inputs × groups
 
@@ -121,12 +145,15 @@ class MarginalLikelihood:
         weights = np.exp(log_weights)
         linear = self.priors.linear * weights[self.priors.group]
         smooth = self.priors.smooth * weights[len(self.priors.main) : -1]
-        return linear, smooth, self.priors.noise * weights[-1] + self.least_noise
+        return linear, smooth, self.priors.noise * weights[-1] + self.least_noise * (1 + smooth.sum())
 
     def covariance(self, log_weights: np.ndarray, noise_scales: np.ndarray) -> np.ndarray:
         linear, smooth, noise = self.variances(log_weights)
-        smooth_part = (smooth @ self.flat_kernels).reshape(len(self.t), -1)
-        return (self.x * linear) @ self.x.T + smooth_part + np.diag(noise * noise_scales)
+        scaled = self.x * np.sqrt(linear)
+        covariance = (smooth @ self.flat_kernels).reshape(len(self.t), -1)
+        covariance += scaled @ scaled.T
+        covariance.flat[:: len(self.t) + 1] += noise * noise_scales
+        return covariance
 
     def derivatives(
         self, log_weights: np.ndarray, noise_scales: np.ndarray, inverse: np.ndarray
@@ -161,7 +188,7 @@ class MarginalLikelihood:
 def fit_process(
     inputs: Inputs, t: np.ndarray, priors: Priors, constants: ProcessConstants, progress: Progress = no_progress
 ) -> GaussianProcess:
-    rows = thinned(len(t), constants.most_anchors)
+    rows = scattered(len(t), constants.most_anchors)
     process, noise = _fit_exactly(inputs.rows(rows), t[rows], priors, constants)
     if len(rows) == len(t):
         return process
@@ -180,7 +207,7 @@ def _fit_exactly(
     log_weights, noise_scales = np.zeros(len(precision)), np.ones(len(t))
     for step in range(constants.newton_steps):
         noise = likelihood.variances(log_weights)[2]
-        inverse = np.linalg.inv(likelihood.covariance(log_weights, noise_scales))
+        inverse = inverse_of_positive_definite(likelihood.covariance(log_weights, noise_scales))
         gradient, information = likelihood.derivatives(log_weights, noise_scales, inverse)
         # On the log scale the Hessian also holds diag(gradient). It is counted where it shortens the step.
         curvature = information + np.diag(np.maximum(-gradient, 0))
@@ -216,29 +243,28 @@ def student_noise_scales(squared_residuals: np.ndarray, constants: ProcessConsta
 def _refit_on_every_row(
     process: GaussianProcess, noise: float, inputs: Inputs, t: np.ndarray, progress: Progress
 ) -> GaussianProcess:
-    """The subset-of-regressors fit on n rows and m anchors: ridge regression on the features Φ = K_nm·K_mm^(−1/2).
+    """The subset-of-regressors fit on n rows and m anchors: ridge regression on Φ = K_nm·L⁻ᵀ, where K_mm = LLᵀ.
 
-    β = (noise·I + ΦᵀS⁻¹Φ)⁻¹ ΦᵀS⁻¹t, with S the diagonal of noise scales, and α = K_mm^(−1/2)·β.
+    β = (noise·I + ΦᵀS⁻¹Φ)⁻¹ ΦᵀS⁻¹t, and α = L⁻ᵀβ. S is the diagonal of noise scales, from the residuals of the fit
+    before. Φ is float32, which halves the time and the memory.
     """
-    eigenvalues, eigenvectors = np.linalg.eigh(process.kernel(process.anchors))
-    kept = eigenvalues > 1e-8 * eigenvalues[-1]
-    inverse_root = eigenvectors[:, kept] / np.sqrt(eigenvalues[kept])
-    batches = []
+    among_anchors = process.kernel(process.anchors)
+    identity = np.eye(len(among_anchors))
+    inverse_root = inverse_cholesky(among_anchors + _JITTER * among_anchors.diagonal().mean() * identity).T
+    features, estimates = np.empty((len(t), len(identity)), np.float32), np.empty(len(t))
+    short_root = inverse_root.astype(np.float32)
     for rows in _batches(len(t)):
         progress(rows.start / len(t))
-        features = process.kernel(inputs.rows(rows)) @ inverse_root
-        batches.append((rows, features.astype(np.float32)))  # half the memory
-    root_scales = np.ones(len(t))
+        kernel = process.kernel(inputs.rows(rows))
+        estimates[rows] = kernel @ process.alpha
+        np.matmul(kernel.astype(np.float32), short_root, out=features[rows])
     for _ in range(process.constants.long_record_fits):
         progress(1.0)
-        gram, moment = noise * np.eye(kept.sum()), np.zeros(kept.sum())
-        for rows, features in batches:
-            weighted = features / root_scales[rows, None]
-            gram += weighted.T @ weighted
-            moment += (t[rows] / root_scales[rows]) @ weighted
-        beta = np.linalg.solve(gram, moment)
-        residuals = np.concatenate([features @ beta for _, features in batches]) - t
-        root_scales = np.sqrt(student_noise_scales(residuals**2, process.constants))
+        root_weights = student_noise_scales((estimates - t) ** 2, process.constants) ** -0.5
+        weighted = features * root_weights.astype(np.float32)[:, None]
+        moment = (t * root_weights).astype(np.float32) @ weighted
+        beta = np.linalg.solve(weighted.T @ weighted + noise * identity, moment)
+        estimates[:] = features @ beta.astype(np.float32)
     return replace(process, alpha=inverse_root @ beta)
 
 

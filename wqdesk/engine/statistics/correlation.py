@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wqdesk.engine.preparation.gaps import column_means
+from wqdesk.engine.preparation.gaps import column_means, zero_filled
 
 LEAST_PAIRS = 3
 
@@ -13,7 +13,7 @@ def pearson(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarr
     R = (Σxy − Σx·Σy/n) / √((Σx² − (Σx)²/n)·(Σy² − (Σy)²/n)), over the n rows that have both.
     """
     has_x, has_y = (~np.isnan(first)).astype(float), (~np.isnan(second)).astype(float)
-    x, y = np.nan_to_num(first - column_means(first)), np.nan_to_num(second - column_means(second))
+    x, y = zero_filled(first - column_means(first)), zero_filled(second - column_means(second))
     pairs = has_x.T @ has_y
     count = np.maximum(pairs, 1)
     sum_x, sum_y = x.T @ has_y, has_x.T @ y
@@ -26,9 +26,10 @@ def pearson(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarr
 
 def monthly_means(values: np.ndarray, months: np.ndarray) -> np.ndarray:
     """12 × columns. A month never measured takes the line between its neighbours."""
-    means = np.stack([column_means(values[months == month]) for month in range(12)])
-    for column in means.T:
-        known = np.flatnonzero(~np.isnan(column))
-        if 0 < len(known) < 12:
-            column[:] = np.interp(np.arange(12), known, column[known], period=12)
+    in_month = (months == np.arange(12)[:, None]).astype(float)
+    counts = in_month @ ~np.isnan(values)
+    means = in_month @ zero_filled(values) / np.where(counts > 0, counts, np.nan)
+    for column in np.flatnonzero(counts.any(axis=0) & ~counts.all(axis=0)):
+        known = np.flatnonzero(counts[:, column])
+        means[:, column] = np.interp(np.arange(12), known, means[known, column], period=12)
     return means

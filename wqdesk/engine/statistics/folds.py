@@ -2,10 +2,24 @@
 
 import numpy as np
 
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
+
 
 def thinned(count: int, most: int) -> np.ndarray:
     """At most `most` rows, spread evenly. They keep the cost of tuning flat on a long record."""
     return np.arange(count) if count <= most else np.linspace(0, count - 1, most).astype(int)
+
+
+def scattered(count: int, most: int) -> np.ndarray:
+    """At most `most` rows, one from each of as many equal blocks.
+
+    The place within a block moves on by the golden ratio, so the rows cannot fall in step with the day or the year.
+    """
+    if count <= most:
+        return np.arange(count)
+    edges = np.arange(most + 1) * count // most
+    places = np.arange(most) * _GOLDEN_RATIO % 1
+    return edges[:-1] + (places * np.diff(edges)).astype(int)
 
 
 def rotated_folds(rows: np.ndarray, folds: int) -> tuple[np.ndarray, int]:

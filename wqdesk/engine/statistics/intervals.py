@@ -69,19 +69,16 @@ def calibrate(
     return Calibration(below, above, level, power, positive)
 
 
-def _error_scale(predicted: np.ndarray, years_ahead: np.ndarray, level: float, power: float) -> np.ndarray:
+def _error_scale(predicted: np.ndarray, years_ahead: np.ndarray, level: float, power: np.ndarray | float) -> np.ndarray:
     size = (0.25 + np.abs(predicted) / level) ** power
     return size * np.sqrt(1 + np.maximum(years_ahead, 0) / _DOUBLING_YEARS)
 
 
 def _likeliest_power(errors: np.ndarray, predicted: np.ndarray, years_ahead: np.ndarray, level: float) -> float:
     """Minimises ln mean(|e| / s) + mean(ln s), the negative log-likelihood of Laplace errors e with scale ∝ s."""
-
-    def cost(power: float) -> float:
-        scale = _error_scale(predicted, years_ahead, level, power)
-        return float(np.log(np.mean(np.abs(errors) / scale) + 1e-300) + np.log(scale).mean())
-
-    return min(_POWERS, key=cost)
+    scales = _error_scale(predicted, years_ahead, level, np.array(_POWERS)[:, None])
+    costs = np.log((np.abs(errors) / scales).mean(axis=1) + 1e-300) + np.log(scales).mean(axis=1)
+    return _POWERS[costs.argmin()]
 
 
 def _shortfalls(observed: np.ndarray, predicted: np.ndarray, positive: bool) -> np.ndarray:

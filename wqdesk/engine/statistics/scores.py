@@ -1,6 +1,7 @@
 """How close estimates come to measurements (paper A, Eqs. 18 to 21), and how sure a difference is."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -62,8 +63,14 @@ def block_resamples(values: np.ndarray, seed: int) -> np.ndarray:
     sums = np.cumsum(np.concatenate([np.zeros((1, values.shape[1])), values, values[:length]]), axis=0)
     block_means = (sums[length:] - sums[:-length])[:count] / length
     block_means = block_means[thinned(count, _MOST_BLOCKS)]
-    drawn = np.random.default_rng(seed).integers(len(block_means), size=(_RESAMPLES, count // length))
-    return block_means[drawn].mean(axis=1)
+    drawn = _drawn_blocks(len(block_means), count // length, seed)
+    return np.column_stack([column.take(drawn).mean(axis=0) for column in block_means.T])
+
+
+@lru_cache(maxsize=8)
+def _drawn_blocks(available: int, blocks: int, seed: int) -> np.ndarray:
+    """Blocks × resamples. Every model of a series is resampled alike, so the draws are kept."""
+    return np.random.default_rng(seed).integers(available, size=(_RESAMPLES, blocks)).T.copy()
 
 
 def skill(squared_errors: np.ndarray, rival_squared_errors: np.ndarray, seed: int) -> Skill:

@@ -113,7 +113,7 @@ def compare_closures(
         partial(_compare_series, panel, closure, models, settings, partial(show, 0) if alone else None)
         for closure in closures
     ]
-    with WorkerPool(processes=True) as pool:
+    with WorkerPool.for_data(panel.nbytes) as pool:
         pool.run(jobs, progress, finished=show)
     comparison = so_far()
     used = [
@@ -241,8 +241,7 @@ def _run_model(
     """A model's results, or why it has none."""
     try:
         station, validation_errors = study.fit(name, origins, settings.tuning, progress)
-        estimates, _ = estimate_within_bounds(station, study.open_data)
-        predicted, lower, upper, trials = (array[..., study.start :] for array in estimates)
+        (predicted, lower, upper, trials), _ = estimate_within_bounds(station, study.open_data, study.start)
     except Cancelled:
         raise
     except CannotJudge as error:
@@ -257,9 +256,9 @@ def _run_model(
     result = ModelResult(
         name,
         station.fitted.details,
-        predicted.copy(),
-        lower.copy(),
-        upper.copy(),
+        predicted,
+        lower,
+        upper,
         score(observed[scored], predicted[scored]),
         float(((lower <= observed) & (observed <= upper))[scored].mean()),
         np.array([score(observed[scored], trial[scored]) for trial in trials]),

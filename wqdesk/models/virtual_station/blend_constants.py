@@ -43,7 +43,7 @@ _PROCESS = ProcessConstants(
     degrees_of_freedom=2.5,
     outlier_cap=9.0,
     most_anchors=300,
-    long_record_fits=3,
+    long_record_fits=2,
 )
 
 
@@ -65,6 +65,8 @@ class BlendConstants:
     """A series must share with the target at least this share of the periods that the best one does."""
     summary_rows: int = 3000
     """Scales and correlations of a longer record are learned on this many periods."""
+    most_rows: int = 12_000
+    """A longer record is fitted on this many of its periods. More gain under 0.3%."""
 
     # Scaling, and limits on one input's influence.
     knee_share: float = 0.9

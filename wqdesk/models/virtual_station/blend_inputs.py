@@ -7,10 +7,10 @@ import numpy as np
 
 from wqdesk.data.panel import Panel
 from wqdesk.engine.preparation.asinh_scale import AsinhScale
-from wqdesk.engine.preparation.gaps import column_medians, correlation_for_filling, fill_gaps
+from wqdesk.engine.preparation.gaps import column_medians, correlation_for_filling, fill_gaps, zero_filled
 from wqdesk.engine.regression.gaussian_process import Inputs, Priors
 from wqdesk.engine.statistics.correlation import pearson
-from wqdesk.engine.statistics.folds import thinned
+from wqdesk.engine.statistics.folds import scattered
 from wqdesk.models.virtual_station.blend_constants import BlendConstants
 from wqdesk.models.virtual_station.contract import Target
 from wqdesk.models.virtual_station.references import REFERENCE_COUNT, References
@@ -25,6 +25,10 @@ class Prepared(NamedTuple):
     """The stations' mean, weighted toward the best correlated. It is also one of the linear inputs."""
     lasting_shift: np.ndarray
     """The running mean of the stations' departure from their usual season. It too is a linear input."""
+    stations: np.ndarray
+    """The station series, standardised but neither clipped nor filled."""
+    unmeasured: np.ndarray
+    """The periods in which no input has a value."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,26 +55,30 @@ class BlendInputs:
     def close_count(self) -> int:
         return min(self.station_count, self.constants.close_stations)
 
-    def standardised(self, panel: Panel) -> np.ndarray:
-        return self.scale.apply(panel.columns(self.series))
-
-    def prepare(self, panel: Panel, standardised: np.ndarray) -> Prepared:
+    def prepare(self, panel: Panel, rows: np.ndarray | slice) -> Prepared:
+        """The inputs in these rows. The stations are read in every row, since their past counts too."""
         constants, count = self.constants, self.station_count
-        clipped = np.clip(standardised, *self.bounds)
-        stations = fill_gaps(clipped[:, :count], self.station_correlation)[0]
+        at_stations, at_sides = slice(count), slice(count, None)
+        measured = self.scale.columns(at_stations).apply(panel.columns(self.series[at_stations]))
+        stations = fill_gaps(np.clip(measured, *self.bounds[:, at_stations]), self.station_correlation)[0]
         stations = _outliers_drawn_in(stations, self.station_correlation, constants)
-        side_series = _soft_limit(np.nan_to_num(clipped[:, count:]), constants.side_series_limit)
+        sides = self.scale.columns(at_sides).apply(panel.values[rows][:, *self.series[at_sides].T])
+        unmeasured = np.isnan(measured[rows]).all(axis=1) & np.isnan(sides).all(axis=1)
+        side_series = _soft_limit(zero_filled(np.clip(sides, *self.bounds[:, at_sides])), constants.side_series_limit)
+        years = panel.years
         season = _season_waves(panel)
 
         mean = _weighted_mean(stations, self.r[:count], constants.mean_weight_power, constants)
         follows_on = np.diff(panel.steps, prepend=panel.steps[:1]) == 1
         previous_mean = np.where(follows_on, np.roll(mean, 1), mean)
         departure = _weighted_mean(stations, self.r[:count], 1, constants) - season[:, :2] @ self.seasonal_wave
-        shift = _running_mean(departure, panel.years, constants)
+        shift = _running_mean(departure, years, constants)
 
         # `priors` lists these in the same order.
-        linear = np.column_stack([np.ones(len(mean)), mean, shift, previous_mean, season, stations, side_series])
-        return Prepared(Inputs(linear, self._coordinates(season, stations, side_series), panel.years), mean, shift)
+        columns = [np.ones(len(mean)), mean, shift, previous_mean, season, stations]
+        linear = np.column_stack([*(column[rows] for column in columns), side_series])
+        inputs = Inputs(linear, self._coordinates(season[rows], stations[rows], side_series), years[rows])
+        return Prepared(inputs, mean[rows], shift[rows], measured[rows], unmeasured)
 
     def _coordinates(self, season: np.ndarray, stations: np.ndarray, side_series: np.ndarray) -> tuple[np.ndarray, ...]:
         """Those of the three Matérn kernels: the season, the close stations with the season, and all series.
@@ -122,15 +130,15 @@ class BlendInputs:
             noise=prior.noise,
         )
 
-    def shared_excess(self, standardised: np.ndarray) -> np.ndarray:
+    def shared_excess(self, stations: np.ndarray) -> np.ndarray:
         """The part of the best stations' values that clipping removes, as a change in asinh.
 
         It is their median excess times √(their mean r), so one station's outlier does not count.
         """
         count = min(self.station_count, REFERENCE_COUNT)
-        best = standardised[:, :count]
+        best = stations[:, :count]
         excess = (best - np.clip(best, *self.bounds[:, :count])) * self.scale.deviation[:count]
-        return np.nan_to_num(column_medians(excess.T)) * np.sqrt(max(self.r[:count].mean(), 0))
+        return zero_filled(column_medians(excess.T)) * np.sqrt(max(self.r[:count].mean(), 0))
 
 
 class _Group(NamedTuple):
@@ -154,15 +162,15 @@ def learn_inputs(panel: Panel, target: Target, t: np.ndarray, constants: BlendCo
 
     scale = AsinhScale.learn(values, constants.knee_share)
     z = scale.apply(values)
-    r = np.nan_to_num(pearson(t[rows, None], z)[0][0])
+    r = zero_filled(pearson(t[rows, None], z)[0][0])
     is_station_series = series[:, 1] == target.parameter
     stations = _highest(r, is_station_series, constants.most_stations)
     chosen = np.concatenate([stations, _highest(np.abs(r), ~is_station_series, constants.most_side_series)])
 
     correlation = correlation_for_filling(z[:, stations])
     mean = _weighted_mean(fill_gaps(z[:, stations], correlation)[0], r[stations], 1, constants)
-    wave = _fit_yearly_wave(_season_waves(panel)[rows, :2], mean, constants.season_ridge)
-    bounds = np.array([np.nanmin(z, axis=0) - constants.clip_margin, np.nanmax(z, axis=0) + constants.clip_margin])
+    wave = _fit_yearly_wave(_season_waves(panel.rows(rows))[:, :2], mean, constants.season_ridge)
+    bounds = np.array([np.fmin.reduce(z) - constants.clip_margin, np.fmax.reduce(z) + constants.clip_margin])
     return BlendInputs(
         constants, series[chosen], r[chosen], scale.columns(chosen), bounds[:, chosen], correlation, wave
     )
@@ -181,7 +189,7 @@ def _summary_rows(panel: Panel, references: References, t: np.ndarray, most: int
     columns = panel.values.reshape(len(t), -1)
     lowest = (columns == np.fmin.reduce(columns, axis=0)).argmax(axis=0)
     highest = (columns == np.fmax.reduce(columns, axis=0)).argmax(axis=0)
-    return np.unique(np.concatenate([paired[thinned(len(paired), most)], lowest, highest]))
+    return np.unique(np.concatenate([paired[scattered(len(paired), most)], lowest, highest]))
 
 
 def _fit_yearly_wave(waves: np.ndarray, values: np.ndarray, ridge: float) -> np.ndarray:

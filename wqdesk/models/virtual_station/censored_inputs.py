@@ -6,6 +6,7 @@ import numpy as np
 
 from wqdesk.data.censoring import Bounds
 from wqdesk.data.panel import Panel
+from wqdesk.models.virtual_station.registry import predict_rows
 from wqdesk.models.virtual_station.study import Estimates, VirtualStation
 
 _FAMILIAR = 5
@@ -28,22 +29,26 @@ def loose_inputs(station: VirtualStation, open_data: Panel) -> np.ndarray:
     return loose
 
 
-def estimate_within_bounds(station: VirtualStation, open_data: Panel) -> tuple[Estimates, np.ndarray]:
-    """The estimates, with intervals that hold whatever the loose inputs really were, and how far those move them."""
-    found, loose = station.estimate(open_data), loose_inputs(station, open_data)
+def estimate_within_bounds(station: VirtualStation, open_data: Panel, first: int = 0) -> tuple[Estimates, np.ndarray]:
+    """The estimates, with intervals that hold whatever the loose inputs really were, and how far those move them.
+
+    Both are for the rows from `first` on.
+    """
+    found, loose = station.estimate(open_data, first), loose_inputs(station, open_data)
     if not loose.any():
-        return found, np.zeros(len(loose))
+        return found, np.zeros(len(found.predicted))
     stations, parameters = np.transpose(station.fitted.details.inputs)
     bounds: Bounds = open_data.bounds.at((slice(None), stations, parameters))
-    shifts = [np.zeros(len(loose))]
+    shifts = [np.zeros(len(found.predicted))]
     for end in bounds:
         values = open_data.values.copy()
         values[:, stations, parameters] = np.where(loose & np.isfinite(end), end, values[:, stations, parameters])
-        moved = np.clip(station.fitted.predict(replace(open_data, values=values)), *station.possible).mean(axis=0)
-        shifts.append(np.where(loose.any(axis=1), moved - found.predicted, 0.0))
+        trials = predict_rows(station.fitted, replace(open_data, values=values), slice(first, None))
+        moved = np.clip(trials, *station.possible).mean(axis=0)
+        shifts.append(np.where(loose[first:].any(axis=1), moved - found.predicted, 0.0))
     down, up = np.min(shifts, axis=0), np.max(shifts, axis=0)
     # A main reference that is only known to be above some value sets no upper end.
     is_main = np.isin(stations, station.references.stations) & (parameters == station.references.parameter)
-    up[(loose & np.isinf(bounds.high) & is_main).any(axis=1)] = np.inf
+    up[(loose & np.isinf(bounds.high) & is_main)[first:].any(axis=1)] = np.inf
     lower, upper = np.clip([found.lower + down, found.upper + up], *station.possible)
     return found._replace(lower=lower, upper=upper), up - down

@@ -1,6 +1,7 @@
 """What every model is given, and what it gives back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -32,6 +33,8 @@ class Target:
     references: References
     usable: np.ndarray
     """Stations × parameters: the series that report in its test years, at the stations that the analyst allows."""
+    shared: dict[object, Any] = field(default_factory=dict, init=False)
+    """Work on this target that several models need, kept so that it is done once."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,14 +1,15 @@
 """Paper A's neural networks: the four extreme learning machines and the back-propagation neural network."""
 
+from copy import deepcopy
 from statistics import median_low
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from msgspec import Struct
 
 from wqdesk.data.panel import Panel
 from wqdesk.engine.neural import elm_search as search
-from wqdesk.engine.neural.bpnn import Architecture, samples
+from wqdesk.engine.neural.bpnn import Architecture, Samples, samples
 from wqdesk.engine.neural.genetic import evolve, random_nets
 from wqdesk.engine.neural.layers import NeuralNet, apply_net
 from wqdesk.engine.neural.levenberg_marquardt import Penalty, levenberg_marquardt
@@ -115,6 +116,40 @@ def _median_choice(kind: ElmKind, choices: list[search.Choice]) -> Reason:
     return reasons.elm_settings(nodes=nodes, c=c)
 
 
+class _SizeTrial(NamedTuple):
+    """The BPNN of the best size, trained from random weights."""
+
+    architecture: Architecture
+    vectors: np.ndarray
+    errors: np.ndarray
+    """The held-out RMSE of each size."""
+    rng: np.random.Generator
+    """As the trial left it."""
+
+
+def _train(
+    architecture: Architecture, starts: np.ndarray, training: Samples, held_out: Samples, progress: Progress
+) -> tuple[np.ndarray, float]:
+    vectors, errors = levenberg_marquardt(
+        architecture, starts, training, penalty=_BPNN_PENALTY, held_out=held_out, progress=progress
+    )
+    return vectors, float(np.sqrt(errors.sum() / held_out.t.size))
+
+
+def _try_sizes(training: Samples, held_out: Samples, settings: ModelSettings, progress: Progress) -> _SizeTrial:
+    rng, inputs = np.random.default_rng(settings.seed), training.x.shape[1] - 1
+    candidates = [Architecture(inputs, nodes) for nodes in BPNN_NODES[settings.search]]
+    runs = [
+        _train(
+            one, random_nets(one, rng, len(training.t)), training, held_out, part_of(progress, step, len(candidates))
+        )
+        for step, one in enumerate(candidates)
+    ]
+    errors = np.array([error for _, error in runs])
+    best = search.first_near_tie(errors)
+    return _SizeTrial(candidates[best], runs[best][0], errors, rng)
+
+
 def fit_bpnn(
     panel: Panel, target: Target, settings: ModelSettings, progress: Progress, *, genetic: bool = False
 ) -> NeuralEnsemble:
@@ -122,32 +157,19 @@ def fit_bpnn(
     data = _Training(panel, target)
     order, training_rows = rotated_folds(thinned(len(data.t), _BPNN_ROWS), search.FOLDS)
     order = np.tile(order, (settings.trials, 1))
-    net_count = len(order)
+    net_count, sizes = len(order), BPNN_NODES[settings.search]
     folds = samples(2 * data.x[order] - 1, data.t[order], np.ones(order.shape))
     training, held_out = folds.rows(slice(training_rows)), folds.rows(slice(training_rows, None))
-    rng, sizes = np.random.default_rng(settings.seed), BPNN_NODES[settings.search]
-    # One step of progress for each size, then two for the genetic search and one for the training after it.
-    steps = len(sizes) + 3 if genetic else len(sizes)
 
-    def train(architecture: Architecture, starts: np.ndarray, step: int) -> tuple[np.ndarray, float]:
-        part = part_of(progress, step, steps)
-        vectors, errors = levenberg_marquardt(
-            architecture, starts, training, penalty=_BPNN_PENALTY, held_out=held_out, progress=part
-        )
-        return vectors, float(np.sqrt(errors.sum() / held_out.t.size))
-
-    def searched(done: float) -> None:
-        progress((len(sizes) + 2 * done) / steps)
-
-    candidates = [Architecture(data.x.shape[1], nodes) for nodes in sizes]
-    runs = [train(one, random_nets(one, rng, net_count), step) for step, one in enumerate(candidates)]
-    errors = np.array([error for _, error in runs])
-    best = search.first_near_tie(errors)
-    architecture, vectors = candidates[best], runs[best][0]
+    key, steps = (_SizeTrial, settings), 3 if genetic else 1
+    if key not in target.shared:
+        target.shared[key] = _try_sizes(training, held_out, settings, part_of(progress, 0, steps))
+    architecture, vectors, errors, rng = target.shared[key]
     if genetic:
+        rng = deepcopy(rng)
         populations = random_nets(architecture, rng, net_count, settings.population)
-        starts, _ = evolve(architecture, populations, training, rng, settings.generations, searched)
-        vectors, _ = train(architecture, starts, steps - 1)
+        starts, _ = evolve(architecture, populations, training, rng, settings.generations, part_of(progress, 1, steps))
+        vectors, _ = _train(architecture, starts, training, held_out, part_of(progress, 2, steps))
 
     nets = [_for_unit_inputs(architecture.as_net(vector)) for vector in vectors]
     trials = [tuple(nets[first : first + search.FOLDS]) for first in range(0, net_count, search.FOLDS)]

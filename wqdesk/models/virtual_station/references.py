@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from wqdesk.data.panel import Panel, Series
-from wqdesk.engine.preparation.gaps import correlation_for_filling, fill_gaps
+from wqdesk.engine.preparation.gaps import correlation_for_filling, fill_gaps, zero_filled
 from wqdesk.engine.statistics.correlation import pearson
 
-VERSION = 2
-"""Raise it whenever the same data would give other references or usable inputs, or read them differently."""
+VERSION = 3
+"""Raise it whenever the same data would give other references, usable inputs or validation periods."""
 REFERENCE_COUNT = 3
 
 
@@ -123,4 +123,4 @@ class References:
 
     def _excess(self, values: np.ndarray) -> np.ndarray:
         """How far each value lies beyond its training range. It is zero within it, and for a gap."""
-        return np.nan_to_num(values - np.clip(values, self.low, self.high))
+        return zero_filled(values - np.clip(values, self.low, self.high))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import msgspec
+import numpy as np
 
 from wqdesk.data.panel import Panel
 from wqdesk.engine.statistics import intervals
@@ -24,6 +25,13 @@ Fitted = (
     | blend.Blend
 )
 """Each holds only plain arrays and its `details`. Its `predict(panel)` gives trials × periods, NaN where it cannot."""
+
+
+def predict_rows(fitted: Fitted, panel: Panel, rows: np.ndarray | slice) -> np.ndarray:
+    """Trials × these rows. Only the blend also looks at the periods before them."""
+    if isinstance(fitted, blend.Blend):
+        return fitted.predict(panel, rows)
+    return fitted.predict(panel.rows(rows))
 
 
 @dataclass(frozen=True)
@@ -105,6 +113,7 @@ MODELS = {
         "#0077BB",
         tr_noop("A Gaussian process on every open station, their other parameters, the season and slow drift."),
         cost=15,
+        revision=2,
         constants=lambda: blend.CONSTANTS,
     ),
     "elm": Model(
@@ -147,7 +156,8 @@ MODELS = {
         partial(neural.fit_bpnn, genetic=True),
         "#D55E00",
         tr_noop("A BPNN that starts from the best weights of a genetic search."),
-        cost=70,
+        cost=40,
+        revision=2,
     ),
 }
 DEFAULT = "blend"

@@ -1,25 +1,30 @@
 """Fitting a model on what a closure leaves, validating it forward in time, and estimating with it."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from wqdesk.data.panel import Panel, Series
 from wqdesk.data.parameters import ANYTHING, Parameter, Range
+from wqdesk.engine.statistics.folds import scattered
 from wqdesk.engine.statistics.intervals import Calibration, calibrate
 from wqdesk.models.settings import ModelSettings
 from wqdesk.models.virtual_station import reasons
 from wqdesk.models.virtual_station.availability import usable_inputs
 from wqdesk.models.virtual_station.contract import CannotJudge, Target
 from wqdesk.models.virtual_station.references import References, choose_references
-from wqdesk.models.virtual_station.registry import MODELS, Fitted
+from wqdesk.models.virtual_station.registry import MODELS, Fitted, predict_rows
 from wqdesk.runtime.progress import Progress, no_progress, part_of
 
 LEAST_TRAINING = 18
 ORIGINS = (0.4, 0.6, 0.8)
 """Validation refits a model, tuning and all, on these shares of the training years, and predicts the rest."""
+VALIDATION_PERIODS = 4000
+"""A longer record is validated on a sample of this many periods, which if anything overstates the error."""
 
 
 class Estimates(NamedTuple):
@@ -46,8 +51,10 @@ class VirtualStation:
     """The target's lowest and highest training value."""
     calibration: Calibration
 
-    def estimate(self, open_data: Panel) -> Estimates:
-        trials = np.clip(self.fitted.predict(open_data), *self.possible)
+    def estimate(self, open_data: Panel, first: int = 0) -> Estimates:
+        """For the rows from `first` on."""
+        trials = np.clip(predict_rows(self.fitted, open_data, slice(first, None)), *self.possible)
+        open_data = open_data.rows(slice(first, None))
         predicted = trials.mean(axis=0)
         years_ahead = open_data.years - self.last_measured
         bounds = self.calibration.bounds(predicted, years_ahead, self._added_variance(open_data, predicted))
@@ -107,17 +114,37 @@ class Study:
         return Target(*self.series, history, References.learn(training, history, stations, parameter), self.usable)
 
     def origins(self, shares: Sequence[float] = ORIGINS) -> list[tuple[Target, np.ndarray]]:
-        """For each origin of the validation, the target as known then, and the later training rows to predict."""
-        complete = self.target.references.complete(self.open_data)[: self.start]
-        known = np.flatnonzero(~np.isnan(self.history) & complete)
-        found = []
+        """For each origin of the validation, the target as known then, and the later training rows to predict.
+
+        The rows of a long record are those of its sample.
+        """
+        sample, found = self._sample, []
+        known = sample._paired_rows()
         for share in shares:
             count = int(share * len(known))
             later = known[count:]
-            target = self.target_before(later[0], min(count, LEAST_TRAINING))
-            has_a_reference = ~np.isnan(target.references.measured(self.open_data)[later]).all(axis=1)
+            target = sample.target_before(later[0], min(count, LEAST_TRAINING))
+            has_a_reference = ~np.isnan(target.references.measured(sample.open_data)[later]).all(axis=1)
             found.append((target, later[has_a_reference]))
         return found
+
+    def _paired_rows(self) -> np.ndarray:
+        """The training rows that have the target and all its references."""
+        complete = self.target.references.complete(self.open_data)[: self.start]
+        return np.flatnonzero(~np.isnan(self.history) & complete)
+
+    @cached_property
+    def _sample(self) -> "Study":
+        """The training years of a long record, cut down for validation."""
+        paired = len(self._paired_rows())
+        if paired <= VALIDATION_PERIODS:
+            return self
+        measured = ~np.isnan(self.history)
+        rows, is_chosen = sampled_rows(measured, int(measured.sum()) * VALIDATION_PERIODS // paired)
+        sample = copy(self)
+        sample.open_data, sample.start = self.open_data.rows(rows), len(rows)
+        sample.history = np.where(is_chosen, self.history[rows], np.nan)
+        return sample
 
     def predict_from(
         self,
@@ -130,8 +157,8 @@ class Study:
         """Fit a model on the target's history, and estimate these rows."""
         training = self.open_data.rows(slice(len(target.history)))
         fitted = MODELS[model].fit(training, target, settings or ModelSettings(), progress)
-        trials = fitted.predict(self.open_data.rows(slice(rows.max(initial=0) + 1)))
-        return np.clip(trials[:, rows], *self.possible).mean(axis=0)
+        trials = predict_rows(fitted, self.open_data.rows(slice(rows.max(initial=0) + 1)), rows)
+        return np.clip(trials, *self.possible).mean(axis=0)
 
     def fit(
         self, model: str, origins: list[tuple[Target, np.ndarray]], settings: ModelSettings, progress: Progress
@@ -139,7 +166,8 @@ class Study:
         """The fitted model, and its errors on the validation rows of every origin in turn."""
         training = self.open_data.rows(slice(self.start))
         fitted = MODELS[model].fit(training, self.target, settings, part_of(progress, 0, 2))
-        calibration, errors = self._validate(model, origins, settings.for_validation(), part_of(progress, 1, 2))
+        validation = settings.for_validation()
+        calibration, errors = self._sample._validate(model, origins, validation, part_of(progress, 1, 2))
         station = VirtualStation(
             model, fitted, self.target.references, self.possible, self.last_measured, self.trained_range, calibration
         )
@@ -167,6 +195,17 @@ class Study:
             never_negative=self.possible[0] == 0,
         )
         return calibration, predicted - observed
+
+
+def sampled_rows(measured: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of a sample of the measured periods, and which of them were chosen.
+
+    Each comes with the row before it, which the blend reads too.
+    """
+    chosen = np.flatnonzero(measured)
+    chosen = chosen[scattered(len(chosen), most)]
+    rows = np.union1d(chosen, np.maximum(chosen - 1, 0))
+    return rows, np.isin(rows, chosen)
 
 
 def _possible_range(parameter: Parameter, lowest: float) -> Range:
