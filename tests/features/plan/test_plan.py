@@ -11,10 +11,12 @@ from scipy.stats import binomtest
 
 from tests.rivers import data_of, river, saved, set_up
 from wqdesk.features.compare.results import CompareSettings
+from wqdesk.features.plan import search
 from wqdesk.features.plan.analysis import plan
+from wqdesk.features.plan.losses import Losses, total_loss
 from wqdesk.features.plan.results import PlanSettings, Stop
-from wqdesk.features.plan.search import Losses
 from wqdesk.features.plan.verdicts import share_lower_bound
+from wqdesk.runtime import workers
 from wqdesk.runtime.progress import no_progress
 from wqdesk.runtime.workers import WorkerPool
 
@@ -90,12 +92,44 @@ def test_suggest_finds_the_set_that_trying_every_set_finds(tmp_path, seed, model
     for step in found.steps:
         sets = [frozenset(closed) for closed in combinations(range(1, 8), len(step.stations))]
         with WorkerPool() as pool:
-            best = sets[np.argmin(losses.of_sets(sets, {}, pool, no_progress))]
+            best = sets[np.argmin([total_loss(found, {}) for found in losses.of_sets(sets, pool, no_progress)])]
         assert step.stations == tuple(f"S{station + 1}" for station in sorted(best))
         assert step.saving == 10 * (1 in best)
 
 
-def test_suggest_chooses_within_the_training_years(tmp_path):
+def test_with_little_work_allowed_screening_finds_a_set_as_good_as_the_best(tmp_path, monkeypatch):
+    monkeypatch.setattr(search, "_WORK_PER_SIZE", 1)
+    data = data_of(river(5, stations=7, parameters=4), tmp_path)
+    settings = PlanSettings(suggest=2, compare=CompareSettings(models=("linear",)))
+    found = search.search_for_stations(data, settings, no_progress)
+    with WorkerPool(1) as pool:
+        every = Losses(data, settings).of_sets(list(map(frozenset, combinations(range(7), 2))), pool, no_progress)
+    assert found.sets_tried == 4
+    assert found.steps[-1].training_loss <= 1.02 * min(total_loss(stations, {}) for stations in every)
+
+
+def test_a_station_that_only_the_screening_model_can_estimate_is_passed_over(tmp_path, monkeypatch):
+    monkeypatch.setattr(search, "_WORK_PER_SIZE", 1)
+    table = river(stations=4)
+    early = table["date"] < "2007"
+    table = table[(table["station"] == "S4") | ~early].copy()
+    table.loc[table["station"] == "S4", ["temperature", "conductivity"]] *= 0.01  # so that it looks the best to close
+    found = search.search_for_stations(data_of(table, tmp_path), PlanSettings(suggest=2, compare=QUICK), no_progress)
+    assert found.passed_over == ("S4",)
+    assert "S4" not in found.steps[-1].stations
+
+
+def test_a_suggestion_does_not_depend_on_the_cores(tmp_path, monkeypatch):
+    data, found = data_of(river(), tmp_path), []
+    for cores in (1, 3):
+        monkeypatch.setattr(workers, "worker_count", lambda cores=cores: cores)
+        found.append(search.search_for_stations(data, PlanSettings(suggest=2, compare=QUICK), no_progress))
+    assert repr(found[0]) == repr(found[1])
+
+
+@pytest.mark.parametrize("most_periods", [4000, 60])
+def test_suggest_chooses_within_the_training_years(tmp_path, monkeypatch, most_periods):
+    monkeypatch.setattr("wqdesk.features.plan.losses.VALIDATION_PERIODS", most_periods)
     table, settings = river(), PlanSettings(suggest=2, compare=replace(QUICK, test_from=date(2008, 1, 1)))
     before = plan(data_of(table, tmp_path), settings).search.steps[-1]
     table.loc[table["station"].isin(before.stations) & (table["date"] >= "2008"), "conductivity"] *= 3

@@ -6,93 +6,25 @@ from itertools import combinations
 
 import numpy as np
 
-from wqdesk.data.censoring import mostly_non_detects
-from wqdesk.data.panel import TRAINING_SHARE, Panel, Series, first_test_row
+from wqdesk.data.panel import TRAINING_SHARE, Panel
 from wqdesk.data.project_data import ProjectData
-from wqdesk.engine.statistics.scores import rmse
 from wqdesk.errors import InputError
-from wqdesk.features.compare.analysis import chosen_models, split_row
-from wqdesk.features.plan.criteria import not_judged, yearly_cost
+from wqdesk.features.plan.criteria import yearly_cost
+from wqdesk.features.plan.losses import ByParameter, Losses, RoughLosses, Stations, total_loss
 from wqdesk.features.plan.results import PlanSettings, Search, Step
 from wqdesk.language import duration, tr
 from wqdesk.models.virtual_station.availability import still_measured
-from wqdesk.models.virtual_station.contract import CannotJudge
-from wqdesk.models.virtual_station.registry import DEFAULT
-from wqdesk.models.virtual_station.study import LEAST_TRAINING, Study
-from wqdesk.runtime.progress import Progress, no_progress, part_of
+from wqdesk.models.virtual_station.study import LEAST_TRAINING
+from wqdesk.runtime.progress import Progress, part_of
 from wqdesk.runtime.workers import WorkerPool
 
-SETS_PER_SIZE = 48
+_WORK_PER_SIZE = 400
+"""About this many fits of a short series are spent on each size of set."""
+_FEWEST_SETS, _MOST_SETS = 2, 48
 _SETS_AT_ONCE = 4
-_SLACK = 0.95
-"""Closing a second station seldom helps the first, so a set loses at least about what its parts do."""
-_WORST = 10.0
-"""The loss, in tolerances, of a series that cannot be estimated at all."""
-
-Stations = frozenset[int]
-
-
-class Losses:
-    """What closing a set of stations loses: within each series' training years, or on its test years."""
-
-    def __init__(self, data: ProjectData, settings: PlanSettings, on_test_years: bool = False) -> None:
-        models = chosen_models(data, settings.compare.models)[0]
-        self.model = DEFAULT if DEFAULT in models else models[0]
-        self.tuning, self.test_from = settings.compare.tuning.for_validation(), settings.compare.test_from
-        self.panel, self.on_test_years = data.panel_tested_from(self.test_from), on_test_years
-        self.tolerances = [setup.tolerance for setup in data.parameter_setups]
-        self.left_out = {one for at in range(len(self.panel.stations)) for one in not_judged(data, self.panel, at)}
-
-    def of_station(self, station: int, closed: Stations, progress: Progress) -> dict[int, float]:
-        """By parameter, leaving out those that cannot be judged."""
-        panel, losses = self.panel, {}
-        open_data = panel.without(series for other in closed for series in panel.whole_station(other))
-        judged = [series[1] for series in panel.whole_station(station) if series not in self.left_out]
-        for done, parameter in enumerate(judged):
-            step = part_of(progress, done, len(judged))
-            step(0.0)
-            loss = self._of_series((station, parameter), open_data, step)
-            if not math.isnan(loss):
-                losses[parameter] = min(loss, _WORST)
-        return losses
-
-    def _of_series(self, series: Series, open_data: Panel, progress: Progress = no_progress) -> float:
-        """RMSE ÷ tolerance, or NaN."""
-        panel, split = self.panel, split_row(self.panel, series, self.test_from)
-        if not self.on_test_years:
-            panel, open_data = panel.rows(slice(split)), open_data.rows(slice(split))
-            split = first_test_row(~np.isnan(panel.values[:, *series]))
-        observed = panel.values[:, *series]
-        rows = split + np.flatnonzero(panel.bounds.at((slice(split, None), *series)).exact)
-        if not len(rows) or mostly_non_detects(panel.non_detect_share(series)):
-            return math.nan
-        try:
-            study = Study(panel, open_data, series, split)
-            errors = study.predict_from(self.model, study.target, rows, self.tuning, progress) - observed[rows]
-        except CannotJudge:
-            return math.nan
-        tolerance = self.tolerances[series[1]]
-        allowed = tolerance.amount * np.abs(observed[rows]).mean() / 100 if tolerance.percent else tolerance.amount
-        if not allowed or np.isnan(errors).all():
-            return math.nan
-        return rmse(errors[~np.isnan(errors)]) / allowed
-
-    def of_sets(
-        self, sets: list[Stations], alone: dict[int, dict[int, float]], pool: WorkerPool, progress: Progress
-    ) -> list[float]:
-        """A series that can be estimated with its station closed `alone`, but not in a set, costs that set the most."""
-        pairs = [(station, closed) for closed in sets for station in sorted(closed)]
-        found = dict(zip(pairs, pool.run([partial(self.of_station, *pair) for pair in pairs], progress), strict=True))
-
-        def mean_loss(station: int, closed: Stations) -> float:
-            losses = found[station, closed]
-            return _mean([losses.get(parameter, _WORST) for parameter in alone.get(station) or losses])
-
-        return [sum(mean_loss(station, closed) for station in sorted(closed)) for closed in sets]
-
-
-def _mean(losses: list[float]) -> float:
-    return sum(losses) / len(losses) if losses else math.nan
+_SETS_SCREENED = 500
+_DOUBT = 0.15
+"""How far below its expected loss a set of one series may turn out. It shrinks with the root of their count."""
 
 
 def search_for_stations(data: ProjectData, settings: PlanSettings, progress: Progress) -> Search:
@@ -109,23 +41,26 @@ def search_for_stations(data: ProjectData, settings: PlanSettings, progress: Pro
     visited = np.flatnonzero(still_measured(panel, recent)[:, panel.quality].any(axis=1)).tolist()
     free = [station for station in visited if station not in required]
 
-    with WorkerPool(processes=True) as pool:
-        jobs = [partial(losses.of_station, station, frozenset([station])) for station in free]
-        singles = pool.run(jobs, part_of(progress, 0, count + 1))
-        alone = {station: found for station, found in zip(free, singles, strict=True) if found}
-        if len(alone) < count:
-            raise InputError(_too_few_to_judge(len(alone), len(free), panel))
-        known = {frozenset([station]): _mean(list(found.values())) for station, found in alone.items()}
-        best = [min(known, key=known.__getitem__)]
-        for size in range(2, count + 1):
-            best.append(_best_of_size(size, losses, alone, known, pool, part_of(progress, size - 1, count + 1)))
-        tested = Losses(data, settings, on_test_years=True).of_sets(best, {}, pool, part_of(progress, count, count + 1))
+    with WorkerPool.for_data(panel.nbytes) as pool:
+        finder = _Finder(losses, free, pool, part_of(progress, 0, count + 2))
+        best = []
+        for size in range(1, count + 1):
+            found = finder.best_of_size(size, part_of(progress, size, count + 2))
+            if found is None or len(finder.rough) < count:
+                raise InputError(_too_few_to_judge(len(finder.rough), len(free), panel))
+            best.append(found)
+        on_test_years = Losses(data, settings, on_test_years=True)
+        last_part = part_of(progress, count + 1, count + 2)
+        tested = [total_loss(stations, {}) for stations in on_test_years.of_sets(best, pool, last_part)]
+    known = finder.known
 
     steps = []
     for closed, test_loss in zip(best, tested, strict=True):
         names = tuple(panel.stations[station] for station in sorted(closed))
         steps.append(Step(names, known[closed], test_loss, sum(yearly_cost(data, station) for station in closed)))
-    passed_over = tuple(name for station, name in enumerate(panel.stations) if station not in {*alone, *required})
+    passed_over = tuple(
+        name for station, name in enumerate(panel.stations) if station not in {*finder.rough, *required}
+    )
     return Search(losses.model, tuple(steps), len(known), passed_over, tuple(panel.stations[at] for at in required))
 
 
@@ -140,32 +75,114 @@ def _too_few_to_judge(judged: int, free: int, panel: Panel) -> str:
     )
 
 
-def _best_of_size(
-    size: int,
-    losses: Losses,
-    alone: dict[int, dict[int, float]],
-    known: dict[Stations, float],
-    pool: WorkerPool,
-    progress: Progress,
-) -> Stations:
-    """Try sets in the order of what their parts lose, until no untried one can win or the budget is spent."""
+class _Finder:
+    """The screening model puts the sets in order, and the plan's own model tries the most promising."""
 
-    def floor(closed: Stations) -> float:
-        splits = [known[closed - {s}] + known[frozenset([s])] for s in closed if closed - {s} in known]
-        return max([*splits, sum(known[frozenset([s])] for s in sorted(closed))])
+    def __init__(self, losses: Losses, free: list[int], pool: WorkerPool, progress: Progress) -> None:
+        self.losses, self.pool = losses, pool
+        self.rough: dict[int, RoughLosses] = {}
+        """The stations that can be judged, as far as is known."""
+        for done, station in enumerate(free):
+            progress(done / len(free))
+            if (rough := RoughLosses(losses, station)).parameters:
+                self.rough[station] = rough
+        self.rough_alone = {station: one.of_sets([frozenset([station])])[0] for station, one in self.rough.items()}
+        self.alone: dict[int, ByParameter] = {}
+        self.known: dict[Stations, float] = {}
+        """The loss of each set that has been tried."""
 
-    # The candidates: the most promising stations in every combination, and each smaller set tried with one more.
-    ranked = sorted(alone, key=lambda station: known[frozenset([station])])
-    best_few = max(count for count in range(size, len(ranked) + 1) if math.comb(count, size) <= 5000)
-    candidates = {frozenset(closed) for closed in combinations(ranked[:best_few], size)}
-    candidates |= {closed | {s} for closed in known if len(closed) == size - 1 for s in ranked if s not in closed}
-    queue = sorted(candidates, key=lambda closed: (floor(closed), sorted(closed)))[:SETS_PER_SIZE]
-    best = queue[0]
-    for start in range(0, len(queue), _SETS_AT_ONCE):
-        sets = [c for c in queue[start : start + _SETS_AT_ONCE] if _SLACK * floor(c) < known.get(best, math.inf)]
-        if not sets:
-            break
-        step = part_of(progress, start // _SETS_AT_ONCE, math.ceil(len(queue) / _SETS_AT_ONCE))
-        known.update(zip(sets, losses.of_sets(sets, alone, pool, step), strict=True))
-        best = min([best, *sets], key=known.__getitem__)
-    return best
+    def best_of_size(self, size: int, progress: Progress) -> Stations | None:
+        """Try sets until no untried one is likely to win, or the work allowed is spent."""
+        if size == 1 and self._work(frozenset(self.rough)) <= _WORK_PER_SIZE:
+            self._try([frozenset([station]) for station in self.rough], progress)
+        rises = self._rises(self._candidates(size))
+        tried, work = 0, 0
+        while True:
+            best = min((one for one in self.known if len(one) == size), key=self.known.__getitem__, default=None)
+            sets: list[Stations] = []
+            work_before = work
+            for closed in self._hopefuls(rises, math.inf if best is None else self.known[best])[:_SETS_AT_ONCE]:
+                is_spent = tried >= _MOST_SETS or work + self._work(closed) > _WORK_PER_SIZE
+                if is_spent and tried >= _FEWEST_SETS and (best or sets):
+                    break
+                sets.append(closed)
+                tried, work = tried + 1, work + self._work(closed)
+            if not sets:
+                return best
+            self._try(sets, partial(_report, progress, work_before, work))
+
+    def _work(self, closed: Stations) -> int:
+        return sum(self.rough[station].work for station in closed)
+
+    def _expected_alone(self) -> dict[int, float]:
+        """Each station's own loss: as tried, or else its rough loss times the usual ratio of the two."""
+        tried = {station: self.known[frozenset([station])] for station in self.alone}
+        ratio = np.median([loss / self.rough_alone[station] for station, loss in tried.items()] or [1.0])
+        return {station: tried.get(station, ratio * self.rough_alone[station]) for station in self.rough}
+
+    def _candidates(self, size: int) -> list[Stations]:
+        """The most promising stations in every combination, and each smaller set that was tried with one more."""
+        alone = self._expected_alone()
+        ranked = sorted(alone, key=alone.__getitem__)
+        best_few = max(count for count in range(len(ranked) + 1) if math.comb(count, size) <= _SETS_SCREENED)
+        candidates = {frozenset(closed) for closed in combinations(ranked[:best_few], size)}
+        smaller = [closed for closed in self.known if len(closed) == size - 1]
+        grown = {closed | {station} for closed in smaller for station in ranked if station not in closed}
+        in_order = sorted(grown, key=lambda closed: (self._least_of_parts(closed, alone), sorted(closed)))
+        return sorted(candidates.union(in_order[:_SETS_SCREENED]), key=sorted)
+
+    def _least_of_parts(self, closed: Stations, alone: dict[int, float]) -> float:
+        """Closing a second station seldom helps the first, so a set loses at least about what its parts do."""
+        splits = [self.known[closed - {s}] + alone[s] for s in closed if closed - {s} in self.known]
+        return max([*splits, sum(alone[station] for station in sorted(closed))])
+
+    def _rises(self, sets: list[Stations]) -> dict[Stations, dict[int, float]]:
+        """For each set, each station's rough loss in it over its rough loss alone."""
+        rises: dict[Stations, dict[int, float]] = {closed: {} for closed in sets}
+        for station, rough in self.rough.items():
+            if own := [closed for closed in sets if station in closed]:
+                for closed, loss in zip(own, rough.of_sets(own), strict=True):
+                    rises[closed][station] = loss / self.rough_alone[station]
+        return rises
+
+    def _hopefuls(self, rises: dict[Stations, dict[int, float]], to_beat: float) -> list[Stations]:
+        """The untried sets that might win, from the lowest expected loss up.
+
+        The plan's model has more inputs to fall back on than the screening model, so a rise may be half as large.
+        """
+        alone, expected = self._expected_alone(), {}
+        for closed, rise in rises.items():
+            if closed in self.known or not closed <= alone.keys():
+                continue
+            series = sum(len(self.rough[station].parameters) for station in closed)
+            least = sum(alone[station] * min(factor, (1 + factor) / 2) for station, factor in rise.items())
+            if least * (1 - _DOUBT / math.sqrt(series)) < to_beat:
+                expected[closed] = sum(alone[station] * factor for station, factor in rise.items())
+        return sorted(expected, key=expected.__getitem__)
+
+    def _try(self, sets: list[Stations], progress: Progress) -> None:
+        found = self.losses.of_sets(sets, self.pool, progress)
+        for closed, stations in zip(sets, found, strict=True):
+            if len(closed) == 1:
+                self._note_alone(stations)
+            else:
+                self._try_alone_where_incomplete(stations, lambda done: progress(1.0))
+            if closed <= self.rough.keys():
+                self.known[closed] = total_loss(stations, self.alone)
+
+    def _note_alone(self, stations: dict[int, ByParameter]) -> None:
+        for station, losses in stations.items():
+            if losses:
+                self.alone[station] = losses
+            else:
+                del self.rough[station]
+
+    def _try_alone_where_incomplete(self, stations: dict[int, ByParameter], progress: Progress) -> None:
+        """A series with no loss counts against a set only if it has one when its station closes alone."""
+        untried = [station for station in stations if station in self.rough and station not in self.alone]
+        incomplete = [station for station in untried if set(stations[station]) != self.rough[station].parameters]
+        self._try([frozenset([station]) for station in incomplete], progress)
+
+
+def _report(progress: Progress, work_before: int, work_after: int, done: float) -> None:
+    progress(min((work_before + done * (work_after - work_before)) / _WORK_PER_SIZE, 1.0))
