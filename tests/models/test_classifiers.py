@@ -71,7 +71,7 @@ def test_welm_is_weighted_ridge_regression_on_its_hidden_layer():
 
 def test_ga_bpnn_starts_from_the_genetic_searchs_best():
     with patch.object(backpropagation, "levenberg_marquardt", side_effect=backpropagation.levenberg_marquardt) as train:
-        core = CLASSIFIERS["ga-bpnn"].fit(training(*samples(0)), BRIEF, no_progress)
+        core = CLASSIFIERS["ga-bpnn"].fit(training(*samples(0, 400)), BRIEF, no_progress)
     architecture, starts, data = train.call_args.args
     errors = bpnn.squared_error(bpnn.forward(architecture, starts, data.x)[1], data) / data.w.sum()
     assert errors.mean() == pytest.approx(core.generations[-1], rel=1e-3)
@@ -81,7 +81,7 @@ def test_ga_bpnn_starts_from_the_genetic_searchs_best():
 def test_the_cut_is_not_made_where_it_would_discard_the_deciding_indicator():
     rng = np.random.default_rng(0)
     x = rng.standard_normal((400, 1)) + 0.2 * rng.standard_normal((400, 6))
-    assert not backpropagation.decide_cut(training(x, x[:, 0] > x[:, 1]), 0, no_progress).cut
+    assert not backpropagation.decide_cut(training(x, x[:, 0] > x[:, 1]), 0, no_progress).data.cut
 
 
 def test_the_threshold_lies_between_the_classes_and_is_moved_to_a_half():

@@ -87,8 +87,11 @@ def test_a_released_format_opens_whole_and_gives_the_estimates_that_it_issued(pa
     assert refitted[0] == pytest.approx(issued[0], rel=0.02)
     for trained, called in zip(*map(project.runs_of, (classify.FEATURE, warning.FEATURE)), strict=True):
         again = screen(project.data, WarningSettings(trained.result, project.data.files))
-        assert not again.was_retrained
-        assert again.probabilities == pytest.approx(called.result.probabilities)
+        assert again.was_retrained == (trained.result.trained.current() is None)
+        if again.was_retrained:
+            assert np.nanmean(np.abs(again.probabilities - called.result.probabilities)) < 0.05
+        else:
+            assert again.probabilities == pytest.approx(called.result.probabilities)
     save_project(project, tmp_path / "again.wqdesk")
     assert in_words(open_project(tmp_path / "again.wqdesk")) == in_words(project)
 

@@ -102,7 +102,7 @@ def jacobian(
     v = architecture.split(vectors)[1][..., None].astype(np.float32)
 
     result = np.empty((len(vectors), architecture.size, output.shape[-1]), np.float32)
-    by_hidden_weights = result[:, : -nodes - 1].reshape(len(vectors), nodes, architecture.inputs + 1, -1)
+    by_hidden_weights = result[:, : -nodes - 1].reshape(len(vectors), nodes, *data.x.shape[1:])
     by_output_weights = result[:, -nodes - 1 : -1]
     result[:, -1:] = s
     np.multiply(h, s, out=by_output_weights)

@@ -45,6 +45,7 @@ def levenberg_marquardt(
     held_out: Samples | None = None,
     iterations: int = MAX_ITERATIONS,
     tolerance: float = 1e-4,
+    negligible: float = 0.0,
     progress: Progress = no_progress,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Minimise Σw(output − t)² plus the penalty from each start. Returns the nets and their errors.
@@ -54,13 +55,14 @@ def levenberg_marquardt(
     J is the Jacobian of the weighted errors e, D the penalty's diagonal and μ the damping. A step that lowers the cost
     is taken and lowers μ; any other is refused and raises μ.
     With `held_out`, each net is kept as it was at its lowest held-out error, which is the error returned.
+    A sample whose sigmoid output is within `negligible` of its label counts in the cost, but is left out of J.
     """
     batch_size = max(1, _BATCH_VALUES // (architecture.size * data.t.shape[-1]))
     nets, errors = [], []
     for first in range(0, len(starts), batch_size):
         batch = slice(first, first + batch_size)
         own_held_out = held_out.of(batch) if held_out else None
-        training = _Training(architecture, starts[batch], data.of(batch), penalty, own_held_out)
+        training = _Training(architecture, starts[batch], data.of(batch), penalty, own_held_out, negligible)
         for iteration in range(iterations):
             progress((first + len(training.best) * iteration / iterations) / len(starts))
             training.step(tolerance)
@@ -75,10 +77,16 @@ class _Training:
     """The state of one batch of nets. `active` lists those that have not yet stopped."""
 
     def __init__(
-        self, architecture: Architecture, starts: np.ndarray, data: Samples, penalty: Penalty, held_out: Samples | None
+        self,
+        architecture: Architecture,
+        starts: np.ndarray,
+        data: Samples,
+        penalty: Penalty,
+        held_out: Samples | None,
+        negligible: float,
     ) -> None:
         self.architecture, self.data, self.penalty, self.held_out = architecture, data, penalty, held_out
-        count = len(starts)
+        self.negligible, count = negligible, len(starts)
         self.vectors, self.cost = starts.copy(), np.full(count, np.inf)
         self.best, self.best_error = starts.copy(), np.full(count, np.inf)
         self.curvature = np.empty((count, architecture.size, architecture.size))
@@ -116,6 +124,9 @@ class _Training:
         moved = self.active[better]
         self.vectors[moved], self.cost[moved] = proposed, cost[better]
 
+        if self.negligible:
+            rows = np.flatnonzero((np.abs(output - data.t) > self.negligible).any(axis=0))
+            data, h, output = data.rows(rows), h.take(rows, axis=-1), output.take(rows, axis=-1)
         j = jacobian(self.architecture, proposed, data, h, output)
         weighted_errors = (np.sqrt(data.w) * (output - data.t)).astype(np.float32)
         self.curvature[moved] = j @ j.mT

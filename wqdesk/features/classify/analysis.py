@@ -1,9 +1,10 @@
 """Is this water polluted? Compare classifiers on held-out samples, and train the best on them all."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -22,14 +23,22 @@ from wqdesk.features.classify.splits import FOLDS, make_splits
 from wqdesk.features.classify.trained import calibrated
 from wqdesk.features.compare.reasons import failed
 from wqdesk.language import Reason, tr
-from wqdesk.models.classifier.backpropagation import decide_cut, node_trial
+from wqdesk.models.classifier.backpropagation import node_trial
 from wqdesk.models.classifier.contract import NetClassifier, Training
-from wqdesk.models.classifier.registry import CLASSIFIERS, FittedClassifier, fit_classifier
+from wqdesk.models.classifier.registry import (
+    CLASSIFIERS,
+    BpnnChoices,
+    FittedClassifier,
+    choose_for_bpnns,
+    fit_classifier,
+)
 from wqdesk.models.settings import ModelSettings
 from wqdesk.runtime.progress import Progress, no_progress
 from wqdesk.runtime.workers import Job, run_all
 
 _SHUFFLES = 3
+
+Result = TypeVar("Result")
 
 
 def classify(data: ProjectData, settings: ClassifySettings, progress: Progress = no_progress) -> Classification:
@@ -47,9 +56,11 @@ def _compare(visits: Visits, labelled: Labelled, settings: ClassifySettings, pro
     held_out = [np.flatnonzero(~mask) for mask in masks]
     truth = labelled.positive[np.concatenate(held_out)]
 
-    pairs = [(name, mask) for name in reversed(names) for mask in masks]  # the slowest first, to share the cores evenly
-    jobs = [partial(_fit, name, training, mask, tuning) for name, mask in pairs]
-    fits = run_all(jobs, lambda done: progress(0.8 * done), [CLASSIFIERS[name].cost for name, _ in pairs])
+    parts = [training.rows(mask) for mask in masks]
+    *choices, final_choices = _bpnn_choices(names, [*parts, training], tuning.seed, lambda done: progress(0.25 * done))
+    pairs = [(name, fold) for name in reversed(names) for fold in range(len(parts))]  # the slowest first
+    jobs = [partial(_fit, name, parts[fold], tuning, choices[fold]) for name, fold in pairs]
+    fits = run_all(jobs, lambda done: progress(0.25 + 0.55 * done), [CLASSIFIERS[name].cost for name, _ in pairs])
     by_model = {name: [fit for (of, _), fit in zip(pairs, fits, strict=True) if of == name] for name in names}
     failures = {name: fit for name, folds in by_model.items() for fit in folds if isinstance(fit, Reason)}
     fitted = {
@@ -63,9 +74,10 @@ def _compare(visits: Visits, labelled: Labelled, settings: ClassifySettings, pro
     results.sort(key=lambda result: -result.confusion.balanced_accuracy)
 
     best = results[0]
+    settled = final_choices if isinstance(final_choices, BpnnChoices) else None
     last_jobs: list[Job[Any]] = [
-        partial(fit_classifier, best.model, training, tuning),
-        partial(_try_nodes, training, tuning) if {"bpnn", "ga-bpnn"} & fitted.keys() else lambda step: None,
+        partial(fit_classifier, best.model, training, tuning, choices=settled),
+        partial(_try_nodes, training, settled if {"bpnn", "ga-bpnn"} & fitted.keys() else None, tuning.seed),
         partial(_importance, fitted[best.model], training, held_out, tuning.seed),
     ]
     final, trial, importance = run_all(last_jobs, lambda done: progress(0.8 + 0.2 * done))
@@ -91,11 +103,26 @@ def _compare(visits: Visits, labelled: Labelled, settings: ClassifySettings, pro
     )
 
 
+def _bpnn_choices(
+    names: list[str], parts: list[Training], seed: int, progress: Progress
+) -> list[BpnnChoices | Reason | None]:
+    """For each set of training samples. They are made once, and both BPNNs use them."""
+    if not any(CLASSIFIERS[name].uses_components for name in names):
+        return [None] * len(parts)
+    return run_all([partial(_or_reason, "bpnn", partial(choose_for_bpnns, part, seed)) for part in parts], progress)
+
+
 def _fit(
-    name: str, training: Training, rows: np.ndarray, tuning: ModelSettings, progress: Progress
+    name: str, training: Training, tuning: ModelSettings, choices: BpnnChoices | Reason | None, progress: Progress
 ) -> FittedClassifier | Reason:
+    if not isinstance(choices, Reason):
+        return _or_reason(name, partial(fit_classifier, name, training, tuning, choices=choices), progress)
+    return choices if CLASSIFIERS[name].uses_components else _fit(name, training, tuning, None, progress)
+
+
+def _or_reason(name: str, work: Callable[[Progress], Result], progress: Progress) -> Result | Reason:
     try:
-        return fit_classifier(name, training.rows(rows), tuning, progress)
+        return work(progress)
     except Cancelled:
         raise
     except Exception as error:  # one failed model is one failed row
@@ -120,8 +147,10 @@ def _score(name: str, folds: list[FittedClassifier], inputs: list[np.ndarray], t
     )
 
 
-def _try_nodes(training: Training, tuning: ModelSettings, progress: Progress) -> np.ndarray:
-    return node_trial(decide_cut(training, tuning.seed, lambda done: progress(0.0)), tuning.seed, progress)
+def _try_nodes(training: Training, choices: BpnnChoices | None, seed: int, progress: Progress) -> np.ndarray | None:
+    if choices is None:
+        return None
+    return node_trial(training._replace(cut=choices.cut), seed, progress)
 
 
 def _importance(

@@ -1,6 +1,7 @@
 """Paper B's classifier: principal components, a genetic search, then Levenberg-Marquardt."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +16,21 @@ from wqdesk.models.settings import ModelSettings
 from wqdesk.runtime.progress import Progress, part_of
 
 _INNER_ROWS, _INNER_TRIALS = 2000, 3
+_FITNESS_ROWS = 500
+"""The genetic search only finds a start, for which a sample does as well. The paper's recipe takes more."""
+_NEGLIGIBLE_ERROR = 0.01
+"""A sample scored this well pulls on the weights with a force of its square. The paper's recipe counts them all."""
 MOST_INPUTS = 16
 """A step's cost grows with the square of the weights, so only the inputs that best separate the classes are fed."""
+
+
+class InnerTrial(NamedTuple):
+    """Each sample's score, as the mean of a few nets that never saw its inner fold."""
+
+    data: Training
+    scores: np.ndarray
+    errors: np.ndarray
+    """Σ w·(score − label)² / n over each fold."""
 
 
 def hidden_nodes(inputs: int, extra: int) -> int:
@@ -42,35 +56,38 @@ def fit_bpnn(data: Training, settings: ModelSettings, progress: Progress, *, gen
     architecture = Architecture(inputs.shape[1], nodes, sigmoid_output=True)
 
     rng = np.random.default_rng(settings.seed)
-    training = samples(inputs[None], data.positive[None].astype(float), data.weights[None])
+    training = _samples(data, inputs)
     starts, generations = _starting_nets(architecture, data.recipe, rng, settings.trials), None
     if genetic:
         populations = _starting_nets(architecture, data.recipe, rng, settings.trials, settings.population)
-        starts, history = evolve(architecture, populations, training, rng, settings.generations, searched)
+        few = data if data.recipe == "paper" else data.at_most(_FITNESS_ROWS)
+        fitness = _samples(few, scaling.apply(few.x) @ projection)
+        starts, history = evolve(architecture, populations, fitness, rng, settings.generations, searched)
         generations = history.mean(axis=0)
-    vectors = _train(architecture, starts, training, data.recipe, part_of(progress, steps - 1, steps))
+    penalty = _penalty(data.recipe, len(inputs))
+    vectors = _train(architecture, starts, training, penalty, part_of(progress, steps - 1, steps))
 
     describe = reasons.bpnn_on_components if data.cut else reasons.bpnn_on_indicators
     chosen = describe(inputs=architecture.inputs, nodes=nodes, indicators=data.x.shape[1])
     return NetClassifier(scaling, projection, tuple(map(architecture.as_net, vectors)), chosen, generations)
 
 
-def decide_cut(data: Training, seed: int, progress: Progress) -> Training:
+def decide_cut(data: Training, seed: int, progress: Progress) -> InnerTrial:
     """The 85% cut can discard the one indicator that matters, so it has to do as well on every inner fold."""
-    if data.recipe == "paper":
-        return data
-    with_cut = _inner_errors(data._replace(cut=True), None, seed, part_of(progress, 0, 2))
-    without_cut = _inner_errors(data._replace(cut=False), None, seed, part_of(progress, 1, 2))
-    return data._replace(cut=bool((with_cut <= without_cut).all()))
+    extra = data.extra_nodes or USUAL_EXTRA_NODES
+    with_cut = _inner_trial(data._replace(cut=True), extra, seed, part_of(progress, 0, 2))
+    without_cut = _inner_trial(data._replace(cut=False), extra, seed, part_of(progress, 1, 2))
+    return with_cut if (with_cut.errors <= without_cut.errors).all() else without_cut
 
 
 def node_trial(data: Training, seed: int, progress: Progress) -> np.ndarray:
-    """Rows of hidden nodes and inner error, for a from 1 to 10."""
+    """Rows of hidden nodes and inner error, for a from 1 to 10. A trial that decides nothing trains one net a fold."""
+    nets = _INNER_TRIALS if data.extra_nodes is None or data.recipe == "paper" else 1
     inputs = _learn_inputs(data)[1].shape[1]
     rows = []
     for extra in range(1, 11):
-        nodes = hidden_nodes(inputs, extra)
-        rows.append((nodes, _inner_errors(data, nodes, seed, part_of(progress, extra - 1, 10)).sum()))
+        trial = _inner_trial(data, extra, seed, part_of(progress, extra - 1, 10), nets)
+        rows.append((hidden_nodes(inputs, extra), trial.errors.sum()))
     return np.array(rows)
 
 
@@ -88,37 +105,45 @@ def _learn_inputs(data: Training) -> tuple[Scaling, np.ndarray]:
     return scaling, np.eye(len(separation))[:, np.sort(best)]
 
 
+def _samples(data: Training, inputs: np.ndarray) -> Samples:
+    return samples(inputs[None], data.positive[None].astype(float), data.weights[None])
+
+
 def _starting_nets(architecture: Architecture, recipe: Recipe, rng: np.random.Generator, *count: int) -> np.ndarray:
     if recipe == "paper":
         return random_nets(architecture, rng, *count)
     return threshold_nets(architecture, rng, *count)
 
 
+def _penalty(recipe: Recipe, sample_count: int) -> Penalty:
+    if recipe == "paper":
+        return NO_PENALTY
+    return Penalty(decay=0.003, sparsity=0.1 * math.sqrt(sample_count))
+
+
 def _train(
-    architecture: Architecture, starts: np.ndarray, data: Samples, recipe: Recipe, progress: Progress
+    architecture: Architecture, starts: np.ndarray, data: Samples, penalty: Penalty, progress: Progress
 ) -> np.ndarray:
-    penalty = NO_PENALTY
-    if recipe != "paper":
-        penalty = Penalty(decay=0.003, sparsity=0.1 * math.sqrt(data.t.shape[-1]))
-    return levenberg_marquardt(architecture, starts, data, penalty=penalty, tolerance=1e-3, progress=progress)[0]
+    negligible = 0.0 if penalty == NO_PENALTY else _NEGLIGIBLE_ERROR
+    return levenberg_marquardt(
+        architecture, starts, data, penalty=penalty, tolerance=1e-3, negligible=negligible, progress=progress
+    )[0]
 
 
-def _inner_errors(data: Training, nodes: int | None, seed: int, progress: Progress) -> np.ndarray:
-    """Σ w·(score − label)² / n over each inner fold, the score being the mean of a few nets that never saw it."""
+def _inner_trial(
+    data: Training, extra_nodes: int, seed: int, progress: Progress, nets: int = _INNER_TRIALS
+) -> InnerTrial:
     data = data.at_most(_INNER_ROWS)
     scaling, projection = _learn_inputs(data)
     inputs = scaling.apply(data.x) @ projection
-    nodes = nodes or hidden_nodes(inputs.shape[1], USUAL_EXTRA_NODES)
-    architecture = Architecture(inputs.shape[1], nodes, sigmoid_output=True)
-
-    # All the nets train in one batch on every sample. A net's held-out samples have no weight.
-    held_out = data.folds(seed) == np.arange(data.inner_folds)[:, None]
-    weights = np.repeat(np.where(held_out, 0.0, data.weights), _INNER_TRIALS, axis=0)
-    x = np.broadcast_to(inputs, (len(weights), *inputs.shape))
-    training = samples(x, np.broadcast_to(data.positive.astype(float), weights.shape), weights)
-    starts = _starting_nets(architecture, data.recipe, np.random.default_rng(seed), len(weights))
-    vectors = _train(architecture, starts, training, data.recipe, progress)
-
-    outputs = forward(architecture, vectors, training.x)[1]
-    scores = outputs.reshape(len(held_out), _INNER_TRIALS, -1).mean(axis=1)
-    return np.vecdot((scores - data.positive) ** 2, np.where(held_out, data.weights, 0.0)) / len(inputs)
+    architecture = Architecture(inputs.shape[1], hidden_nodes(inputs.shape[1], extra_nodes), sigmoid_output=True)
+    every = _samples(data, inputs)
+    starts = _starting_nets(architecture, data.recipe, np.random.default_rng(seed), data.inner_folds * nets)
+    penalty, folds, scores = _penalty(data.recipe, len(inputs)), data.folds(seed), np.zeros(len(inputs))
+    for fold, own_starts in enumerate(np.split(starts, data.inner_folds)):
+        held_out, step = folds == fold, part_of(progress, fold, data.inner_folds)
+        if held_out.any():
+            vectors = _train(architecture, own_starts, every.rows(~held_out), penalty, step)
+            scores[held_out] = forward(architecture, vectors, every.rows(held_out).x)[1].mean(axis=0)
+    squared = data.weights * (scores - data.positive) ** 2
+    return InnerTrial(data, scores, np.bincount(folds, squared, data.inner_folds) / len(inputs))

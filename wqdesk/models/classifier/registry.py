@@ -1,8 +1,9 @@
 """The pollution classifiers. Each scores samples from 0 (clean) to 1 (polluted)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,11 +12,11 @@ from wqdesk.engine.preparation.indicators import class_weights
 from wqdesk.language import tr_noop
 from wqdesk.models.classifier.backpropagation import decide_cut, fit_bpnn
 from wqdesk.models.classifier.baselines import TreeClassifier, fit_logistic_regression, fit_trees, fit_weighted_elm
-from wqdesk.models.classifier.contract import USUAL_EXTRA_NODES, NetClassifier, Training
+from wqdesk.models.classifier.contract import NetClassifier, Training
 from wqdesk.models.settings import ModelSettings
 from wqdesk.runtime.progress import Progress, part_of
 
-_THRESHOLD_ROWS, _THRESHOLD_TRIALS = 3000, 3
+_THRESHOLD_ROWS = 3000
 _THRESHOLDS = np.linspace(0.15, 0.85, 15)
 
 Fit = Callable[[Training, ModelSettings, Progress], NetClassifier | TreeClassifier]
@@ -30,8 +31,9 @@ class Classifier:
     cost: int = 1
     """Its rough running time, for the progress bar."""
     uses_components: bool = False
-    fit_for_threshold: Fit | None = None
-    """For a model that is surer of its training samples than of new ones: the fit that its threshold is set with."""
+    """It is a BPNN, whose inputs and threshold `choose_for_bpnns` settles."""
+    needs_threshold: bool = False
+    """It is surer of its training samples than of new ones, so its threshold is set on inner folds."""
     version: str = "1"
     """Raise it whenever its fitted arrays or its scores would change. Projects retrain those of any other version."""
 
@@ -46,7 +48,7 @@ CLASSIFIERS = {
         "#0077BB",
         tr_noop("Gradient-boosted decision trees (LightGBM)."),
         cost=2,
-        fit_for_threshold=fit_trees,
+        needs_threshold=True,
     ),
     "welm": Classifier(
         tr_noop("WELM"),
@@ -62,7 +64,7 @@ CLASSIFIERS = {
         tr_noop("Principal components into a neural network trained by Levenberg-Marquardt from random weights."),
         cost=12,
         uses_components=True,
-        fit_for_threshold=partial(fit_bpnn, genetic=False),
+        version="2",
     ),
     "ga-bpnn": Classifier(
         tr_noop("GA-BPNN"),
@@ -71,7 +73,7 @@ CLASSIFIERS = {
         tr_noop("Principal components into a neural network that starts from the best weights of a genetic search."),
         cost=30,
         uses_components=True,
-        fit_for_threshold=partial(fit_bpnn, genetic=False),
+        version="2",
     ),
 }
 
@@ -93,25 +95,48 @@ class FittedClassifier:
         return shifted[0], shifted[1:]
 
 
-def fit_classifier(name: str, data: Training, settings: ModelSettings, progress: Progress) -> FittedClassifier:
+class BpnnChoices(NamedTuple):
+    """What inner folds decide. It is the same with and without the genetic search."""
+
+    cut: bool
+    threshold: float
+
+
+def choose_for_bpnns(data: Training, seed: int, progress: Progress) -> BpnnChoices:
+    if data.recipe == "paper":
+        return BpnnChoices(cut=True, threshold=0.5)
+    tried, scores, _ = decide_cut(data, seed, progress)
+    if not _every_fold_learns_both_classes(tried, tried.folds(seed)):
+        return BpnnChoices(tried.cut, 0.5)
+    return BpnnChoices(tried.cut, best_threshold(scores, tried.positive))
+
+
+def fit_classifier(
+    name: str, data: Training, settings: ModelSettings, progress: Progress, choices: BpnnChoices | None = None
+) -> FittedClassifier:
+    """`choices` are those for these data, if they have already been made."""
     model = CLASSIFIERS[name]
     threshold = 0.5
     if model.uses_components:
-        data = decide_cut(data, settings.seed, part_of(progress, 0, 4))
-    if model.fit_for_threshold and data.recipe != "paper":
-        threshold = _held_out_threshold(model.fit_for_threshold, data, settings, part_of(progress, 1, 4))
+        cut, threshold = choices or choose_for_bpnns(data, settings.seed, part_of(progress, 0, 2))
+        data = data._replace(cut=cut)
+    elif model.needs_threshold and data.recipe != "paper":
+        threshold = _held_out_threshold(model.fit, data, settings, part_of(progress, 0, 2))
     return FittedClassifier(model.fit(data, settings, part_of(progress, 1, 2)), threshold)
+
+
+def _every_fold_learns_both_classes(data: Training, folds: np.ndarray) -> bool:
+    return all(0 < data.positive[folds != fold].mean() < 1 for fold in np.unique(folds))
 
 
 def _held_out_threshold(fit: Fit, data: Training, settings: ModelSettings, progress: Progress) -> float:
     """The score that best separates the classes at stations that a model has not seen."""
     data = data.at_most(_THRESHOLD_ROWS)
     folds, scores = data.folds(settings.seed), np.zeros(len(data.x))
+    if not _every_fold_learns_both_classes(data, folds):
+        return 0.5
     for fold in np.unique(folds):
-        training = data.rows(folds != fold)._replace(extra_nodes=data.extra_nodes or USUAL_EXTRA_NODES)
-        if training.positive.all() or not training.positive.any():
-            return 0.5
-        fitted = fit(training, replace(settings, trials=_THRESHOLD_TRIALS), part_of(progress, fold, data.inner_folds))
+        fitted = fit(data.rows(folds != fold), settings, part_of(progress, fold, data.inner_folds))
         scores[folds == fold] = fitted.trial_scores(data.x[folds == fold]).mean(axis=0)
     return best_threshold(scores, data.positive)
 
