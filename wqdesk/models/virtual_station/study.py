@@ -118,7 +118,7 @@ class Study:
 
         The rows of a long record are those of its sample.
         """
-        sample, found = self._sample, []
+        sample, found = self._sample or self, []
         known = sample._paired_rows()
         for share in shares:
             count = int(share * len(known))
@@ -134,11 +134,11 @@ class Study:
         return np.flatnonzero(~np.isnan(self.history) & complete)
 
     @cached_property
-    def _sample(self) -> "Study":
-        """The training years of a long record, cut down for validation."""
+    def _sample(self) -> "Study | None":
+        """The training years of a long record, cut down for validation. None for a short one."""
         paired = len(self._paired_rows())
         if paired <= VALIDATION_PERIODS:
-            return self
+            return None
         measured = ~np.isnan(self.history)
         rows, is_chosen = sampled_rows(measured, int(measured.sum()) * VALIDATION_PERIODS // paired)
         sample = copy(self)
@@ -166,8 +166,8 @@ class Study:
         """The fitted model, and its errors on the validation rows of every origin in turn."""
         training = self.open_data.rows(slice(self.start))
         fitted = MODELS[model].fit(training, self.target, settings, part_of(progress, 0, 2))
-        validation = settings.for_validation()
-        calibration, errors = self._sample._validate(model, origins, validation, part_of(progress, 1, 2))
+        sample = self._sample or self
+        calibration, errors = sample._validate(model, origins, settings.for_validation(), part_of(progress, 1, 2))
         station = VirtualStation(
             model, fitted, self.target.references, self.possible, self.last_measured, self.trained_range, calibration
         )
