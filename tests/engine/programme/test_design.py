@@ -6,7 +6,7 @@ import pytest
 
 from tests.engine.programme.records import lognormal_river, record
 from wqdesk.engine.programme.calendars import Costs, Rules, Visit, less_often, measured_by, rotation, visits_needed
-from wqdesk.engine.programme.design import adjusted, curve, design, extra_visit_gains, least_cost, reduced_stations
+from wqdesk.engine.programme.design import adjusted, design, extra_visit_gains, least_cost, reduced_stations
 from wqdesk.engine.programme.draft import Draft, Moves
 from wqdesk.engine.programme.expected_error import error_model
 from wqdesk.engine.programme.fill import fill
@@ -126,7 +126,7 @@ def test_the_station_cut_back_is_the_one_missed_least_that_the_rules_allow(model
 
 
 def test_the_curve_falls_to_nothing(model):
-    errors = [found.error for found in curve(model, equal_costs(model), Rules.none(6), [0, 18, 19, 36, 72])]
+    errors = [design(model, equal_costs(model), Rules.none(6), budget).error for budget in (0, 18, 19, 36, 72)]
     assert errors == sorted(errors, reverse=True) and errors[-1] == pytest.approx(0, abs=1e-6)
 
 

@@ -42,9 +42,9 @@ class Costs:
 
     @classmethod
     def of(cls, visit: np.ndarray, analysis: np.ndarray, day: float, needed: np.ndarray) -> "Costs":
-        """From the cost of a visit by station, and of an analysis by parameter."""
-        field = visit + (needed == Visit.FIELD) @ analysis
-        full = field + (needed == Visit.FULL) @ analysis
+        """From the cost of a visit by station, and of an analysis by parameter or by station and parameter."""
+        field = visit + np.where(needed == Visit.FIELD, analysis, 0).sum(axis=1)
+        full = field + np.where(needed == Visit.FULL, analysis, 0).sum(axis=1)
         return cls(np.column_stack([np.zeros(len(visit)), field, full]), day)
 
     def by_station(self, calendar: np.ndarray) -> np.ndarray:

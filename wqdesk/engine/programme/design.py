@@ -1,6 +1,6 @@
 """Choosing the calendar that leaves the least expected error in annual means for a budget."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from wqdesk.engine.programme.draft import Draft, Moves
 from wqdesk.engine.programme.expected_error import ErrorModel
 from wqdesk.engine.programme.record import MONTHS
 from wqdesk.engine.programme.search import LEAST_GAIN, Search
-from wqdesk.runtime.progress import Progress, no_progress, part_of
+from wqdesk.runtime.progress import Progress, no_progress
 
 
 class Design(NamedTuple):
@@ -63,20 +63,6 @@ def adjusted(model: ErrorModel, costs: Costs, rules: Rules, budget: float, start
         return None
     search = Search(Draft(model, start), costs, rules, budget)
     return _improved(search, start, costs, rules, model.constants.quick_rounds)
-
-
-def curve(
-    model: ErrorModel, costs: Costs, rules: Rules, budgets: Sequence[float], progress: Progress = no_progress
-) -> list[Design | None]:
-    """A design for each budget, given in rising order. The error never rises along it."""
-    designs: list[Design | None] = []
-    for index, budget in enumerate(budgets):
-        found = design(model, costs, rules, budget, part_of(progress, index, len(budgets)))
-        previous = designs[-1] if designs else None
-        if found and previous and previous.error < found.error:
-            found = adjusted(model, costs, rules, budget, previous.calendar)
-        designs.append(found)
-    return designs
 
 
 def reduced_stations(

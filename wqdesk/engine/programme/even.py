@@ -1,0 +1,53 @@
+"""Calendars that thin today's visits evenly, and need no model."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from wqdesk.engine.programme.calendars import Costs, Rules, Visit, affordable, less_often, rotation
+from wqdesk.engine.programme.record import MONTHS
+
+_NEARLY_MONTHLY = 9
+_SHARES_TRIED = 240
+
+
+def rotated(today: np.ndarray, costs: Costs, rules: Rules, budget: float) -> np.ndarray | None:
+    """The stations take turns, each keeping the same share of its visits. None if the budget allows no such turns."""
+    seldom = _seldom_visited(today)
+
+    def keeping(share: float) -> np.ndarray:
+        calendar = np.minimum(rotation(len(today), share), today)
+        for station, months in seldom:
+            calendar[station] = rotation(1, share, station, months)
+        return calendar
+
+    return _fullest(map(keeping, np.arange(_SHARES_TRIED, 0, -1) / _SHARES_TRIED), costs, rules, budget)
+
+
+def in_the_same_months(today: np.ndarray, costs: Costs, rules: Rules, budget: float) -> np.ndarray | None:
+    """Every station less often, and all of them together."""
+
+    def keeping(visits: int) -> np.ndarray:
+        calendar = np.minimum(less_often(len(today), visits), today)
+        for station, months in _seldom_visited(today):
+            calendar[station] = rotation(1, visits / MONTHS, 0, months)
+        return calendar
+
+    return _fullest(map(keeping, range(MONTHS, 0, -1)), costs, rules, budget)
+
+
+def _seldom_visited(today: np.ndarray) -> list[tuple[int, np.ndarray]]:
+    """These are thinned among their own months. A pattern over all twelve could miss every visit, or keep them all."""
+    counts = (today > Visit.NONE).sum(axis=1)
+    stations = np.flatnonzero((counts > 0) & (counts < _NEARLY_MONTHLY)).tolist()
+    return [(station, np.flatnonzero(today[station])) for station in stations]
+
+
+def _fullest(calendars: Iterable[np.ndarray], costs: Costs, rules: Rules, budget: float) -> np.ndarray | None:
+    """The first that is within the budget once the rules have added to it."""
+    for calendar in calendars:
+        if calendar.any() and affordable(costs.total(calendar), budget):
+            calendar = rules.applied_to(calendar)
+            if affordable(costs.total(calendar), budget):
+                return calendar
+    return None
