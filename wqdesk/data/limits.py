@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, Decimal, localcontext
 
 import numpy as np
 
@@ -90,6 +91,20 @@ class Tolerance:
     def missed(self, predicted: np.ndarray, observed: Bounds) -> np.ndarray:
         """A censored value may prove neither this nor `met`."""
         return observed.side(*self.accepted(predicted)) != 0
+
+    def reached(self, predicted: np.ndarray, observed: Bounds) -> "Tolerance | None":
+        """The least tolerance of this kind that nine estimates in ten are proved to meet, rounded up to two digits."""
+        with np.errstate(invalid="ignore", divide="ignore"):
+            errors = [np.abs(predicted - end) for end in observed]
+            if self.percent:
+                shares = (100 * error / np.abs(end) for error, end in zip(errors, observed, strict=True))
+                errors = [np.where(error == 0, 0, share) for error, share in zip(errors, shares, strict=True)]
+        worst = np.nan_to_num(np.maximum(*errors), nan=np.inf, posinf=np.inf)
+        amount = float(np.quantile(worst, 0.9, method="inverted_cdf")) if len(worst) else math.inf
+        if math.isinf(amount):
+            return None
+        with localcontext(prec=2, rounding=ROUND_CEILING):
+            return Tolerance(float(+Decimal(f"{amount:.12g}")), self.percent)
 
     def words(self, unit: str) -> str:
         return f"±{self.amount:g}%" if self.percent else f"±{self.amount:g} {unit}".strip()

@@ -11,13 +11,17 @@ from wqdesk.data.edits import Edit
 from wqdesk.data.limits import Tolerance
 from wqdesk.data.panel import Pairing, Series
 from wqdesk.data.parameters import Parameter
+from wqdesk.data.project_data import ProjectData
 from wqdesk.data.scope import Scope
+from wqdesk.engine.preparation.gaps import column_medians
 from wqdesk.language import Reason
 from wqdesk.models.settings import ModelSettings
 from wqdesk.project.cache import Cache
 from wqdesk.project.run import Run
 
 Outcome = Literal["estimate", "keep", "insufficient"]
+FILL = "fill"
+"""In place of a model's key, for the series of a programme."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,16 @@ class AdoptedSeries:
     tolerance: Tolerance
     last_step: int
     """The last period that was measured, and trained on."""
+
+
+@dataclass(frozen=True, eq=False)
+class Calendar:
+    """An adopted programme's visits. Both arrays hold engine.programme.calendars.Visit."""
+
+    visits: np.ndarray
+    """Stations × months."""
+    needed: np.ndarray
+    """Stations × parameters: the least visit that measures each of the programme's series."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +64,25 @@ class Recipe:
     """Its labels and its first day. The lists above stand for the rest of the scope that the plan was judged in."""
     closed: tuple[Series, ...]
     series: tuple[AdoptedSeries, ...]
+    calendar: Calendar | None = None
+    """A programme has one, and closes nothing. All its series share one model, which is learned afresh each month."""
+
+
+def recipe_of(data: ProjectData, series: tuple[AdoptedSeries, ...]) -> Recipe:
+    """With the data's names, units and scope as they are now, and nothing closed."""
+    panel = data.panel
+    return Recipe(
+        pairing=data.pairing,
+        tuning=ModelSettings(),
+        last_step=int(panel.steps[-1]),
+        stations=panel.stations,
+        parameters=panel.parameters,
+        renames=tuple(edit for edit in data.edits if edit.station or edit.parameter),
+        sizes=column_medians(np.abs(panel.values).reshape(-1, len(panel.parameters))),
+        scope=Scope(labels=data.scope.labels, first=data.scope.first),
+        closed=(),
+        series=series,
+    )
 
 
 def no_estimates() -> pd.DataFrame:

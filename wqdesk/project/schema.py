@@ -23,7 +23,7 @@ from wqdesk.data.setup import Cell, Setup, Table
 from wqdesk.data.standards import Item, Standard
 from wqdesk.language import Reason
 from wqdesk.models.settings import ModelSettings
-from wqdesk.project.adoption import AdoptedSeries, Outcome, Recipe
+from wqdesk.project.adoption import AdoptedSeries, Calendar, Outcome, Recipe
 from wqdesk.project.plain import from_plain
 
 Plain = dict[str, Any]
@@ -235,6 +235,7 @@ def write_recipe(recipe: Recipe) -> Plain:
         "sizes": recipe.sizes,
         "scope": write_scope(recipe.scope),
         "closed": recipe.closed,
+        "calendar": recipe.calendar and {"visits": recipe.calendar.visits, "needed": recipe.calendar.needed},
         "series": [
             {
                 "series": one.series,
@@ -259,6 +260,7 @@ def read_recipe(plain: Plain) -> Recipe:
         )
         for one in plain["series"]
     )
+    calendar = plain.get("calendar")
     return Recipe(
         pairing=read_pairing(plain["pairing"]),
         tuning=from_plain(plain["tuning"], ModelSettings),
@@ -270,4 +272,5 @@ def read_recipe(plain: Plain) -> Recipe:
         scope=read_scope(plain["scope"]),
         closed=from_plain(plain["closed"], tuple[tuple[int, int], ...]),
         series=series,
+        calendar=calendar and Calendar(calendar["visits"], calendar["needed"]),
     )

@@ -136,3 +136,24 @@ def test_suggest_chooses_within_the_training_years(tmp_path, monkeypatch, most_p
     after = plan(data_of(table, tmp_path), settings).search.steps[-1]
     assert (after.stations, after.training_loss) == (before.stations, before.training_loss)
     assert after.test_loss > 2 * before.test_loss
+
+
+def test_a_verdict_gives_the_accuracy_reached_and_a_search_ranks_its_alternatives(wqdesk, tmp_path):
+    path = saved(river(stations=4), tmp_path / "r.csv")
+
+    def judged(*options):
+        return wqdesk.json("plan", path, "--models=linear", *options)
+
+    def share_within(tolerance):
+        (verdict,) = judged("--close=S2:conductivity", f"--tolerance=conductivity={tolerance}%")["verdicts"]
+        return verdict["within"], verdict
+
+    _, strict = share_within(1)
+    reached = float(strict["accuracy"].strip("±%"))
+    assert f"within {strict['accuracy']} nine times in ten" in strict["reason"]
+    assert share_within(reached - 1)[0] < 0.9 <= share_within(reached)[0]
+
+    found = judged("--suggest=1")
+    losses = [one["training_loss"] for one in found["alternatives"]]
+    assert (len(losses), losses) == (4, sorted(losses))
+    assert found["alternatives"][0]["stations"] == found["closed"]

@@ -8,8 +8,6 @@ import numpy as np
 
 from wqdesk.data.panel import Panel
 from wqdesk.data.project_data import ProjectData
-from wqdesk.data.scope import Scope
-from wqdesk.engine.preparation.gaps import column_medians
 from wqdesk.errors import InputError
 from wqdesk.features.plan import reasons
 from wqdesk.features.plan.criteria import closed_series
@@ -18,7 +16,7 @@ from wqdesk.language import tr
 from wqdesk.models.virtual_station.contract import CannotJudge
 from wqdesk.models.virtual_station.registry import MODELS
 from wqdesk.models.virtual_station.study import Study, VirtualStation
-from wqdesk.project.adoption import AdoptedSeries, Adoption, Recipe
+from wqdesk.project.adoption import AdoptedSeries, Adoption, Recipe, recipe_of
 from wqdesk.project.cache import Cache
 from wqdesk.project.run import Run
 from wqdesk.runtime.progress import Progress, no_progress
@@ -53,18 +51,8 @@ def _recipe(data: ProjectData, plan: Plan) -> Recipe:
             position = panel.stations.index(verdict.station), panel.parameters.index(verdict.parameter)
             last_step = int(panel.steps[~np.isnan(panel.values[:, *position])][-1])
             series.append(AdoptedSeries(position, verdict.model, verdict.outcome, verdict.tolerance, last_step))
-    return Recipe(
-        pairing=data.pairing,
-        tuning=plan.settings.compare.tuning,
-        last_step=int(panel.steps[-1]),
-        stations=panel.stations,
-        parameters=panel.parameters,
-        renames=tuple(edit for edit in data.edits if edit.station or edit.parameter),
-        sizes=column_medians(np.abs(panel.values).reshape(-1, len(panel.parameters))),
-        scope=Scope(labels=data.scope.labels, first=data.scope.first),
-        closed=tuple(closed_series(panel, plan.settings.stops)),
-        series=tuple(series),
-    )
+    closed = tuple(closed_series(panel, plan.settings.stops))
+    return replace(recipe_of(data, tuple(series)), tuning=plan.settings.compare.tuning, closed=closed)
 
 
 def fit_models(

@@ -15,7 +15,7 @@ from wqdesk.data.setup import Setup
 from wqdesk.data.setup_checks import checked
 from wqdesk.features.compare.command import add_model_options, model_settings
 from wqdesk.features.plan.adopt import adopt
-from wqdesk.features.plan.results import Plan, PlanSettings, Stop
+from wqdesk.features.plan.results import Plan, PlanSettings, Stop, Verdict
 from wqdesk.features.plan.views import reason_text
 from wqdesk.language import tr
 from wqdesk.presentation.as_json import Json
@@ -65,32 +65,35 @@ def run(request: Request) -> None:
         tell(*map(str, adoption.notes))
         project = project.with_new_adoption(adoption)
         request.save(project)
-    request.finish(project, ("suggestions", "reasons"))
+    request.finish(project, ("suggestions", "alternatives", "reasons"))
+
+
+def verdict_json(verdict: Verdict) -> Json:
+    return {
+        "station": verdict.station,
+        "parameter": verdict.parameter.name,
+        "unit": verdict.parameter.unit,
+        "verdict": verdict.outcome,
+        "reason": reason_text(verdict),
+        "references": verdict.references,
+        "depends_on": verdict.depends_on,
+        "model": verdict.model or None,
+        "rmse": verdict.rmse,
+        "tolerance": verdict.tolerance.words(verdict.parameter.unit),
+        "tested": verdict.tested,
+        "within": verdict.within,
+        "accuracy": verdict.reached_words() or None,
+        "lower_bound": verdict.lower_bound,
+        "breaches": verdict.breaches,
+        "missed": verdict.missed,
+    }
 
 
 def plan_json(plan: Plan) -> Json:
-    verdicts = [
-        {
-            "station": verdict.station,
-            "parameter": verdict.parameter.name,
-            "unit": verdict.parameter.unit,
-            "verdict": verdict.outcome,
-            "reason": reason_text(verdict),
-            "references": verdict.references,
-            "depends_on": verdict.depends_on,
-            "model": verdict.model or None,
-            "rmse": verdict.rmse,
-            "tolerance": verdict.tolerance.words(verdict.parameter.unit),
-            "tested": verdict.tested,
-            "within": verdict.within,
-            "lower_bound": verdict.lower_bound,
-            "breaches": verdict.breaches,
-            "missed": verdict.missed,
-        }
-        for verdict in plan.verdicts
-    ]
+    verdicts = list(map(verdict_json, plan.verdicts))
     closed = list(dict.fromkeys(stop.station for stop in plan.settings.stops))
     found: Json = {"closed": closed, "verdicts": verdicts, "suspects": plan.evidence.suspects}
     if plan.search:
         found["suggestions"] = plan.search.steps
+        found["alternatives"] = plan.search.alternatives
     return found

@@ -1,6 +1,7 @@
 """The verdicts in words."""
 
 from wqdesk.data.limits import limit_words
+from wqdesk.data.names import station_name
 from wqdesk.language import fixed_reason, reason, tr, tr_noop, tr_plural
 
 Ends = list[float | None]
@@ -63,6 +64,11 @@ def passed(met: int, tested: int, tolerance: str, bound: float) -> str:
     )
 
 
+@reason("plan.reached")
+def reached(accuracy: str) -> str:
+    return tr("They are within {accuracy} nine times in ten.", accuracy=accuracy)
+
+
 @reason("plan.undecided")
 def undecided(count: int) -> str:
     return tr_plural(
@@ -117,5 +123,5 @@ def not_adopted(parameter: str, station: str) -> str:
     return tr(
         "{parameter} at {station} cannot be modelled on the whole record, so it gets no estimates.",
         parameter=parameter,
-        station=station,
+        station=station_name(station),
     )

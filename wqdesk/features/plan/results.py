@@ -45,6 +45,17 @@ class Verdict:
     """Single samples of the test years that breached the limit."""
     missed: int = 0
     """Those of them that the estimates would not have shown."""
+    reached: Tolerance | None = None
+    """What nine test estimates in ten did meet."""
+
+    @property
+    def is_near_miss(self) -> bool:
+        """It failed on accuracy alone, and half as much tolerance again would have been enough."""
+        failed = self.outcome == "keep" and not self.missed
+        return failed and self.reached is not None and self.reached.amount <= 1.5 * self.tolerance.amount
+
+    def reached_words(self) -> str:
+        return self.reached.words(self.parameter.unit) if self.reached else ""
 
 
 @dataclass(frozen=True)
@@ -66,6 +77,9 @@ class Search:
     """Stations that have already stopped, or are too short to judge."""
     required: tuple[str, ...] = ()
     """Stations that had to stay open."""
+    alternatives: tuple[Step, ...] = ()
+    """The best sets tried of the size asked for, and then the single stations, each from the least loss. They are
+    ranked within the training years, and have no test loss."""
 
 
 @dataclass(frozen=True, eq=False)

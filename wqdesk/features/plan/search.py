@@ -25,6 +25,7 @@ _SETS_AT_ONCE = 4
 _SETS_SCREENED = 500
 _DOUBT = 0.15
 """How far below its expected loss a set of one series may turn out. It shrinks with the root of their count."""
+_ALTERNATIVES = 10
 
 
 def search_for_stations(data: ProjectData, settings: PlanSettings, progress: Progress) -> Search:
@@ -54,14 +55,23 @@ def search_for_stations(data: ProjectData, settings: PlanSettings, progress: Pro
         tested = [total_loss(stations, {}) for stations in on_test_years.of_sets(best, pool, last_part)]
     known = finder.known
 
-    steps = []
-    for closed, test_loss in zip(best, tested, strict=True):
-        names = tuple(panel.stations[station] for station in sorted(closed))
-        steps.append(Step(names, known[closed], test_loss, sum(yearly_cost(data, station) for station in closed)))
-    passed_over = tuple(
-        name for station, name in enumerate(panel.stations) if station not in {*finder.rough, *required}
-    )
-    return Search(losses.model, tuple(steps), len(known), passed_over, tuple(panel.stations[at] for at in required))
+    steps = [_step(data, closed, known[closed], test_loss) for closed, test_loss in zip(best, tested, strict=True)]
+    passed_over = tuple(name for station, name in enumerate(panel.stations) if station not in {*finder.rough, *required})
+    staying = tuple(panel.stations[at] for at in required)
+    return Search(losses.model, tuple(steps), len(known), passed_over, staying, _alternatives(data, known, count))
+
+
+def _step(data: ProjectData, closed: Stations, training_loss: float, test_loss: float = math.nan) -> Step:
+    names = tuple(data.panel.stations[station] for station in sorted(closed))
+    return Step(names, training_loss, test_loss, sum(yearly_cost(data, station) for station in closed))
+
+
+def _alternatives(data: ProjectData, known: dict[Stations, float], count: int) -> tuple[Step, ...]:
+    ranked = sorted(known, key=known.__getitem__)
+    shown = []
+    for size in dict.fromkeys([count, 1]):
+        shown += [closed for closed in ranked if len(closed) == size][:_ALTERNATIVES]
+    return tuple(_step(data, closed, known[closed]) for closed in shown)
 
 
 def _too_few_to_judge(judged: int, free: int, panel: Panel) -> str:

@@ -78,6 +78,9 @@ def _with_test_results(verdict: Verdict, series: SeriesComparison, breaches: _Br
         outcome, why = "insufficient", [reasons.too_few_tested(**counts, bound=bound)]
     else:
         outcome, why = "estimate", [reasons.passed(**counts, bound=bound)]
+    reached = tolerance.reached(predicted, observed)
+    if reached and outcome != "estimate":
+        why.append(reasons.reached(accuracy=reached.words(series.parameter.unit)))
     if undecided:
         why.append(reasons.undecided(count=undecided))
     seasonal = tolerance.met(series.seasonal_mean[paired], observed)
@@ -94,6 +97,7 @@ def _with_test_results(verdict: Verdict, series: SeriesComparison, breaches: _Br
         tested=tested,
         within=met / tested,
         lower_bound=bound,
+        reached=reached,
     )
 
 

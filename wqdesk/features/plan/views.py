@@ -1,7 +1,7 @@
 """A plan's verdicts, and the search that suggested it."""
 
-import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,7 +17,7 @@ from wqdesk.features.plan.results import Plan, Search, Verdict
 from wqdesk.language import listed, tr, tr_noop, tr_plural
 from wqdesk.presentation.chart_parts import limit_lines
 from wqdesk.presentation.charts import Chart, HeatMap, KeyEntry, Trace
-from wqdesk.presentation.colours import BAD, BLUE, GOOD, GREEN, NEUTRAL, ORANGE
+from wqdesk.presentation.colours import BAD, BLUE, GOOD, GREEN, NEUTRAL, ORANGE, WARNING
 from wqdesk.presentation.columns import Column, column, station_column
 from wqdesk.presentation.views import Section, View
 
@@ -45,9 +45,13 @@ def reason_text(verdict: Verdict) -> str:
     return " ".join(map(str, verdict.reasons))
 
 
-def _outcome_column(key: str, title: str, outcomes: list[str]) -> Column:
-    fills = np.array([_FILLS.get(outcome, "") for outcome in outcomes], object)
-    return column(key, title, [outcome and outcome_title(outcome) for outcome in outcomes], fills=fills)
+def _fill(verdict: Verdict) -> str:
+    return WARNING if verdict.is_near_miss else _FILLS[verdict.outcome]
+
+
+def _outcome_column(key: str, title: str, verdicts: Sequence[Verdict | None]) -> Column:
+    fills = np.array([_fill(one) if one else "" for one in verdicts], object)
+    return column(key, title, [outcome_title(one.outcome) if one else "" for one in verdicts], fills=fills)
 
 
 def verdict_at(plan: Plan, row: int, place: int) -> Verdict | None:
@@ -63,23 +67,25 @@ def _grid_names(plan: Plan) -> tuple[list[str], list[str]]:
 
 
 def _mark(verdict: Verdict) -> str:
-    sign = _SIGNS[verdict.outcome]
-    return sign if math.isnan(verdict.within) else f"{sign} {math.floor(100 * verdict.within + 1e-9)}%"
+    accuracy = verdict.reached.words("") if verdict.reached else ""
+    return f"{_SIGNS[verdict.outcome]} {accuracy}".strip()
 
 
 def verdict_grid(plan: Plan) -> View:
     """Parameters down and stations across: there are usually more of the first."""
     stations, parameters = _grid_names(plan)
-    outcomes, marks = (np.full((len(parameters), len(stations)), "", object) for _ in range(2))
+    verdicts = np.full((len(parameters), len(stations)), None, object)
+    marks = np.full(verdicts.shape, "", object)
     for verdict in plan.verdicts:
         cell = parameters.index(verdict.parameter.name), stations.index(verdict.station)
-        outcomes[cell], marks[cell] = verdict.outcome, _mark(verdict)
+        verdicts[cell], marks[cell] = verdict, _mark(verdict)
     columns = [column("parameter", tr("Parameter"), parameters)]
-    columns += [
-        _outcome_column(f"at:{code}", station_name(code), list(outcomes[:, at])) for at, code in enumerate(stations)
-    ]
-    key = tuple(KeyEntry(f"{_SIGNS[outcome]} {outcome_title(outcome)}", fill) for outcome, fill in _FILLS.items())
-    heat_map = HeatMap(tr("Test estimates within the tolerance"), key, marks)
+    for at, code in enumerate(stations):
+        columns.append(_outcome_column(f"at:{code}", station_name(code), list(verdicts[:, at])))
+    key = [KeyEntry(f"{_SIGNS[outcome]} {outcome_title(outcome)}", fill) for outcome, fill in _FILLS.items()]
+    if any(verdict.is_near_miss for verdict in plan.verdicts):
+        key.insert(1, KeyEntry(tr("✗ a near miss"), WARNING))
+    heat_map = HeatMap(tr("Nine test estimates in ten were this close"), tuple(key), marks)
     note = tr(
         "“Can be estimated” needs 90% of test estimates within the tolerance, and at least 80% with 95% confidence."
     )
@@ -120,16 +126,16 @@ def _risk(plan: Plan) -> str:
     return tr("{series} is estimated worst. {reason}", series=_name_of(worst), reason=reason_text(worst))
 
 
-def reasons_view(plan: Plan) -> View:
-    verdicts = plan.verdicts
+def reasons_view(verdicts: Sequence[Verdict], key: str = "reasons") -> View:
     within_tip = tr("The share of test estimates that are shown to be within the tolerance.")
     bound_tip = tr("The 95% lower confidence bound on that share.")
     columns = [
         station_column([one.station for one in verdicts]),
         column("parameter", tr("Parameter"), [one.parameter.name for one in verdicts]),
-        _outcome_column("verdict", tr("Verdict"), [one.outcome for one in verdicts]),
+        _outcome_column("verdict", tr("Verdict"), verdicts),
         column("reason", tr("Reason"), list(map(reason_text, verdicts))),
         column("tolerance", tr("Tolerance"), [one.tolerance.words(one.parameter.unit) for one in verdicts]),
+        column("reached", tr("Nine in ten within"), [one.reached_words() for one in verdicts]),
         column("within", tr("Within it"), [one.within for one in verdicts], "percent", tip=within_tip),
         column("lower_bound", tr("Lower bound"), [one.lower_bound for one in verdicts], "percent", tip=bound_tip),
         column(
@@ -144,8 +150,8 @@ def reasons_view(plan: Plan) -> View:
         column("references", tr("References"), [", ".join(map(station_name, one.references)) for one in verdicts]),
     ]
     note = tr("Each verdict is on the test years, with all the closed stations silent together.")
-    summary = ("station", "parameter", "verdict", "tolerance", "within", "lower_bound")
-    return View("reasons", tr("Reasons"), columns, note, printed_columns=4, summary_columns=summary)
+    summary = ("station", "parameter", "verdict", "tolerance", "within", "reached")
+    return View(key, tr("Reasons"), columns, note, printed_columns=4, summary_columns=summary)
 
 
 def dependence_view(plan: Plan) -> View:
@@ -195,6 +201,23 @@ def steps_view(search: Search) -> View:
         )
     note = tr("Each set was chosen within the training years, then scored on the test years.")
     return View("suggestions", tr("Suggestions"), columns, note, charts)
+
+
+def alternatives_view(search: Search) -> View:
+    sets = search.alternatives
+    sizes = [len(step.stations) for step in sets]
+    losses = [step.training_loss / size for step, size in zip(sets, sizes, strict=True)]
+    tip = tr("RMSE divided by the tolerance, averaged over the closed stations' parameters.")
+    columns = [
+        column("closed", tr("Closed"), sizes, "count"),
+        column("rank", tr("Rank"), [sizes[: row + 1].count(size) for row, size in enumerate(sizes)], "count"),
+        column("stations", tr("Stations"), [", ".join(map(station_name, step.stations)) for step in sets]),
+        column("training", tr("Error in the training years"), losses, "ratio", tip=tip),
+    ]
+    if any(step.saving for step in sets):
+        columns.append(column("saving", tr("Saving a year"), [step.saving for step in sets], "count"))
+    note = tr("The best of the sets that were tried. Judge another of them if the first cannot close.")
+    return View("alternatives", tr("Alternatives"), columns, note)
 
 
 def _missed_breaches(plan: Plan) -> list[str]:
@@ -301,11 +324,18 @@ def _settings_lines(plan: Plan) -> list[tuple[str, str]]:
 
 
 def plan_section(plan: Plan) -> Section:
-    views = [verdict_grid(plan), reasons_view(plan), dependence_view(plan), *compare_views.main_evidence(plan.evidence)]
+    views = [
+        verdict_grid(plan),
+        reasons_view(plan.verdicts),
+        dependence_view(plan),
+        *compare_views.main_evidence(plan.evidence),
+    ]
     views += _extremes(plan)
     question = tr("Can we stop measuring {stops}?", stops=closing(plan))
     if plan.search:
         views.insert(1, steps_view(plan.search))
+        if plan.search.alternatives:
+            views.insert(2, alternatives_view(plan.search))
         question = tr_plural(
             "Which station can close with the least loss?",
             "Which {count} stations can close with the least loss?",
