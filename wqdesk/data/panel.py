@@ -157,10 +157,12 @@ def analysed_results(measurements: Measurements, pairing: Pairing) -> np.ndarray
     return at_depth(measurements, visit, pairing.depth)
 
 
-def build_panel(measurements: Measurements, pairing: Pairing, test_from: date | None = None) -> Panel:
-    """Only samples make a period. A gauge's readings are averaged within those periods."""
+def build_panel(
+    measurements: Measurements, pairing: Pairing, test_from: date | None = None, with_gauges: bool = False
+) -> Panel:
+    """Only samples make a period, unless `with_gauges`. A gauge's readings are averaged within the periods."""
     chosen = analysed_results(measurements, pairing)
-    sampled = chosen & ~is_gauged(measurements)
+    sampled = chosen if with_gauges else chosen & ~is_gauged(measurements)
     if not sampled.any() and pairing.depth is None:
         raise InputError(tr("There are no results to analyse."))
     if not sampled.any():

@@ -5,17 +5,35 @@ from datetime import date
 import numpy as np
 
 from wqdesk.data.censoring import MOST_NON_DETECTS
-from wqdesk.data.panel import MAX_CELLS, Panel, period_dates, period_steps
+from wqdesk.data.gauged import gauged_series
+from wqdesk.data.panel import MAX_CELLS, Panel, build_panel, period_dates, period_steps
+from wqdesk.data.project_data import ProjectData
 from wqdesk.engine.programme.record import Record
 from wqdesk.errors import InputError
 from wqdesk.language import duration, tr
 
+VERSION = "fill 1"
+"""Kept with each estimate issued. Raise it with any change in the fill's results."""
+
+
+def panel_to_fill(data: ProjectData, test_from: date | None = None, until: date | None = None) -> Panel:
+    """From the first sample to the last, or to `until`, with the gauges' readings in the periods between samples."""
+    sampled = data.panel_tested_from(test_from)
+    if not gauged_series(data.measurements).any():
+        return sampled
+    panel = build_panel(data.measurements, data.pairing, test_from, with_gauges=True)
+    last = _last_step(sampled, until)
+    return panel.rows((panel.steps >= sampled.steps[0]) & (panel.steps <= last))
+
+
+def _last_step(panel: Panel, until: date | None) -> int:
+    last = int(panel.steps[-1])
+    return last if until is None else max(last, int(period_steps(np.array(until, "M8[s]"), panel.period)))
+
 
 def record_of(panel: Panel, until: date | None = None) -> Record:
     """With a row for every period, empty ones too, up to the panel's last or to `until` if that is later."""
-    first, last = int(panel.steps[0]), int(panel.steps[-1])
-    if until is not None:
-        last = max(last, int(period_steps(np.array(until, "M8[s]"), panel.period)))
+    first, last = int(panel.steps[0]), _last_step(panel, until)
     shape = (last - first + 1, *panel.values.shape[1:])
     if np.prod(shape, dtype=float) > MAX_CELLS:
         raise InputError(

@@ -1,7 +1,9 @@
 """A page whose runs stay in a list, to be reopened and set side by side."""
 
+import io
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QPushButton
@@ -13,9 +15,12 @@ from wqdesk.gui.pages.side_by_side import SideBySide, run_names
 from wqdesk.gui.panels.view_tabs import Tab
 from wqdesk.gui.runner import Runner
 from wqdesk.gui.widgets.basic import Banner, Choice, across, described, holding, link, styled
+from wqdesk.gui.widgets.dialogs import Destination
 from wqdesk.language import tr
-from wqdesk.presentation.views import Evidence, Section
+from wqdesk.presentation.plain_text import write_delimited
+from wqdesk.presentation.views import Evidence, Section, View
 from wqdesk.project.run import Run
+from wqdesk.runtime.files import replacing
 from wqdesk.runtime.progress import Progress
 
 
@@ -148,6 +153,20 @@ class ResultPage(Page):
     def name_suspects(self, suspects: Sequence[Suspect]) -> None:
         """An out-of-date run's results may have been renumbered, so they cannot be excluded from it."""
         self.suspects.name(() if self.stale.text() else suspects)
+
+    def export_table(self, title: str, suggested: str, table_of: Callable[[Any], View]) -> None:
+        """Save a table of the run on show as CSV."""
+        run = self.run_on_show
+        if run is None:
+            return
+
+        def work(path: Path, progress: Progress) -> None:
+            view, text = table_of(run.result), io.StringIO()
+            write_delimited(text, view.columns, range(len(view)), ",")
+            with replacing(path) as stream:
+                stream.write(text.getvalue().encode("utf-8-sig"))  # Excel reads UTF-8 only after its mark
+
+        self.files.write(Destination(title, suggested, tr("CSV files") + " (*.csv)"), work)
 
     def _delete(self) -> None:
         if self.run_on_show:

@@ -1,0 +1,40 @@
+"""`wqdesk fill`, and its JSON."""
+
+import numpy as np
+
+from wqdesk.cli.request import Request
+from wqdesk.features.fill.results import Completion, FillSettings
+from wqdesk.presentation.as_json import Json, iso_periods, records
+
+
+def run(request: Request) -> None:
+    request.finish(request.run(request.load_and_tell(), FillSettings()), ("series", "likely_breaches"))
+
+
+def completion_json(found: Completion) -> Json:
+    dates, censored = iso_periods(found.steps, found.period), found.censored
+    values, annual, series = [], [], []
+    for index, one in enumerate(found.series):
+        names = {"station": one.station, "parameter": one.parameter.name, "unit": one.parameter.unit}
+        periods = records(
+            date=dates,
+            value=found.values[:, index],
+            lower=found.lower[:, index],
+            upper=found.upper[:, index],
+            measured=found.measured[:, index],
+            censored=censored[:, index],
+            breach_chance=found.chances[:, index],
+        )
+        years = records(
+            year=found.years,
+            mean=found.annual_means[:, index],
+            lower=found.annual_lower[:, index],
+            upper=found.annual_upper[:, index],
+            measured=found.annual_measured[:, index],
+            periods=found.year_periods,
+        )
+        values += [names | row for row in periods]
+        annual += [names | row for row in years]
+        coverage = one.held / one.checked if one.checked else np.nan
+        series.append(names | {"status": one.status, "accuracy": one.accuracy_words() or None, "coverage": coverage})
+    return {"values": values, "annual": annual, "series": series, "suspects": found.suspects}
