@@ -1,4 +1,4 @@
-"""Estimate: what would the closed stations read now?"""
+"""Estimate: what would the stations that were not visited read now?"""
 
 from wqdesk.feature import MONITORING, Command, Feature, SidebarEntry, inside
 from wqdesk.language import tr_noop
@@ -20,7 +20,7 @@ FEATURE = Feature(
     commands=(
         Command(
             "estimate",
-            tr_noop("estimate the closed stations from new data"),
+            tr_noop("estimate what an adopted plan does not measure, from new data"),
             here("command:add_options"),
             here("command:run"),
         ),
@@ -28,10 +28,10 @@ FEATURE = Feature(
     sidebar=SidebarEntry(
         "estimate",
         tr_noop("Estimate"),
-        tr_noop("Open a project with an adopted plan, or import a spreadsheet and adopt one on the Plan page."),
+        tr_noop("Open a project with an adopted plan, or import a spreadsheet and adopt one."),
         icon="gauge",
         group=MONITORING,
-        question=tr_noop("What would the closed stations read now?"),
+        question=tr_noop("What did this month's visits show, and what did they miss?"),
     ),
     page=here("page:EstimatePage"),
     opens_on=here("page:has_adopted_plan"),

@@ -1,4 +1,4 @@
-"""What would the closed stations read now? An adopted plan applied to the project's data."""
+"""An adopted plan, of closures or a programme, applied to the project's data."""
 
 from dataclasses import dataclass, replace
 from datetime import date
@@ -6,34 +6,28 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from wqdesk.data.dataset import ImportedFile, result_texts
-from wqdesk.data.edits import renamed_station
+from wqdesk.data.dataset import ImportedFile
 from wqdesk.data.merging import may_be_the_same
-from wqdesk.data.names import name_key
-from wqdesk.data.panel import Panel, period_dates, period_steps
-from wqdesk.data.parameters import Parameter
+from wqdesk.data.panel import Panel
 from wqdesk.data.project_data import ProjectData
-from wqdesk.data.scope import Scope
-from wqdesk.data.single_samples import Samples
 from wqdesk.errors import InputError
 from wqdesk.features.estimate import FEATURE, reasons
 from wqdesk.features.estimate.alignment import Alignment, align
-from wqdesk.features.estimate.inputs import CheckedEstimates, checked_estimates
+from wqdesk.features.estimate.inputs import CheckedEstimates, checked_estimates, input_to_check
 from wqdesk.features.estimate.issued import extended, input_digests, with_issued
 from wqdesk.features.estimate.period_warnings import Warnings, review
 from wqdesk.features.estimate.results import EstimatedSeries, Estimation
-from wqdesk.features.estimate.samples import PlanSamples
+from wqdesk.features.estimate.samples import PlanSamples, check_texts
+from wqdesk.features.estimate.wanted import in_dates, in_scope, nothing_to_estimate, rows_of_files
 from wqdesk.features.plan.adopt import FittedSeries, fit_models
-from wqdesk.language import Reason, listed, tr
+from wqdesk.language import Reason, tr
 from wqdesk.models.virtual_station.registry import MODELS
-from wqdesk.presentation.numbers import format_value
 from wqdesk.project.adoption import Adoption
 from wqdesk.project.cache import Cache
 from wqdesk.runtime.progress import Progress, no_progress, part_of
 from wqdesk.runtime.workers import pin_blas
 
 _MOST_INPUTS_NAMED = 20
-_MOST_CHECKS_SHOWN = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,44 +47,47 @@ def issue_estimates(
     """The estimates, and the plan with them on its record."""
     pin_blas()
     alignment = align(data, settings.adoption.recipe)
-    adoption, models = _with_current_models(settings.adoption, alignment.panel, part_of(progress, 0, 2))
+    if settings.adoption.recipe.calendar:
+        from wqdesk.features.estimate.routine import follow_programme  # it loads scipy
+
+        estimation, adoption = follow_programme(data, settings.adoption, alignment, settings.new_files, progress)
+    else:
+        estimation, adoption = _follow_closure(data, settings, alignment, progress)
+    notes = list(estimation.notes)
+    if alignment.unused:
+        notes.append(reasons.not_in_plan(names=alignment.unused))
+    notes += [may_be_the_same(name=name, other=other) for name, other in alignment.similar]
+    to_check = estimation.inputs_to_check[-_MOST_INPUTS_NAMED:]
+    breaches = tuple(one for one in estimation.breaches if in_scope(data, one.station, one.parameter))
+    return replace(estimation, breaches=breaches, inputs_to_check=to_check, notes=tuple(notes)), adoption
+
+
+def _follow_closure(
+    data: ProjectData, settings: EstimateSettings, alignment: Alignment, progress: Progress
+) -> tuple[Estimation, Adoption]:
+    panel = alignment.panel
+    adoption, models = _with_current_models(settings.adoption, panel, part_of(progress, 0, 2))
     estimator = _Estimator(data, adoption, alignment, settings.new_files)
     series, unfitted = [], []
     for index, model in enumerate(models):
         progress((1 + index / len(models)) / 2)
         station, parameter = adoption.recipe.series[index].series
         if model is None:
-            unfitted.append([alignment.panel.parameters[parameter].name, alignment.panel.stations[station]])
-        elif estimator.rows_of(index).any() and _in_scope(
-            data, alignment.panel.stations[station], alignment.panel.parameters[parameter]
-        ):
+            unfitted.append([panel.parameters[parameter].name, panel.stations[station]])
+        elif estimator.rows_of(index).any() and in_scope(data, panel.stations[station], panel.parameters[parameter]):
             series.append(estimator.estimate(index, model))
     notes = list(adoption.notes)
     if unfitted:
         notes.append(reasons.not_refitted(inputs=unfitted))
+    if not series and unfitted:
+        raise InputError(str(notes[-1]))
     if not series:
-        nothing_new = tr("There is no period after the closed stations' last results. Add the new data first.")
-        if not data.scope.is_everything:
-            nothing_new = tr(
-                "There is nothing to estimate within this scope: {scope}. Widen it, or add the new data first.",
-                scope=data.scope.words(),
-            )
-        raise InputError(str(notes[-1]) if unfitted else nothing_new)
-    if alignment.unused:
-        notes.append(reasons.not_in_plan(names=alignment.unused))
-    notes += [may_be_the_same(name=name, other=other) for name, other in alignment.similar]
-    to_check = tuple(estimator.inputs_to_check.values())[-_MOST_INPUTS_NAMED:]
-    breaches = tuple(one for one in estimator.breaches if _in_scope(data, one.station, one.parameter))
-    estimation = Estimation(alignment.panel.period, tuple(series), breaches, to_check, tuple(notes))
+        raise nothing_to_estimate(
+            data, tr("There is no period after the closed stations' last results. Add the new data first.")
+        )
+    to_check = tuple(estimator.inputs_to_check.values())
+    estimation = Estimation(panel.period, tuple(series), tuple(estimator.breaches), to_check, tuple(notes))
     return estimation, replace(adoption, issued=extended(adoption.issued, estimator.given))
-
-
-def _in_scope(data: ProjectData, station: str, parameter: Parameter) -> bool:
-    """By name, since a closed station has no results in a scope of recent dates."""
-    scope, about = data.scope, data.stations.get(station)
-    if scope.rivers and not (about and about.river in scope.rivers):
-        return False
-    return station in (scope.stations or [station]) and parameter.name in (scope.parameters or [parameter.name])
 
 
 def _with_current_models(
@@ -125,8 +122,8 @@ class _Estimator:
     ) -> None:
         self.adoption, self.recipe, self.panel = adoption, adoption.recipe, alignment.panel
         self.open_data = self.panel.without(self.recipe.closed)
-        self.new_rows = self._rows_of_files(data, alignment, new_files) if new_files else None
-        self.in_dates = self._rows_in_dates(data.scope)
+        self.new_rows = rows_of_files(data, alignment, new_files) if new_files else None
+        self.in_dates = in_dates(data.scope, self.panel.steps, self.panel.period)
         self.digests, self.fingerprint = input_digests(self.open_data), data.fingerprint(FEATURE.depends_on)
         self.samples = PlanSamples(self.recipe, alignment)
         since_adoption = self.panel.steps > self.recipe.last_step if self.new_rows is None else self.new_rows
@@ -134,26 +131,6 @@ class _Estimator:
         self.breaches = self.samples.breaches(self.panel.steps[since_adoption & self.in_dates], check_steps)
         self.given: list[pd.DataFrame] = []
         self.inputs_to_check: dict[tuple[int, ...], Reason] = {}
-
-    def _rows_of_files(self, data: ProjectData, alignment: Alignment, files: tuple[ImportedFile, ...]) -> np.ndarray:
-        times = np.concatenate([file.measurements.samples["time"].to_numpy() for file in files])
-        rows = np.isin(self.panel.steps, period_steps(times, self.panel.period))
-        named = {name_key(renamed_station(name, data.edits)) for file in files for name in file.measurements.stations}
-        if named <= set(map(name_key, alignment.unused)) or np.isnan(self.panel.values[rows]).all():
-            refusal = tr(
-                "{files} holds none of the plan's stations and parameters; it has {names}. "
-                "Check the names and units against the project's.",
-                files=listed([file.name for file in files]),
-                names=listed(alignment.unused),
-            )
-            offers = [str(may_be_the_same(name=name, other=other)) for name, other in alignment.similar]
-            raise InputError(" ".join([refusal, *offers]))
-        return rows
-
-    def _rows_in_dates(self, scope: Scope) -> np.ndarray:
-        ends = np.array([scope.first or date.min, scope.last or date.max], "M8[s]") + np.array([0, 86399])
-        first, last = period_steps(ends, self.panel.period)
-        return (self.panel.steps >= first) & (self.panel.steps <= last)
 
     def rows_of(self, index: int) -> np.ndarray:
         rows = self.panel.steps > self.recipe.series[index].last_step if self.new_rows is None else self.new_rows
@@ -169,7 +146,7 @@ class _Estimator:
         self.given.append(given)
         inputs = model.station.fitted.details.inputs
         for row, column in np.argwhere(everything.implausible & rows[:, None]).tolist():
-            self._name_input(row, *inputs[column])
+            self.inputs_to_check[row, *inputs[column]] = input_to_check(panel, row, inputs[column])
 
         # Every check sample since adoption counts toward a review, not only those of the periods asked for.
         after = panel.steps > adopted.last_step
@@ -205,7 +182,7 @@ class _Estimator:
             given["upper"].to_numpy(),
             warnings.by_period(),
             np.where(after & proven.exact, panel.values[:, *adopted.series], np.nan)[rows],
-            _check_texts(checks, steps),
+            check_texts(checks, steps),
             needs_review,
         )
 
@@ -224,21 +201,3 @@ class _Estimator:
         )
         issued = self.adoption.issued
         return with_issued(issued[issued["series"] == index], fresh)
-
-    def _name_input(self, row: int, station: int, parameter: int) -> None:
-        panel = self.panel
-        self.inputs_to_check[row, station, parameter] = reasons.input_to_check(
-            parameter=panel.parameters[parameter].name,
-            station=panel.stations[station],
-            value=panel.values[row, station, parameter],
-            unit=panel.parameters[parameter].unit,
-            period=format_value(period_dates(panel.steps[row : row + 1], panel.period)[0], "date"),
-        )
-
-
-def _check_texts(checks: list[Samples], steps: np.ndarray) -> tuple[str, ...]:
-    texts: dict[int, list[str]] = {}
-    for own in checks:
-        for step, text in zip(own.steps.tolist(), result_texts(own.results), strict=True):
-            texts.setdefault(step, []).append(text)
-    return tuple("; ".join(texts.get(step, [])[:_MOST_CHECKS_SHOWN]) for step in steps.tolist())

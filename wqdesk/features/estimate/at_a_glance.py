@@ -6,22 +6,28 @@ from dataclasses import replace
 import numpy as np
 
 from wqdesk.data.names import station_name
-from wqdesk.data.panel import period_dates
 from wqdesk.features.compare.words import series_name
+from wqdesk.features.estimate import reasons
+from wqdesk.features.estimate.likely import extra_visits, period_text, possible_breaches, why_to_visit
 from wqdesk.features.estimate.results import EstimatedSeries, Estimation
-from wqdesk.language import Reason, listed, month_text, tr, tr_plural
+from wqdesk.features.fill.results import LIKELY
+from wqdesk.language import Reason, listed, tr, tr_plural
 from wqdesk.presentation.charts import HeatMap, KeyEntry
-from wqdesk.presentation.colours import BAD, NEUTRAL, WARNING
+from wqdesk.presentation.colours import BAD, GOOD, NEUTRAL, WARNING
 from wqdesk.presentation.columns import column
 from wqdesk.presentation.heat_maps import heat_map_view
-from wqdesk.presentation.numbers import amount, format_value
+from wqdesk.presentation.numbers import amount
 from wqdesk.presentation.views import Figure, View
+from wqdesk.project.adoption import FILL
 
 _ESTIMATED = "#CFE5F5"
 
 
 def estimate_breaches(series: EstimatedSeries) -> np.ndarray:
-    return series.limit.side(series.predicted) != 0 if series.limit else np.zeros(len(series.steps), bool)
+    """Where there is no sample to say otherwise."""
+    if series.limit is None:
+        return np.zeros(len(series.steps), bool)
+    return (series.limit.side(series.predicted) != 0) & ~series.sampled
 
 
 def _count_of_breaches(estimation: Estimation) -> int:
@@ -37,45 +43,53 @@ def estimation_headline(estimation: Estimation) -> str:
         )
     if count := _count_of_breaches(estimation):
         return tr_plural("{count:,} estimate breaches its limit", "{count:,} estimates breach their limits", count)
+    if estimation.is_programme and any(series.limit for series in estimation.series):
+        return tr("No breach is measured or likely, up to {date}", date=period_text(estimation, _last_step(estimation)))
     stations = listed(dict.fromkeys(station_name(series.station) for series in estimation.series), 3)
     return tr(
-        "Estimates for {stations}, up to {date}", stations=stations, date=_date_text(estimation, _last_step(estimation))
+        "Estimates for {stations}, up to {date}",
+        stations=stations,
+        date=period_text(estimation, _last_step(estimation)),
     )
 
 
 def estimation_figures(estimation: Estimation) -> list[Figure]:
-    series, measured, estimated = estimation.series, len(estimation.breaches), _count_of_breaches(estimation)
-    predicted = np.concatenate([one.predicted for one in series])
-    warned = sum(bool(found) for one in series for found in one.warnings)
-    titles = tr("Measured breaches"), tr("Estimated breaches")
+    series, measured, likely = estimation.series, len(estimation.breaches), _count_of_breaches(estimation)
+    titles = tr("Measured breaches"), tr("Likely breaches")
     if measured or any(one.limit for one in series):
+        possible = sum(one.chance < LIKELY for one in possible_breaches(estimation))
+        note = tr("and {count:,} with one chance in ten or more", count=possible)
         figures = [
             Figure("measured_breaches", titles[0], f"{measured:,}", tr("single samples beyond a limit"), measured > 0),
-            Figure("estimated_breaches", titles[1], f"{estimated:,}", tr("a sample would settle each"), estimated > 0),
+            Figure("estimated_breaches", titles[1], f"{likely:,}", note, likely > 0),
         ]
     else:
-        figures = [Figure("measured_breaches", tr("Breaches"), "–", tr("the closed series have no limits"))]
-    withheld = tr("{count:,} withheld or lacking", count=np.isnan(predicted).sum())
-    causes = len({warning.code for warning in _causes(estimation)})
-    return [
-        *figures,
-        Figure("estimates", tr("Estimates given"), f"{np.isfinite(predicted).sum():,}", withheld),
-        Figure(
-            "warned",
-            tr("With a warning"),
-            f"{warned:,}",
-            tr_plural("from {count:,} cause", "from {count:,} causes", causes),
-        ),
-    ]
+        figures = [Figure("measured_breaches", tr("Breaches"), "–", tr("the estimated series have no limits"))]
+    for best in extra_visits(estimation)[:1]:
+        title = tr("An extra visit is worth most at")
+        figures.append(Figure("extra_visit", title, station_name(best.station), why_to_visit(best)))
+    held, audits = audit_counts(estimation)
+    if estimation.is_programme and audits:
+        value, note = tr("{held:,} of {audits:,}", held=held, audits=audits), tr("about nine in ten should be")
+        return [*figures, Figure("audits", tr("Samples within their intervals"), value, note)]
+    predicted = np.concatenate([one.predicted for one in series])
+    note = tr_plural(
+        "{withheld:,} withheld; {count:,} cause for warnings",
+        "{withheld:,} withheld; {count:,} causes for warnings",
+        len(warning_causes(estimation)),
+        withheld=np.isnan(predicted).sum(),
+    )
+    return [*figures, Figure("estimates", tr("Estimates given"), f"{np.isfinite(predicted).sum():,}", note)]
+
+
+def audit_counts(estimation: Estimation) -> tuple[int, int]:
+    """The samples that lay within the interval estimated without them, and all that can be compared with one."""
+    held = sum(((one.lower <= one.checks) & (one.checks <= one.upper)).sum() for one in estimation.series)
+    return int(held), int(sum((~np.isnan(one.checks + one.lower)).sum() for one in estimation.series))
 
 
 def _last_step(estimation: Estimation) -> int:
     return max(int(series.steps[-1]) for series in estimation.series)
-
-
-def _date_text(estimation: Estimation, step: int) -> str:
-    date = period_dates(np.array([step]), estimation.period)[0]
-    return month_text(date.astype("M8[D]").item()) if estimation.period == "month" else format_value(date, "date")
 
 
 def _grid_names(estimation: Estimation) -> tuple[list[str], list[str]]:
@@ -100,21 +114,29 @@ def latest_view(estimation: Estimation) -> View:
             cell = parameters.index(series.parameter.title), stations.index(series.station)
             texts[cell], fills[cell], marks[cell] = _latest_cell(series)
     key = (
+        KeyEntry(tr("● Measured"), GOOD),
         KeyEntry(tr("Estimated"), _ESTIMATED),
         KeyEntry(tr("? Its interval crosses the limit"), WARNING),
         KeyEntry(tr("! Beyond the limit"), BAD),
         KeyEntry(tr("– Withheld"), NEUTRAL),
     )
-    title = tr("Estimates for {date}", date=_date_text(estimation, last))
+    title = tr("Estimates for {date}", date=period_text(estimation, last))
+    if estimation.is_programme:
+        title = tr("Measured and estimated in {date}", date=period_text(estimation, last))
     heat_map = HeatMap(title, tuple(entry for entry in key if (fills == entry.colour).any()), marks)
     names = column("parameter", tr("Parameter"), parameters)
     titles = {f"at:{code}": station_name(code) for code in stations}
     view = heat_map_view("latest", heat_map, names, titles, texts, "text", fills)
-    return replace(view, hint=tr("Click an estimate to see its chart."))
+    return replace(view, hint=tr("Click a value to see its chart."))
 
 
 def _latest_cell(series: EstimatedSeries) -> tuple[str, str, str]:
     """Its words, its fill and its mark."""
+    if series.model == FILL and series.sampled[-1]:
+        is_breach = any(warning.code == reasons.check_breaches().code for warning in series.warnings[-1])
+        result = series.check_texts[-1] if np.isnan(series.checks[-1]) else amount(series.checks[-1], "")
+        text = tr("measured {result}", result=series.check_texts[-1])
+        return (text, BAD, f"● {result} !") if is_breach else (text, GOOD, f"● {result}")
     if np.isnan(series.predicted[-1]):
         return tr("withheld"), NEUTRAL, "–"
     value, low, high = (amount(part[-1], "") for part in (series.predicted, series.lower, series.upper))
@@ -126,21 +148,34 @@ def _latest_cell(series: EstimatedSeries) -> tuple[str, str, str]:
     return text, _ESTIMATED, value
 
 
-def _causes(estimation: Estimation) -> dict[Reason, Counter[str]]:
-    """For each warning, how many of each series' estimates carry it."""
+def _causes_of(warning: Reason) -> list[Reason]:
+    """One odd input is one cause, whichever others it is named with. Breaches have tables of their own."""
+    about_limits = reasons.check_breaches, reasons.measured_breach, reasons.estimate_breaches, reasons.interval_crosses
+    if warning.code in [make().code for make in about_limits]:
+        return []
+    if warning.code == reasons.revised().code:
+        return [reasons.REVISED]
+    if "inputs" in warning.values:
+        return [Reason(warning.code, {"inputs": [one]}) for one in warning.values["inputs"]]
+    return [warning]
+
+
+def warning_causes(estimation: Estimation) -> list[tuple[Reason, Counter[str]]]:
+    """Each cause with how many of each series' estimates it touches, the widest first."""
     causes: dict[Reason, Counter[str]] = {}
     for series in estimation.series:
         name = series_name(series.parameter.name, series.station)
-        for warning in (warning for found in series.warnings for warning in found):
-            causes.setdefault(warning, Counter())[name] += 1
-    return causes
+        for warning, count in Counter(warning for found in series.warnings for warning in found).items():
+            for cause in _causes_of(warning):
+                causes.setdefault(cause, Counter())[name] += count
+    return sorted(causes.items(), key=lambda cause: -cause[1].total())
 
 
 def warnings_view(estimation: Estimation) -> View:
-    causes = sorted(_causes(estimation).items(), key=lambda cause: -cause[1].total())
+    causes = warning_causes(estimation)
     columns = [
         column("warning", tr("Warning"), [str(warning) for warning, _ in causes]),
         column("count", tr("Estimates"), [counts.total() for _, counts in causes], "count"),
         column("series", tr("Series"), [listed(counts, 4) for _, counts in causes]),
     ]
-    return View("warnings", tr("Warnings"), columns, tr("Each warning once, with the estimates that carry it."))
+    return View("warnings", tr("Warnings"), columns, tr("Each cause once, with the estimates that it touches."))

@@ -9,6 +9,8 @@ from wqdesk.cli.request import Request
 from wqdesk.cli.terminal import progress_line
 from wqdesk.errors import InputError
 from wqdesk.features.estimate.analysis import EstimateSettings, issue_estimates
+from wqdesk.features.estimate.at_a_glance import warning_causes
+from wqdesk.features.estimate.likely import extra_visits, possible_breaches
 from wqdesk.features.estimate.results import Estimation
 from wqdesk.language import tr
 from wqdesk.presentation.as_json import Json, iso_periods, records
@@ -28,7 +30,12 @@ def run(request: Request) -> None:
     project = request.load(ask_about_conflicts=True)
     if project.adoption is None:
         name = request.options.project.name
-        raise InputError(tr("{name} holds no adopted plan. Adopt one with: wqdesk plan … --save PROJECT", name=name))
+        raise InputError(
+            tr(
+                "{name} holds no adopted plan. Adopt one with wqdesk plan or wqdesk programme, and --save PROJECT.",
+                name=name,
+            )
+        )
     if request.new_files.files:
         tell_receipt(request.new_files)
     with progress_line(tr("Estimating")) as progress:
@@ -36,7 +43,7 @@ def run(request: Request) -> None:
         estimation, adoption = issue_estimates(project.data, settings, progress)
     project = project.with_adoption_updated(adoption).with_result(request.feature, estimation)
     request.save(replace(project, data=project.data.with_scope(request.saved_scope)))
-    request.finish(project, ("breaches", "estimates"))
+    request.finish(project, ("breaches", "likely", "extra_visits", "warnings", "estimates"))
 
 
 def estimation_json(found: Estimation) -> Json:
@@ -60,6 +67,7 @@ def estimation_json(found: Estimation) -> Json:
             predicted=one.predicted,
             lower=one.lower,
             upper=one.upper,
+            breach_chance=one.chances,
             check=one.checks,
             check_results=[text or None for text in one.check_texts],
             warnings=[list(map(str, reasons)) for reasons in one.warnings],
@@ -70,4 +78,21 @@ def estimation_json(found: Estimation) -> Json:
         for one in found.series
         if one.review
     ]
-    return {"breaches": breaches, "estimates": estimates, "review": review, "notes": list(map(str, found.notes))}
+    likely = [
+        {
+            "station": one.series.station,
+            "parameter": one.series.parameter.name,
+            "date": iso_periods(one.series.steps, found.period)[one.row],
+            "chance": one.chance,
+        }
+        for one in possible_breaches(found)
+    ]
+    return {
+        "breaches": breaches,
+        "likely_breaches": likely,
+        "extra_visits": [visit._asdict() for visit in extra_visits(found)],
+        "estimates": estimates,
+        "causes": [{"warning": str(cause), "estimates": counts.total()} for cause, counts in warning_causes(found)],
+        "review": review,
+        "notes": list(map(str, found.notes)),
+    }

@@ -4,10 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wqdesk.data.panel import Panel
+from wqdesk.data.panel import Panel, Series, period_dates
 from wqdesk.data.plausibility import implausible
+from wqdesk.features.estimate import reasons
 from wqdesk.features.plan.adopt import FittedSeries
+from wqdesk.language import Reason
 from wqdesk.models.virtual_station.censored_inputs import estimate_within_bounds, loose_inputs
+from wqdesk.presentation.numbers import format_value
 from wqdesk.project.adoption import AdoptedSeries
 
 
@@ -67,4 +70,15 @@ def checked_estimates(adopted: AdoptedSeries, fitted: FittedSeries, open_data: P
         loose_inputs(station, open_data),
         missing,
         outside,
+    )
+
+
+def input_to_check(panel: Panel, row: int, series: Series) -> Reason:
+    parameter = panel.parameters[series[1]]
+    return reasons.input_to_check(
+        parameter=parameter.name,
+        station=panel.stations[series[0]],
+        value=panel.values[row, *series],
+        unit=parameter.unit,
+        period=format_value(period_dates(panel.steps[row : row + 1], panel.period)[0], "date"),
     )

@@ -1,27 +1,23 @@
 """The Estimate page."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from wqdesk.features.estimate.analysis import EstimateSettings, issue_estimates
 from wqdesk.features.estimate.at_a_glance import series_at
+from wqdesk.features.estimate.likely import attention_view
 from wqdesk.features.estimate.results import Estimation
 from wqdesk.features.estimate.views import estimates_view, estimation_section, issued_view, series_view
-from wqdesk.features.plan.views import plan_answer
 from wqdesk.gui.pages.base import PageContext
 from wqdesk.gui.pages.result_page import ResultPage
-from wqdesk.gui.widgets import dialogs
 from wqdesk.gui.widgets.basic import button, label
 from wqdesk.gui.widgets.choices import DropDown
 from wqdesk.language import day_text, tr
-from wqdesk.presentation.plain_text import write_delimited
 from wqdesk.presentation.views import Section
 from wqdesk.project.adoption import Adoption
 from wqdesk.project.state import Project
-from wqdesk.runtime.files import replacing
-from wqdesk.runtime.progress import Progress
 
 
 def has_adopted_plan(project: Project) -> bool:
@@ -30,16 +26,18 @@ def has_adopted_plan(project: Project) -> bool:
 
 class EstimatePage(ResultPage):
     def __init__(self, context: PageContext) -> None:
-        tip = tr("Import the open stations' new results, and estimate the closed ones.")
+        tip = tr("Import the new results, and estimate what was not measured.")
         super().__init__(context, tr("Add new data and estimate…"), tip)
         self.about = label()
         self.about.setMinimumWidth(520)
-        self.plan_button = self.form.put(DropDown("", self.about, tr("What the adopted plan stops, and its evidence.")))
-        tip = tr("Estimate every period since the closed stations were last measured, from the data already imported.")
+        self.plan_button = self.form.put(DropDown("", self.about, tr("What the adopted plan does, and its evidence.")))
+        tip = tr("Estimate every period since the plan took over, from the data already imported.")
         self.fill_button = self.form.add_button(self.idle_button(tr("Estimate from the data held"), self.estimate, tip))
         tip = tr("Save these estimates, marked as estimates.")
         self.add_run_button(self.idle_button(tr("Export CSV…"), self.export, tip))
-        self.to_plan = button(tr("Go to {page}", page=tr("Plan")), lambda: self.session.page_wanted.emit("plan"))
+        self.to_plan = button(
+            tr("Go to {page}", page=tr("Monitor for less")), lambda: self.session.page_wanted.emit("programme")
+        )
         self.body.empty.steps.addWidget(self.to_plan)
         self.body.lead.cell_picked.connect(self._chart_series)
 
@@ -56,18 +54,23 @@ class EstimatePage(ResultPage):
     def show_results(self, data_changed: bool) -> None:
         adoption = self.session.project.adoption
         if adoption:
-            self.invitation = tr("Drop the new month's file here to estimate the closed stations.")
+            self.invitation = tr("Drop the new month's file here to check it, and to estimate what was not measured.")
             self.plan_button.setText(tr("The plan adopted on {day}", day=day_text(adoption.adopted)))
-            lines = plan_answer(adoption.evidence.result) if adoption.evidence else [self.plan_button.text()]
+            lines = adoption.evidence.section().answer if adoption.evidence else [self.plan_button.text()]
             self.about.setText("\n\n".join([*map(str, adoption.notes), *lines]))
         else:
-            self.invitation = tr("No plan is adopted yet. Judge one on the Plan page, and press Adopt this plan.")
+            self.invitation = tr(
+                "No plan is adopted yet. Choose one on Monitor for less, or judge a closure on Plan, and press Adopt "
+                "this plan."
+            )
         self.plan_button.setVisible(adoption is not None)
         self.to_plan.setVisible(adoption is None)
         super().show_results(data_changed)
 
     def section(self, result: Estimation) -> Section:
         section, adoption = estimation_section(result), self.session.project.adoption
+        if len(attention := attention_view(result)):
+            section = replace(section, views=[attention, *section.views], lead=("latest", attention.key))
         return replace(section, views=[*section.views, issued_view(adoption)]) if adoption else section
 
     def run(self) -> None:
@@ -92,16 +95,4 @@ class EstimatePage(ResultPage):
             )
 
     def export(self) -> None:
-        if self.run_on_show is None:
-            return
-        estimation = self.run_on_show.result
-
-        def work(path: Path, progress: Progress) -> None:
-            view, text = estimates_view(estimation, by_code=True), io.StringIO()
-            write_delimited(text, view.columns, range(len(view)), ",")
-            with replacing(path) as stream:
-                stream.write(text.getvalue().encode("utf-8-sig"))  # Excel reads UTF-8 only after its mark
-
-        self.files.write(
-            dialogs.Destination(tr("Export the estimates"), "estimates.csv", tr("CSV files") + " (*.csv)"), work
-        )
+        self.export_table(tr("Export the estimates"), "estimates.csv", partial(estimates_view, by_code=True))

@@ -86,11 +86,14 @@ class Warnings:
             self._rows[row].append(made[pattern])
 
 
-def review(missed: np.ndarray) -> Reason | None:
-    """Misses are repeated when a plan that still held would give so many less than one time in twenty."""
+def are_repeated(missed: np.ndarray, level: float = 0.05) -> bool:
+    """Whether a plan that still held would give so many recent misses with a chance under `level`."""
     from scipy.special import bdtrc
 
     recent = missed[-RECENT_CHECKS:]
-    if recent.sum() < 2 or bdtrc(recent.sum() - 1, len(recent), 1 - NEEDED_SHARE) >= 0.05:
-        return None
-    return reasons.review(missed=recent.sum(), checks=len(recent))
+    return bool(recent.sum() >= 2 and bdtrc(recent.sum() - 1, len(recent), 1 - NEEDED_SHARE) < level)
+
+
+def review(missed: np.ndarray) -> Reason | None:
+    recent = missed[-RECENT_CHECKS:]
+    return reasons.review(missed=recent.sum(), checks=len(recent)) if are_repeated(missed) else None

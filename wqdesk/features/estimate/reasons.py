@@ -3,6 +3,7 @@
 from datetime import date
 
 from wqdesk.data.limits import limit_words
+from wqdesk.data.names import station_name
 from wqdesk.features.compare.words import series_name
 from wqdesk.features.plan.reasons import Ends, outcome_title
 from wqdesk.language import day_text, fixed_reason, listed, reason, tr, tr_noop
@@ -12,6 +13,16 @@ Names = list[list[str]]
 
 NO_INPUTS = fixed_reason("estimate.no-inputs", tr_noop("No estimate: none of its inputs was measured."))
 IN_TRAINING = fixed_reason("estimate.in-training", tr_noop("This period is within the training years."))
+OUTSIDE_INTERVAL = fixed_reason(
+    "estimate.outside-interval",
+    tr_noop("The sample lies outside the interval estimated without it, as about one in ten will."),
+)
+NOT_AS_PLANNED = fixed_reason(
+    "estimate.not-as-planned", tr_noop("The calendar has a visit here, but there is no result.")
+)
+REVISED = fixed_reason(
+    "estimate.revised-some", tr_noop("An earlier estimate was issued, from data that has changed since.")
+)
 
 
 def _named(inputs: Names) -> str:
@@ -37,7 +48,7 @@ def measured_breach(result: str, stations: list[str], limit: Ends, unit: str) ->
     return tr(
         "A measured sample breaches the limit ({limit}) at {stations}: {result}.",
         result=result,
-        stations=listed(stations, 3),
+        stations=listed(map(station_name, stations), 3),
         limit=limit_words(limit, unit),
     )
 
@@ -120,7 +131,7 @@ def revised(value: float, unit: str, day: str) -> str:
 
 @reason("estimate.not-in-plan")
 def not_in_plan(names: list[str]) -> str:
-    return tr("Not in the plan, and so not used: {names}.", names=listed(names))
+    return tr("Not in the plan, and so not used: {names}.", names=listed(map(station_name, names)))
 
 
 @reason("estimate.refitted")
@@ -135,3 +146,17 @@ def refitted(day: str) -> str:
 @reason("estimate.not-refitted")
 def not_refitted(inputs: Names) -> str:
     return tr("The saved data no longer allow a model of {series}. Judge the plan again.", series=_named(inputs))
+
+
+@reason("estimate.drifting")
+def drifting(missed: int, checks: int) -> str:
+    return tr(
+        "{missed} of the last {checks} samples lay outside their intervals: visit this station more often.",
+        missed=missed,
+        checks=checks,
+    )
+
+
+@reason("estimate.not-modelled")
+def not_modelled(inputs: Names) -> str:
+    return tr("Too few varying results are above the detection limit to estimate {series}.", series=_named(inputs))

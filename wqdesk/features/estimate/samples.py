@@ -12,6 +12,8 @@ from wqdesk.features.estimate.alignment import Alignment
 from wqdesk.features.estimate.results import Breach
 from wqdesk.project.adoption import Recipe
 
+_MOST_CHECKS_SHOWN = 10
+
 
 class PlanSamples:
     """Single samples by the recipe's positions, and in its units."""
@@ -57,3 +59,12 @@ class PlanSamples:
                     ):
                         breaches.append(Breach(name, panel.parameters[parameter], time, text, limit, is_check))
         return sorted(breaches, key=lambda breach: breach.time, reverse=True)
+
+
+def check_texts(checks: list[Samples], steps: np.ndarray) -> tuple[str, ...]:
+    """Each period's results, as the laboratory wrote them."""
+    texts: dict[int, list[str]] = {}
+    for own in checks:
+        for step, text in zip(own.steps.tolist(), result_texts(own.results), strict=True):
+            texts.setdefault(step, []).append(text)
+    return tuple("; ".join(texts.get(step, [])[:_MOST_CHECKS_SHOWN]) for step in steps.tolist())

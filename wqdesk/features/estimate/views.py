@@ -18,16 +18,18 @@ from wqdesk.features.estimate.at_a_glance import (
     latest_view,
     warnings_view,
 )
+from wqdesk.features.estimate.likely import extra_visits, extra_visits_view, likely_view, why_to_visit
 from wqdesk.features.estimate.results import Breach, EstimatedSeries, Estimation
+from wqdesk.features.fill.methods import fill_methods
 from wqdesk.language import day_text, listed, tr, tr_plural
 from wqdesk.models.virtual_station.registry import MODELS
 from wqdesk.presentation.chart_parts import limit_lines
 from wqdesk.presentation.charts import Chart, Trace
-from wqdesk.presentation.colours import BAD
+from wqdesk.presentation.colours import BAD, BLUE
 from wqdesk.presentation.columns import column, spread, station_column, texts_where, with_gaps
 from wqdesk.presentation.numbers import format_value
 from wqdesk.presentation.views import Section, View, stacked
-from wqdesk.project.adoption import Adoption
+from wqdesk.project.adoption import FILL, Adoption
 from wqdesk.project.run import Run
 from wqdesk.project.state import Project
 from wqdesk.report.contents import Part, section_with_status
@@ -35,6 +37,22 @@ from wqdesk.report.contents import Part, section_with_status
 
 def _name_of(series: EstimatedSeries | Breach) -> str:
     return series_name(series.parameter.name, series.station)
+
+
+def _source(series: EstimatedSeries) -> str:
+    if series.model == FILL:
+        return tr("estimated from the other visits")
+    return tr("estimated by {model}", model=model_title(series.model))
+
+
+def _sample_title(estimation: Estimation) -> str:
+    return tr("Measured") if estimation.is_programme else tr("Check sample")
+
+
+def _marking(estimation: Estimation) -> str:
+    if estimation.is_programme:
+        return tr("A value that is not marked as measured is an estimate.")
+    return tr("The closed stations' values are estimates, not measurements.")
 
 
 def _finite(values: np.ndarray) -> np.ndarray:
@@ -87,14 +105,12 @@ def estimates_view(estimation: Estimation, by_code: bool = False) -> View:
         column("unit", tr("Unit"), each([one.parameter.unit for one in series])),
         column(
             "check",
-            tr("Check sample"),
+            _sample_title(estimation),
             [text for one in series for text in one.check_texts],
-            tip=tr("What was measured at the closed station, if anything."),
+            tip=tr("What was measured there, if anything. The estimate was made without it."),
         ),
         column("warnings", tr("Warnings"), warnings, fills=fills),
-        column(
-            "source", tr("Source"), each([tr("estimated by {model}", model=model_title(one.model)) for one in series])
-        ),
+        column("source", tr("Source"), each([_source(one) for one in series])),
     ]
     note = tr("These values are estimates, not measurements. Low and high bound a 90% interval.")
     return View(
@@ -107,24 +123,32 @@ def estimates_view(estimation: Estimation, by_code: bool = False) -> View:
 
 
 def series_view(estimation: Estimation, series: EstimatedSeries) -> View:
-    steps, rows = with_gaps(series.steps)
-    colour, unit = MODELS[series.model].colour, series.parameter.unit
+    before = len(series.earlier)
+    steps, rows = with_gaps(np.concatenate([series.steps[0] - before + np.arange(before), series.steps]))
+    colour, unit = BLUE if series.model == FILL else MODELS[series.model].colour, series.parameter.unit
     columns = [column("date", tr("Date"), period_dates(steps, estimation.period), "date")]
     for key, title, values in (
         ("estimate", tr("Estimate"), series.predicted),
         ("low", tr("Low"), series.lower),
         ("high", tr("High"), series.upper),
-        ("check", tr("Check sample"), series.checks),
+        ("check", _sample_title(estimation), series.checks),
     ):
-        columns.append(
-            column(key, title, spread(_finite(values), rows, len(steps)), "number", unit, estimate=key != "check")
-        )
+        shown = spread(_finite(values), rows[before:], len(steps))
+        if key == "check":
+            shown[:before] = series.earlier
+        columns.append(column(key, title, shown, "number", unit, estimate=key != "check"))
     traces = [
         Trace(tr("90% interval"), "date", "low", "band", colour, upper="high"),
         Trace(tr("Estimate"), "date", "estimate", "estimate", colour),
     ]
-    if np.isfinite(series.checks).any():
-        traces.append(Trace(tr("Check sample"), "date", "check", "points"))
+    if len(series.steps) == 1:  # a band needs two periods
+        traces = [
+            Trace(
+                tr("Estimate, with its 90% interval"), "date", "estimate", "hollow", colour, lower="low", upper="high"
+            )
+        ]
+    if np.isfinite(columns[-1].values).any():
+        traces.append(Trace(_sample_title(estimation), "date", "check", "points"))
     chart = Chart(
         tr("Estimated {series}", series=_name_of(series)),
         tr("Date"),
@@ -132,8 +156,7 @@ def series_view(estimation: Estimation, series: EstimatedSeries) -> View:
         tuple(traces),
         limits=limit_lines(series.limit, unit),
     )
-    note = tr("These values are estimates, not measurements.")
-    return View("estimated_series", tr("Estimated series"), columns, note, [chart], chart_only=True)
+    return View("estimated_series", tr("Estimated series"), columns, _marking(estimation), [chart], chart_only=True)
 
 
 def issued_view(adoption: Adoption) -> View:
@@ -197,6 +220,9 @@ def _answer(estimation: Estimation) -> list[str]:
             )
         )
     lines += _alerts(estimation)
+    for best in extra_visits(estimation)[:1]:
+        station = station_name(best.station)
+        lines.append(tr("An extra visit is worth most at {station} ({why}).", station=station, why=why_to_visit(best)))
     dates = period_dates(np.concatenate([one.steps for one in series]), estimation.period)
     predicted = np.concatenate([one.predicted for one in series])
     lines.append(
@@ -210,42 +236,53 @@ def _answer(estimation: Estimation) -> list[str]:
             warned=sum(bool(found) for one in series for found in one.warnings),
         )
     )
-    return [*lines, tr("These values are estimates, not measurements.")]
+    return [*lines, _marking(estimation)]
 
 
 def _charted_series(estimation: Estimation) -> list[EstimatedSeries]:
     """Those with more than one period, which have a chart each. A series with a breach comes first."""
-    several = [one for one in estimation.series if len(one.steps) > 1]
+    several = [one for one in estimation.series if len(one.steps) + len(one.earlier) > 1]
     return sorted(several, key=lambda one: not estimate_breaches(one).any())
 
 
+def _chance_method() -> tuple[str, str]:
+    return tr("Chances"), tr(
+        "The chance of a breach is read from the estimate and its interval as issued: it is 50% for a limit at the "
+        "estimate, and 5% for one at either end of the interval."
+    )
+
+
 def estimation_section(estimation: Estimation) -> Section:
+    urgent = [breaches_view(estimation), likely_view(estimation), extra_visits_view(estimation)]
     views = [
+        *filter(len, urgent),
         estimates_view(estimation),
         warnings_view(estimation),
         replace(latest_view(estimation), title=tr("Latest")),
     ]
-    if estimation.breaches:
-        views.insert(0, breaches_view(estimation))
     if charted := _charted_series(estimation):
         names = [
             station_column([one.station for one in charted]),
             column("parameter", tr("Parameter"), [one.parameter.name for one in charted]),
         ]
         views.append(stacked([series_view(estimation, one) for one in charted], names))
-    beside = "breaches" if estimation.breaches else "estimated_series" if charted else "warnings"
+    offered = {view.key for view in views if len(view)}
+    beside = next(key for key in ("breaches", "likely", "estimated_series", "warnings", "estimates") if key in offered)
+    question, methods = tr("What would the closed stations read now?"), [pairing_method(), interval_method()]
+    if estimation.is_programme:
+        question, methods = tr("What did the visits show, and what did they miss?"), fill_methods()
     return Section(
         tr("Estimate"),
-        tr("What would the closed stations read now?"),
+        question,
         _answer(estimation),
         views,
         list(map(str, estimation.notes)),
-        methods=[pairing_method(), interval_method()],
+        methods=[*methods, _chance_method()],
         figures=estimation_figures(estimation),
         headline=[
             estimation_headline(estimation),
             *_alerts(estimation),
-            tr("The closed stations' values are estimates, not measurements."),
+            _marking(estimation),
         ],
         lead=["latest", beside],
         risk=_risk(estimation),

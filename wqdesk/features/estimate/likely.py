@@ -1,0 +1,124 @@
+"""What was not sampled but may be beyond its limit, and where one more visit is worth most."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wqdesk.data.names import station_name
+from wqdesk.data.panel import period_dates
+from wqdesk.features.compare.words import series_name
+from wqdesk.features.estimate.results import EstimatedSeries, Estimation
+from wqdesk.features.fill.results import LIKELY, POSSIBLE
+from wqdesk.language import day_text, month_text, tr
+from wqdesk.presentation.colours import BAD, WARNING
+from wqdesk.presentation.columns import column
+from wqdesk.presentation.numbers import amount, format_value, percent
+from wqdesk.presentation.views import View
+
+
+class PossibleBreach(NamedTuple):
+    series: EstimatedSeries
+    row: int
+    chance: float
+
+    @property
+    def step(self) -> int:
+        return int(self.series.steps[self.row])
+
+    @property
+    def fill(self) -> str:
+        return BAD if self.chance >= LIKELY else WARNING
+
+    def estimate_words(self) -> str:
+        series = self.series
+        value, low, high = (amount(part[self.row], "") for part in (series.predicted, series.lower, series.upper))
+        return tr("estimated {value} ({low} to {high})", value=value, low=low, high=high)
+
+    def limit_words(self) -> str:
+        return self.series.limit.words(self.series.parameter.unit) if self.series.limit else ""
+
+
+class ExtraVisit(NamedTuple):
+    station: str
+    parameter: str
+    """The one most likely to be beyond its limit in the latest period. Empty if none may be."""
+    chance: float
+    gain: float
+    """As in Estimation.visit_gains."""
+
+
+def period_text(estimation: Estimation, step: int) -> str:
+    date = period_dates(np.array([step]), estimation.period)[0]
+    return month_text(date.astype("M8[D]").item()) if estimation.period == "month" else format_value(date, "date")
+
+
+def possible_breaches(estimation: Estimation) -> list[PossibleBreach]:
+    """The latest period first, and within it the likeliest."""
+    found = []
+    for series in estimation.series:
+        chances = series.chances
+        found += [
+            PossibleBreach(series, row, float(chances[row])) for row in np.flatnonzero(chances >= POSSIBLE).tolist()
+        ]
+    return sorted(found, key=lambda one: (-one.step, -one.chance))
+
+
+def extra_visits(estimation: Estimation) -> list[ExtraVisit]:
+    """Settling a possible breach comes before sharpening the annual means."""
+    latest = max(int(series.steps[-1]) for series in estimation.series)
+    visits = {station: ExtraVisit(station, "", np.nan, gain) for station, gain in estimation.visit_gains.items()}
+    for one in reversed(possible_breaches(estimation)):
+        if one.step == latest:
+            gain = estimation.visit_gains.get(one.series.station, np.nan)
+            visits[one.series.station] = ExtraVisit(one.series.station, one.series.parameter.name, one.chance, gain)
+    shown = {series.station for series in estimation.series}
+    ranked = sorted(visits.values(), key=lambda one: (-np.nan_to_num(one.chance), -np.nan_to_num(one.gain)))
+    return [visit for visit in ranked if visit.station in shown]
+
+
+def why_to_visit(visit: ExtraVisit) -> str:
+    if visit.parameter:
+        return tr("{parameter}: {chance} chance of a breach", parameter=visit.parameter, chance=percent(visit.chance))
+    return tr("next month: {share:.1%} less error in annual means", share=visit.gain)
+
+
+def likely_view(estimation: Estimation) -> View:
+    found = possible_breaches(estimation)
+    fills = np.array([one.fill for one in found], object)
+    columns = [
+        column("station", tr("Station"), [station_name(one.series.station) for one in found]),
+        column("parameter", tr("Parameter"), [one.series.parameter.name for one in found]),
+        column("date", tr("Date"), period_dates(np.array([one.step for one in found], int), estimation.period), "date"),
+        column("result", tr("Result"), [one.estimate_words() for one in found], estimate=True),
+        column("limit", tr("Limit"), [one.limit_words() for one in found]),
+        column("chance", tr("Chance"), [percent(one.chance) for one in found], fills=fills),
+    ]
+    note = tr("Not sampled, but with at least one chance in ten of being beyond the limit.")
+    return View("likely", tr("Likely breaches"), columns, note, summary_columns=[one.key for one in columns])
+
+
+def extra_visits_view(estimation: Estimation) -> View:
+    visits = extra_visits(estimation)
+    columns = [
+        column("station", tr("Station"), [station_name(visit.station) for visit in visits]),
+        column("why", tr("Why"), list(map(why_to_visit, visits))),
+    ]
+    return View("extra_visits", tr("Extra visits"), columns, tr("Where one more visit is worth most, best first."))
+
+
+def attention_view(estimation: Estimation) -> View:
+    """Measured breaches, and below them the likely ones, in few enough columns to stand beside a picture."""
+    breaches, likely = estimation.breaches, possible_breaches(estimation)
+    names = [series_name(one.parameter.name, one.station) for one in breaches]
+    names += [series_name(one.series.parameter.name, one.series.station) for one in likely]
+    findings = [(day_text(one.time), one.result, one.limit.words(one.parameter.unit)) for one in breaches]
+    findings += [(period_text(estimation, one.step), one.estimate_words(), one.limit_words()) for one in likely]
+    texts = [tr("{date}: {result}; {limit}", date=date, result=result, limit=limit) for date, result, limit in findings]
+    chances = [tr("measured")] * len(breaches) + [percent(one.chance) for one in likely]
+    fills = np.array([BAD] * len(breaches) + [one.fill for one in likely], object)
+    columns = [
+        column("series", tr("Series"), names),
+        column("chance", tr("Breach"), chances, fills=fills),
+        column("result", tr("Result"), texts),
+    ]
+    return View("attention", tr("Needs attention"), columns, tr("Measured breaches, then likely ones."))
