@@ -14,7 +14,7 @@ from wqdesk.gui.shell.app import application
 from wqdesk.gui.shell.window import Window
 from wqdesk.gui.widgets.choices import DropDown
 from wqdesk.importing.limits import read_standard
-from wqdesk.language import tr
+from wqdesk.language import month_names, tr
 
 
 def wait_until(condition):
@@ -103,6 +103,7 @@ class Driver:
     def untranslated(self):
         """Only the analyst's own words may stand outside a template."""
         own = [
+            *month_names(),
             *map(str, preferences.recent_projects()),
             *(item.name for item in read_standard("gb3838-lake").items),
         ]

@@ -14,14 +14,29 @@ from wqdesk.data.project_data import ProjectData
 from wqdesk.data.units import converter
 from wqdesk.errors import InputError
 from wqdesk.feature import Feature
-from wqdesk.features import classify, compare, estimate, grade, loads, overview, plan, summary, trend, warning
+from wqdesk.features import (
+    classify,
+    compare,
+    estimate,
+    fill,
+    grade,
+    loads,
+    overview,
+    plan,
+    programme,
+    summary,
+    trend,
+    warning,
+)
 from wqdesk.features.classify.results import ClassifySettings
 from wqdesk.features.compare.results import CompareSettings
 from wqdesk.features.estimate.analysis import EstimateSettings
+from wqdesk.features.fill.results import FillSettings
 from wqdesk.features.grade.results import GradeSettings
 from wqdesk.features.loads.results import LoadSettings
 from wqdesk.features.plan.adopt import adopt
 from wqdesk.features.plan.results import PlanSettings, Stop
+from wqdesk.features.programme.results import ProgrammeSettings
 from wqdesk.features.warning.analysis import WarningSettings
 from wqdesk.importing.files.source import open_source
 from wqdesk.importing.pipeline import import_files, sample_path
@@ -80,6 +95,10 @@ def self_check(features: Sequence[Feature]) -> Iterator[str]:
         yield _expect(project.runs[-1].result.series, tr("a plan is judged, adopted and estimated from"))
         project = _ran(project, loads.FEATURE, LoadSettings("Town Bridge", "Total phosphorus"))
         yield _expect(not project.runs[-1].result.series[0].withheld, tr("annual loads are estimated"))
+        project = _ran(project, fill.FEATURE, FillSettings())
+        yield _expect(project.runs[-1].result.estimated.any(), tr("gaps are filled"))
+        project = _ran(project, programme.FEATURE, ProgrammeSettings())
+        yield _expect(project.runs[-1].result.chosen.scores, tr("a cheaper programme is designed and replayed"))
         project = _ran(project.with_setup(project.setup.with_standard("gb3838")), grade.FEATURE, GradeSettings())
         project = _ran(project, classify.FEATURE, ClassifySettings(tuning=_BRIEF))
         classified = project.runs[-1].result

@@ -1,7 +1,12 @@
-"""Print the speed table of docs/programme-methods.md: python -m tests.benchmarks.programme"""
+"""Print the speed table of programmes in docs/benchmarks.md: python -m tests.benchmarks.programme"""
 
+import tempfile
 import time
 import warnings
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from sklearn.experimental import enable_iterative_imputer  # noqa: F401
@@ -10,11 +15,17 @@ from threadpoolctl import threadpool_limits
 
 from tests.benchmarks.timing import duration, print_table
 from tests.engine.programme.records import record, rotated
-from tests.rivers import river
+from tests.rivers import data_of, river
 from wqdesk.engine.programme.calendars import Costs, Rules, rotation, visits_needed
-from wqdesk.engine.programme.design import adjusted, curve, design, extra_visit_gains
+from wqdesk.engine.programme.design import design, extra_visit_gains
 from wqdesk.engine.programme.expected_error import error_model
 from wqdesk.engine.programme.fill import fill
+from wqdesk.features.plan.analysis import plan
+from wqdesk.features.plan.results import PlanSettings, Stop
+from wqdesk.features.programme.analysis import Study, design_programme
+from wqdesk.features.programme.results import ProgrammeSettings
+from wqdesk.features.programme.schedule import with_next_visit
+from wqdesk.features.programme.views import programme_section
 
 
 def timed(work):
@@ -51,20 +62,37 @@ def rows():
     needed = visits_needed(np.ones((10, 8), bool), np.arange(8) < 3)
     model, rules, half = error_model(filled, needed), Rules.none(10), rotation(10, 1 / 2)
     costs = Costs.of(np.linspace(1, 4, 10), np.where(np.arange(8) < 3, 0, 1), 10, needed)
-    budget, whole = costs.total(half), costs.total(rotation(10, 1))
+    budget = costs.total(half)
     seconds, found = timed(lambda: design(model, costs, rules, budget))
     yield "Design, with unequal costs", seconds, f"{found.error / model.overall(half):.2f} of rotation's expected error"
-    quick = {
-        "The expected error of a calendar": lambda: model.overall(found.calendar),
-        "Adjust it to a budget 10% higher": lambda: adjusted(model, costs, rules, 1.1 * budget, found.calendar),
-        "The worth of every extra visit": lambda: extra_visit_gains(model, found.calendar),
-        "The curve at seven budgets from 25% to 100%": lambda: curve(model, costs, rules, whole * np.arange(2, 9) / 8),
-    }
-    for name, work in quick.items():
-        yield name, timed(work)[0], ""
+    yield "The worth of every extra visit", timed(lambda: extra_visit_gains(model, found.calendar))[0], ""
+
+
+def feature_rows(folder):
+    """Through the features, with a limit on every laboratory result, and costs that make every option possible."""
+    data = data_of(river(0, 10, 240, 8), folder)
+    stations = [(code, "visit_cost", str(10 + 3 * index)) for index, code in enumerate(data.stations)]
+    analysed = [one.name for one in data.panel.parameters if one.role == "laboratory"]
+    parameters = [(name, key, text) for name in analysed for key, text in (("cost", "30"), ("limit", "6"))]
+    data = data.with_setup(data.setup.with_cells("stations", stations).with_cells("parameters", parameters))
+    with patch("wqdesk.runtime.workers.worker_count", lambda: 1):  # so that all the work is in this process's time
+        plan(data, PlanSettings((Stop("S1", "nitrate"),)))  # loads its libraries
+        for count in (2, 5):
+            seconds, _ = timed(partial(plan, data, PlanSettings(suggest=count)))
+            yield f"Suggest {count} stations to close, as it comes", seconds, ""
+    seconds, found = timed(lambda: design_programme(data, ProgrammeSettings()))
+    yield "All the options, their replays and the curve", seconds, f"{len(found.options)} options"
+
+    study = Study(data)
+    moved = ProgrammeSettings(0.55, "designed")
+    clicked = ProgrammeSettings(option="own", own=with_next_visit(found, {}, 0, 0))
+    for name, settings in (("Move the budget", moved), ("Move a visit", clicked)):
+        seconds, _ = timed(lambda settings=settings: programme_section(study.preview(found, settings)))
+        yield f"{name}: its calendar, cost and expected error", seconds, ""
+    yield "Replay the new budget, behind that answer", timed(lambda: study.programme(moved))[0], ""
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    with threadpool_limits(1):
-        print_table(["Work", "Time", "Result"], rows())
+    with threadpool_limits(1), tempfile.TemporaryDirectory() as name:
+        print_table(["Work", "Time", "Result"], chain(rows(), feature_rows(Path(name))))

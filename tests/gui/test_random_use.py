@@ -95,6 +95,8 @@ class Monkey:
             page.choices.models.tick(["blend", "linear", "idw", "elm"])
         if page and key == "classify":
             page.models.tick(["logistic", "trees"])
+        if page and key == "programme":
+            page.slider.setValue(self.random.randint(page.slider.minimum(), page.slider.maximum()))
         if page and key == "plan":
             page.stops.tick([Stop(self.random.choice(["S1", "S2"]))])
         if page and key == "grade":

@@ -19,6 +19,7 @@ TOPICS = {
     "set-up.md": tr_noop("Scope and set-up"),
     "reading-results.md": tr_noop("Reading the results"),
     "loads.md": tr_noop("Loads"),
+    "monitoring-for-less.md": tr_noop("Monitoring for less"),
     "pollution.md": tr_noop("Pollution"),
     "reports.md": tr_noop("Reports"),
     "methods.md": tr_noop("Methods"),

@@ -88,5 +88,12 @@ def percent(share: float) -> str:
     return f"{share:.0%}"
 
 
+def plus_or_minus(share: float) -> str:
+    """An error as a share of the value. Empty where there is none."""
+    if not math.isfinite(share):
+        return ""
+    return f"±{share:.1%}" if 0 < share < 0.0995 else f"±{share:,.0%}"
+
+
 def with_unit(title: str, unit: str) -> str:
     return f"{title} ({unit})" if unit else title

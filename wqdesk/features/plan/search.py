@@ -56,7 +56,9 @@ def search_for_stations(data: ProjectData, settings: PlanSettings, progress: Pro
     known = finder.known
 
     steps = [_step(data, closed, known[closed], test_loss) for closed, test_loss in zip(best, tested, strict=True)]
-    passed_over = tuple(name for station, name in enumerate(panel.stations) if station not in {*finder.rough, *required})
+    passed_over = tuple(
+        name for station, name in enumerate(panel.stations) if station not in {*finder.rough, *required}
+    )
     staying = tuple(panel.stations[at] for at in required)
     return Search(losses.model, tuple(steps), len(known), passed_over, staying, _alternatives(data, known, count))
 

@@ -100,9 +100,11 @@ class Lead(QWidget):
 
 
 def _needs_width(view: View) -> bool:
-    """A chart over time, or a heat map of many columns."""
+    """A chart over time or of many lines, or a heat map of many columns."""
     if view.heat_map is not None:
         return len(view.columns) > 6
+    if any(sum(trace.style == "line" for trace in chart.traces) > 2 and not chart.is_map for chart in view.charts[:1]):
+        return True
     return any(view[trace.x].kind == "date" for chart in view.charts[:1] for trace in chart.traces)
 
 

@@ -1,0 +1,36 @@
+"""Programme: how do we monitor for less?"""
+
+from wqdesk.feature import MONITORING, Command, Feature, SidebarEntry, inside
+from wqdesk.language import tr_noop
+
+here = inside(__name__)
+FEATURE = Feature(
+    key="programme",
+    title=tr_noop("Monitor for less"),
+    help_page="monitoring-for-less.md",
+    settings=here("results:ProgrammeSettings"),
+    run=here("analysis:design_programme"),
+    result=here("results:Programme"),
+    views=here("views:programme_section"),
+    json=here("command:programme_json"),
+    run_title=here("views:run_title"),
+    depends_on=("limits", "criteria", "costs"),
+    commands=(
+        Command(
+            "programme",
+            tr_noop("design and replay a cheaper programme"),
+            here("command:add_options"),
+            here("command:run"),
+        ),
+    ),
+    sidebar=SidebarEntry(
+        "programme",
+        tr_noop("Monitor for less"),
+        tr_noop("Import a spreadsheet, then see here what a smaller budget would lose, and where to spend it."),
+        icon="wallet",
+        group=MONITORING,
+        question=tr_noop("How do we monitor for less, and what would we lose?"),
+    ),
+    page=here("page:ProgrammePage"),
+    report_order=8,
+)

@@ -1,0 +1,210 @@
+"""The Monitor for less page. A change shows its calendar at once, and its replay when that is ready."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSlider
+
+from wqdesk.data.project_data import ProjectData
+from wqdesk.features import plan
+from wqdesk.features.plan.results import PlanSettings, Stop
+from wqdesk.features.programme.results import CLOSE, LEAST_BUDGET, OWN, Programme, ProgrammeSettings
+from wqdesk.features.programme.schedule import with_next_visit
+from wqdesk.features.programme.views import calendar_stations, crew_view, programme_section, ranked_options
+from wqdesk.gui.pages.base import PageContext
+from wqdesk.gui.pages.result_page import ResultPage
+from wqdesk.gui.runner import Runner
+from wqdesk.gui.widgets import dialogs
+from wqdesk.gui.widgets.basic import button, label
+from wqdesk.language import tr
+from wqdesk.presentation.views import Section
+from wqdesk.project.adoption import Adoption
+from wqdesk.runtime.progress import Progress
+
+if TYPE_CHECKING:  # it loads scipy, which waits for the first run
+    from wqdesk.features.programme.analysis import Study
+
+_STEPS = 60
+"""The slider then stops at every 5%, and at a third."""
+
+
+class ProgrammePage(ResultPage):
+    def __init__(self, context: PageContext) -> None:
+        super().__init__(context, tr("Compare the options"), tr("Replay each way of meeting this budget."))
+        self.invitation = tr(
+            "Set the budget, then press Compare the options. Each is tried on years that it has not seen. Costs and "
+            "the stations' rules are on the Set-up page."
+        )
+        self._study: tuple[ProjectData, Study] | None = None
+        self._on_show: Programme | None = None
+        self._wanted = ProgrammeSettings()
+        self._draft: Programme | None = None
+        """The result of the last change, which the next one replaces in the list of runs."""
+        self._changes = Runner(self)
+
+        self.slider = self.form.add(tr("Budget"), QSlider(Qt.Orientation.Horizontal), tr("As a share of today's cost."))
+        self.slider.setRange(round(LEAST_BUDGET * _STEPS), _STEPS)
+        self.slider.setPageStep(_STEPS // 20)
+        self.slider.setFixedWidth(200)
+        self.share = self.form.put(label(bold=True, wrap=False))
+        self.share.setMinimumWidth(self.share.fontMetrics().horizontalAdvance("100%"))
+        self._show_budget()
+        self.slider.valueChanged.connect(self._slide)
+        self.slider.sliderReleased.connect(self._slide)
+        tip = tr("Type the costs of visits, analyses and a day out, and each station's rules.")
+        self.form.put(button(tr("Costs and rules"), lambda: self.session.page_wanted.emit("setup"), tip))
+
+        tip = tr("See the verdicts and charts of closing these stations, on the Plan page.")
+        self.judge_button = self.add_run_button(self.idle_button(tr("Judge this closure"), self.judge_closure, tip))
+        tip = tr("Save the visits, month by month, for the field crew.")
+        self.export_button = self.add_run_button(self.idle_button(tr("Export calendar…"), self.export, tip))
+        tip = tr("Follow this calendar from now on, and check each month's file on the Estimate page.")
+        self.adopt_button = self.add_run_button(self.idle_button(tr("Adopt this plan"), self.adopt, tip))
+        # Beside the main button, they leave the headline its whole width and the charts their height.
+        for made in (self.adopt_button, self.export_button, self.judge_button):
+            self.form.add_button(made)
+        self.body.lead.cell_picked.connect(self._change_visit)
+        self.body.lead.table.picked.connect(self._choose_option)
+        self._changes.busy_changed.connect(self.enable_buttons)
+
+    def settings(self) -> ProgrammeSettings:
+        return self._wanted
+
+    def run_with(self, settings: ProgrammeSettings) -> None:
+        self._changes.drop()
+        self._draft = None
+        self.start(partial(self._replay, self.session.data, settings))
+
+    def _study_of(self, data: ProjectData, settings: ProgrammeSettings, progress: Progress) -> "Study":
+        from wqdesk.features.programme.analysis import Study
+
+        held = self._study
+        if held is None or held[0] is not data or held[1].wanted_test_from != settings.test_from:
+            held = self._study = data, Study(data, settings.test_from, progress)
+        return held[1]
+
+    def _replay(self, data: ProjectData, settings: ProgrammeSettings, progress: Progress) -> Programme:
+        study = self._study_of(data, settings, lambda done: progress(0.2 * done))
+        return study.programme(settings, lambda done: progress(0.2 + 0.8 * done))
+
+    def _slide(self) -> None:
+        option = "" if self._wanted.option == OWN else self._wanted.option
+        self._change(replace(self._wanted, budget=self.slider.value() / _STEPS, option=option))
+
+    def _choose_option(self, row: int, column: int) -> None:
+        shown = self._on_show
+        if shown and shown.recommended and (option := ranked_options(shown)[row]) is not shown.chosen:
+            self._change(replace(self._wanted, option="" if option.key == shown.recommended else option.key))
+
+    def _change_visit(self, key: str, row: int, column: int) -> None:
+        if shown := self._on_show:
+            # A quick second click builds on the first, though that is not yet drawn.
+            own = self._wanted.own if self._wanted.option == OWN else {}
+            own = with_next_visit(shown, own, calendar_stations(shown)[row], column - 1)
+            self._change(replace(self._wanted, option=OWN, own=own))
+
+    def _change(self, settings: ProgrammeSettings) -> None:
+        self._wanted, data, run = settings, self.session.data, self.run_on_show
+        self._show_budget()
+        if run is None or self.stale.text():
+            return
+
+        def preview(progress: Progress) -> Programme:
+            return self._study_of(data, settings, progress).preview(run.result, settings)
+
+        def previewed(found: Programme) -> None:
+            self.banner.say("")
+            self._on_show = found
+            self.show_section(self.section(found))
+            if not self.slider.isSliderDown():
+                self._changes.start(
+                    partial(self._replay, data, settings), partial(self._keep_change, data), self._refuse
+                )
+
+        self._changes.start(preview, previewed, self._refuse)
+
+    def _keep_change(self, data: ProjectData, found: Programme) -> None:
+        project = self.session.project
+        runs = tuple(run for run in project.runs if run.result is not self._draft)
+        self._draft = self._just_made = found
+        self.session.update(replace(project, runs=runs).with_result(self.feature, found, data))
+
+    def _refuse(self, message: str) -> None:
+        self.present(self.run_on_show.result if self.run_on_show else None)
+        self.fail(message)
+
+    def _show_budget(self) -> None:
+        self.slider.blockSignals(True)
+        self.slider.setValue(round(self._wanted.budget * _STEPS))
+        self.slider.blockSignals(False)
+        self.share.setText(f"{self._wanted.budget:.0%}")
+
+    def present(self, result: Programme | None) -> None:
+        self._changes.drop()
+        self._on_show = result
+        super().present(result)
+
+    def section(self, result: Programme) -> Section:
+        section = programme_section(result)
+        if result.recommended:
+            hint = tr("Click a month to change it, or an option to see it.")
+            return replace(section, headline=[*section.headline, hint])
+        return replace(section, headline=[*section.headline, tr("Replaying it on the test years…")])
+
+    def recall(self, result: Programme) -> None:
+        self._wanted = result.settings
+        self._show_budget()
+
+    def forget(self) -> None:
+        self._changes.drop()
+        self._study = self._draft = None
+        self._wanted = ProgrammeSettings()
+        self._show_budget()
+        super().forget()
+
+    def enable_buttons(self) -> None:
+        """They act on the run, so they rest while a change to it is being replayed."""
+        super().enable_buttons()
+        run = self.run_on_show
+        settled = run is not None and self._on_show is run.result and not self._changes.busy
+        ready = settled and not self.session.runner.busy and not self.stale.text()
+        for made in (self.adopt_button, self.export_button, self.judge_button):
+            made.setEnabled(ready)
+        self.judge_button.setVisible(self._on_show is not None and self._on_show.chosen.key == CLOSE)
+
+    def export(self) -> None:
+        self.export_table(tr("Export the calendar"), "visits.csv", crew_view)
+
+    def judge_closure(self) -> None:
+        if self.run_on_show is None:
+            return
+        data, found = self.session.data, self.run_on_show.result
+        settings = PlanSettings(tuple(map(Stop, found.closed_by(found.chosen))))
+
+        def judged(result: object) -> None:
+            self.session.update(self.session.project.with_result(plan.FEATURE, result, data))
+            self.session.page_wanted.emit("plan")
+
+        assert plan.FEATURE.run
+        self.session.run(tr("Judging the closure"), partial(plan.FEATURE.run, data, settings), judged, self.fail)
+
+    def adopt(self) -> None:
+        data, run = self.session.data, self.run_on_show
+        if run is None:
+            return
+
+        def work(progress: Progress) -> Adoption:
+            from wqdesk.features.programme.adopt import adopt_programme
+
+            return adopt_programme(data, run)
+
+        doubt = tr("This replaces the plan that is adopted now.")
+        if not self.session.project.adoption or dialogs.ask(self, doubt, {"adopt": tr("Adopt")}):
+            self.session.run(tr("Adopting the plan"), work, self._adopted, self.fail)
+
+    def _adopted(self, adoption: Adoption) -> None:
+        self._draft = None
+        self.session.update(self.session.project.with_new_adoption(adoption))
+        self.session.page_wanted.emit("estimate")

@@ -1,0 +1,164 @@
+"""Following a calendar through the test years, and scoring what it would have lost."""
+
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+
+from wqdesk.data.censoring import Bounds
+from wqdesk.data.limits import Limit
+from wqdesk.data.panel import TRAINING_SHARE, Panel, Series
+from wqdesk.data.project_data import ProjectData
+from wqdesk.data.single_samples import Samples, SingleSamples
+from wqdesk.engine.programme.calendars import Visit
+from wqdesk.engine.programme.constants import CONSTANTS
+from wqdesk.engine.programme.fill import fill
+from wqdesk.engine.programme.posterior import sums_by_year
+from wqdesk.engine.programme.record import MONTHS, Record, Status
+from wqdesk.engine.programme.replay import thinned
+from wqdesk.features.programme.practice import Practice
+from wqdesk.features.programme.results import Breaches, Scores, SeriesScore
+from wqdesk.models.programme_record import record_of
+from wqdesk.runtime.progress import Progress
+
+LEAST_TRAINING_MONTHS = 24
+_ENOUGH_OF_A_YEAR = 0.75
+"""A series' year is scored if it has this share of the results of its fullest test year."""
+_LEAST_RESULTS = 2
+
+
+def first_test_day(record: Record, wanted: date | None) -> date | None:
+    """The January after the first 70% of the record, or the latest one that leaves a whole year to test on."""
+    januaries = np.flatnonzero(record.months == 0)
+    usable = januaries[(januaries >= LEAST_TRAINING_MONTHS) & (januaries <= len(record.dates) - MONTHS)]
+    if wanted is None:
+        later = usable[usable > TRAINING_SHARE * len(record.dates)]
+        rows = later if len(later) else usable[-1:]
+    else:
+        rows = usable[record.years[usable] >= wanted.year]
+    return date(int(record.years[rows[0]]), 1, 1) if len(rows) else None
+
+
+def _nine_in_ten(errors: np.ndarray) -> float:
+    known = errors[~np.isnan(errors)]
+    return float(np.quantile(known, 0.9, method="inverted_cdf")) if len(known) else np.nan
+
+
+class Replay:
+    def __init__(self, data: ProjectData, panel: Panel, practice: Practice, test_from: date) -> None:
+        """`panel` is monthly, with its stand-ins learned before `test_from`."""
+        self._data, self._panel, self._practice = data, panel, practice
+        record = record_of(panel)
+        self._row = int(np.searchsorted(record.years, test_from.year))
+        # Whether a parameter can go negative is learned too, and so from the training years.
+        self._record = replace(record, minimum=record_of(panel.rows(slice(panel.row_of(test_from)))).minimum)
+        self.training = self._record.before(self._row)
+        self._first_step = int(panel.steps[0]) + self._row
+        self._years, self._truth = record.years[self._row :], record.values[self._row :]
+        self._proved = Bounds(record.low[self._row :], record.high[self._row :])
+        self._known = ~np.isnan(self._truth)
+
+        counts = sums_by_year(self._known.astype(int), self._years)
+        modelled = (self.training.statuses(CONSTANTS) == Status.ESTIMATED) & (practice.judged > Visit.NONE)
+        self._deviations = np.ma.masked_invalid(record.values).std(axis=0).filled(np.nan)
+        enough = counts >= np.maximum(_ENOUGH_OF_A_YEAR * counts.max(axis=0), _LEAST_RESULTS)
+        self._scored = enough & modelled
+        """Years × stations × parameters."""
+        self._true_means = self._annual_means(self._truth)
+        self._limited = self._samples_with_limits()
+        self._found: dict[bytes, Scores] = {}
+
+    @property
+    def years(self) -> list[int]:
+        """Those with an annual mean to score."""
+        return np.unique(self._years)[self._scored.any(axis=(1, 2))].tolist()
+
+    def scores(self, calendar: np.ndarray, progress: Progress) -> Scores:
+        key = calendar.astype(np.int8).tobytes()
+        if key not in self._found:
+            self._found[key] = self._score(calendar, *self.follow(calendar, progress))
+        return self._found[key]
+
+    def follow(self, calendar: np.ndarray, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+        """In the test years: the values that the calendar keeps, and those with the estimates made from them."""
+        thin = self._thinned(calendar)
+        kept = ~np.isnan(thin.values[self._row :])
+        if (kept == self._known).all():
+            return kept, self._truth
+        return kept, fill(thin, progress).completed.value[self._row :]
+
+    def error_of_averaging(self, calendar: np.ndarray) -> float:
+        """Scores.error with no estimates: each annual mean is that of the samples kept."""
+        means = self._annual_means(self._thinned(calendar).values[self._row :])
+        return self._mean_error(np.abs(means - self._true_means))
+
+    def _thinned(self, calendar: np.ndarray) -> Record:
+        practice = self._practice
+        # Today's programme takes every visit that was made, in its usual months or not.
+        if (calendar == practice.calendar).all():
+            return self._record
+        return thinned(self._record, calendar, practice.taken, self._row, practice.gauged)
+
+    def _annual_means(self, values: np.ndarray) -> np.ndarray:
+        """Over the months whose true value is known, in the years that are scored."""
+        used = self._known & ~np.isnan(values)
+        counts = sums_by_year(used.astype(int), self._years)
+        return sums_by_year(np.where(used, values, 0), self._years) / np.where(
+            self._scored & (counts > 0), counts, np.nan
+        )
+
+    def _mean_error(self, errors: np.ndarray) -> float:
+        by_series = np.ma.masked_invalid(errors / np.where(self._scored, self._deviations, np.nan)).mean(axis=0)
+        return float(by_series.mean()) if by_series.count() else np.nan
+
+    def _score(self, calendar: np.ndarray, kept: np.ndarray, completed: np.ndarray) -> Scores:
+        """An estimate of a censored result errs only by as much as it lies outside the result's bounds."""
+        errors = np.abs(self._annual_means(completed - np.clip(completed, *self._proved)))
+        shares = errors / np.where(self._true_means != 0, np.abs(self._true_means), np.nan)
+        panel, series = self._panel, []
+        for station, parameter in np.argwhere(self._practice.judged > Visit.NONE).tolist():
+            own = slice(None), station, parameter
+            skipped = ~kept[own] & self._proved.at(own).exact & ~np.isnan(completed[own])
+            tolerance = self._data.parameter_setups[parameter].tolerance
+            series.append(
+                SeriesScore(
+                    panel.stations[station],
+                    panel.parameters[parameter],
+                    years=int(self._scored[own].sum()),
+                    annual=_nine_in_ten(shares[own]),
+                    monthly=tolerance.reached(completed[own][skipped], self._proved.at(own).at(skipped)),
+                    breaches=self._breaches((station, parameter), kept[own], completed[own]),
+                )
+            )
+        by_parameter = {one.name: _nine_in_ten(shares[:, :, at]) for at, one in enumerate(panel.parameters)}
+        counts = [[b.measured, b.flagged, b.missed, b.false_alarms] for b in (one.breaches for one in series)]
+        planned = calendar.T[self._record.months[self._row :]] > Visit.NONE
+        visited = (self._known & (self._practice.needed > Visit.NONE)).any(axis=2)
+        return Scores(
+            self._mean_error(errors),
+            _nine_in_ten(shares),
+            {name: share for name, share in by_parameter.items() if not np.isnan(share)},
+            Breaches(*np.sum(counts, axis=0).tolist()),
+            float(visited[planned].mean()) if planned.any() else 1.0,
+            tuple(series),
+        )
+
+    def _samples_with_limits(self) -> dict[Series, tuple[Limit, Samples]]:
+        data, panel, found = self._data, self._panel, {}
+        samples = SingleSamples(data.measurements, data.pairing)
+        for station, parameter in np.argwhere(self._practice.judged > Visit.NONE).tolist():
+            if limit := data.limits.of(panel.stations[station], panel.parameters[parameter]):
+                own = samples.of((station, parameter))
+                found[station, parameter] = limit, own.at(own.steps >= self._first_step)
+        return found
+
+    def _breaches(self, series: Series, kept: np.ndarray, completed: np.ndarray) -> Breaches:
+        if series not in self._limited:
+            return Breaches()
+        limit, samples = self._limited[series]
+        rows, sides = samples.steps - self._first_step, limit.side(samples.bounds)
+        alarms = np.where(kept, 0, limit.side(completed))
+        measured, flagged = (sides != 0) & kept[rows], (sides != 0) & (alarms[rows] == sides)
+        clear = np.setdiff1d(rows, rows[~samples.bounds.within(limit.minimum, limit.maximum)])
+        missed = (sides != 0) & ~measured & ~flagged
+        return Breaches(int(measured.sum()), int(flagged.sum()), int(missed.sum()), int((alarms[clear] != 0).sum()))

@@ -1,0 +1,258 @@
+"""Cheaper programmes: what each saving costs, the coming year's calendar, and the options side by side."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from wqdesk.data.names import station_name
+from wqdesk.engine.programme.calendars import Visit
+from wqdesk.features.fill.methods import fill_methods
+from wqdesk.features.plan.views import reasons_view
+from wqdesk.features.programme import words
+from wqdesk.features.programme.results import (
+    CLOSE,
+    DESIGNED,
+    FIELD_ONLY,
+    LESS_OFTEN,
+    ROTATION,
+    TREND_YEARS,
+    CurvePoint,
+    Option,
+    Programme,
+    Scores,
+)
+from wqdesk.features.programme.schedule import schedule
+from wqdesk.language import month_names, tr, tr_noop
+from wqdesk.presentation.charts import Chart, HeatMap, KeyEntry, Trace
+from wqdesk.presentation.colours import BLUE, GREEN, GREY, NEUTRAL, ORANGE, PALETTE
+from wqdesk.presentation.columns import Column, column
+from wqdesk.presentation.heat_maps import heat_map_view
+from wqdesk.presentation.numbers import plus_or_minus
+from wqdesk.presentation.views import Section, View
+
+_COLOURS = {CLOSE: ORANGE, LESS_OFTEN: GREY, FIELD_ONLY: PALETTE[3], ROTATION: GREEN, DESIGNED: BLUE}
+_SHORT_TITLES = {
+    CLOSE: tr_noop("Close"),
+    LESS_OFTEN: tr_noop("Less often"),
+    FIELD_ONLY: tr_noop("Field only"),
+    ROTATION: tr_noop("Rotate"),
+    DESIGNED: tr_noop("Designed"),
+}
+_VISIT_FILLS = (NEUTRAL, "#A9D0EE", BLUE)
+_VISIT_MARKS = ("", "○", "●")
+_VISIT_TITLES = (tr_noop("estimated"), tr_noop("field readings"), tr_noop("full sample"))
+_CHOSEN = "#CFE5F5"
+
+
+def curve_view(found: Programme) -> View:
+    chosen = found.chosen
+    points = [*found.curve, CurvePoint(chosen.key, chosen.cost, chosen.expected_error)]
+    x_title, y_title = tr("Cost, % of today's"), tr("Error, %")
+    columns = [
+        column("option", tr("Option"), [tr(words.TITLES[point.option]) for point in points]),
+        column("cost", x_title, [round(100 * point.cost, 1) for point in points], "exact"),
+        column("error", y_title, [round(100 * point.expected_error, 2) for point in points], "exact"),
+    ]
+    traces = []
+    for key, colour in _COLOURS.items():
+        if rows := [row for row, point in enumerate(found.curve) if point.option == key]:
+            traces.append(Trace(tr(_SHORT_TITLES[key]), "cost", "error", "line", colour, slice(rows[0], rows[-1] + 1)))
+    traces.append(Trace(tr("This plan"), "cost", "error", "points", rows=slice(len(found.curve), None), weight=2))
+    chart = Chart(tr("What each saving costs: the expected error in annual means"), x_title, y_title, tuple(traces))
+    return View("curve", tr("Error against cost"), columns, charts=[chart])
+
+
+def calendar_stations(found: Programme) -> np.ndarray:
+    """The station in each row of the calendar."""
+    return np.flatnonzero(found.today.calendar.any(axis=1))
+
+
+def calendar_view(found: Programme) -> View:
+    stations = calendar_stations(found)
+    calendar, titles = found.chosen.calendar[stations], list(map(tr, _VISIT_TITLES))
+    texts, fills, marks = (np.array(by_visit, object)[calendar] for by_visit in (titles, _VISIT_FILLS, _VISIT_MARKS))
+    shown = [visit for visit in reversed(Visit) if visit in calendar]
+    key = tuple(KeyEntry(f"{_VISIT_MARKS[visit]} {titles[visit]}".strip(), _VISIT_FILLS[visit]) for visit in shown)
+    names = column("station", tr("Station"), [station_name(found.stations[station]) for station in stations])
+    months = {f"month:{number}": name for number, name in enumerate(month_names(), 1)}
+    return heat_map_view("calendar", HeatMap(tr("Next year's visits"), key, marks), names, months, texts, "text", fills)
+
+
+def ranked_options(found: Programme) -> list[Option]:
+    """The one recommended, then the rest from the least error, then today's."""
+
+    def rank(option: Option) -> tuple[bool, float]:
+        return option.key != found.recommended, option.scores.error if option.scores else option.expected_error
+
+    return [*sorted(found.options[1:], key=rank), found.today]
+
+
+def _title_column(found: Programme) -> Column:
+    options, titles = ranked_options(found), []
+    for option in options:
+        title = words.option_title(found, option)
+        titles.append(tr("{option} (recommended)", option=title) if option.key == found.recommended else title)
+    fills = np.array([_CHOSEN if option is found.chosen else "" for option in options], object)
+    return column("option", tr("Option at this budget"), titles, fills=fills)
+
+
+def options_view(found: Programme) -> View:
+    options = ranked_options(found)
+
+    def scored(key: str, title: str, text: Callable[[Scores], str], tip: str = "") -> Column:
+        return column(key, title, [text(option.scores) if option.scores else "" for option in options], tip=tip)
+
+    columns = [
+        _title_column(found),
+        column("saving", tr("Saving a year"), [words.saving_text(found, option) for option in options]),
+    ]
+    today = found.today.scores
+    expected, expected_tip = [one.expected_error for one in options], tr("In a typical annual mean, by the model.")
+    columns.append(column("expected", tr("Expected error"), expected, "percent", tip=expected_tip))
+    if today:
+        error_tip = tr("The annual means' average error, as a share of each series' standard deviation.")
+        replayed = [option.scores.error if option.scores else np.nan for option in options]
+        within_tip = tr("Nine annual means in ten were this close to those of all the samples.")
+        columns += [
+            column("error", tr("Replayed error"), replayed, "ratio", tip=error_tip),
+            scored("within", tr("Annual means"), lambda scores: plus_or_minus(scores.within), within_tip),
+            scored("worst", tr("Worst parameter"), words.worst_parameter),
+        ]
+    if today and today.breaches.total:
+        total = today.breaches.total
+        columns.append(scored("missed", tr("Breaches missed"), lambda one: words.part_text(one.breaches.missed, total)))
+    trend_tip = tr("A year, for the middle series that is still sampled, over {years} years.", years=TREND_YEARS)
+    columns.append(column("trend", tr("Smallest trend"), [one.trend for one in options], "percent", tip=trend_tip))
+    missing = [
+        tr("Not offered: {option}. {why}", option=tr(words.TITLES[key]), why=why)
+        for key, why in found.unavailable.items()
+    ]
+    summary = [one.key for one in columns if one.key in ("option", "saving", "expected", "within", "worst", "missed")]
+    return View("options", tr("Options"), columns, " ".join(missing), summary_columns=summary)
+
+
+def parameters_view(found: Programme, today: Scores) -> View:
+    columns = [column("parameter", tr("Parameter"), list(today.by_parameter))]
+    for option in ranked_options(found)[:-1]:
+        if option.scores:
+            shares = [option.scores.by_parameter.get(name, np.nan) for name in today.by_parameter]
+            columns.append(column(option.key, words.option_title(found, option), shares, "percent"))
+    note = tr("Nine annual means in ten were this close to those of all the samples, in the test years.")
+    return View("parameters", tr("By parameter"), columns, note)
+
+
+def _breach_columns(counts: list[dict[str, int]]) -> list[Column]:
+    titles = {
+        "measured": tr("Breaches measured"),
+        "flagged": tr("Flagged by estimate"),
+        "missed": tr("Missed"),
+        "false_alarms": tr("False alarms"),
+    }
+    return [column(key, title, [one.get(key) for one in counts], "count") for key, title in titles.items()]
+
+
+def breaches_view(found: Programme) -> View:
+    counts = [vars(option.scores.breaches) if option.scores else {} for option in ranked_options(found)]
+    note = tr(
+        "Single samples beyond a limit in the test years. A skipped one is flagged if its month's estimate was beyond "
+        "the limit too. A false alarm is such an estimate in a month whose samples were all within it."
+    )
+    return View("breaches", tr("Breaches"), [_title_column(found), *_breach_columns(counts)], note)
+
+
+def series_view(scores: Scores) -> View:
+    series = scores.series
+    monthly = [one.monthly.words(one.parameter.unit) if one.monthly else "" for one in series]
+    columns = [
+        column("station", tr("Station"), [station_name(one.station) for one in series]),
+        column("parameter", tr("Parameter"), [one.parameter.name for one in series]),
+        column("years", tr("Years scored"), [one.years for one in series], "count"),
+        column("annual", tr("Annual means within"), [one.annual for one in series], "percent"),
+        column("monthly", tr("Skipped months within"), monthly),
+    ]
+    if scores.breaches.total or scores.breaches.false_alarms:
+        columns += _breach_columns([vars(one.breaches) for one in series])
+    note = tr("The option shown, in the test years. Each error was met nine times in ten.")
+    return View("series", tr("By station and parameter"), columns, note)
+
+
+def visits_view(found: Programme) -> View:
+    rounds, names = schedule(found), month_names()
+    columns = [
+        column("station", tr("Station"), [station_name(one.station) for one in rounds]),
+        column("visit", tr("Visit"), [tr(_VISIT_TITLES[Visit[one.visit.upper()]]) for one in rounds]),
+        column("count", tr("A year"), [len(one.months) for one in rounds], "count"),
+        column("months", tr("Months"), [", ".join(names[month - 1] for month in one.months) for one in rounds]),
+        column("parameters", tr("Parameters"), [", ".join(one.parameters) for one in rounds]),
+    ]
+    return View("visits", tr("Visits"), columns, tr("The coming year's visits, station by station."), printed_columns=4)
+
+
+def crew_view(found: Programme) -> View:
+    """A row for each visit, month by month."""
+    visits = sorted(((month, one) for one in schedule(found) for month in one.months), key=lambda visit: visit[0])
+    names = month_names("wide")
+    columns = [
+        column("month", tr("Month"), [names[month - 1] for month, _ in visits]),
+        column("code", tr("Code"), [one.station for _, one in visits]),
+        column("station", tr("Station"), [station_name(one.station) for _, one in visits]),
+        column("visit", tr("Visit"), [tr(_VISIT_TITLES[Visit[one.visit.upper()]]) for _, one in visits]),
+        column("parameters", tr("Parameters"), [", ".join(one.parameters) for _, one in visits]),
+    ]
+    return View("crew", tr("For the field crew"), columns, tr("The coming year's visits, month by month."))
+
+
+def _methods() -> list[tuple[str, str]]:
+    options = tr(
+        "Today's programme visits each station as often as in the fuller of the last two years. Each option meets the "
+        "budget and the stations' rules. The designed calendar, and the stations to close or cut back, minimise the "
+        "error that the model expects in annual means. The curve shows that expected error."
+    )
+    replay = tr(
+        "Each option is chosen on the training years alone. The visits that it skips are then hidden from the test "
+        "years and estimated from those that it keeps, earlier and later. A few test years are a noisy judge, so the "
+        "recommendation weighs the replayed error by a third and the expected error by two thirds. With under five "
+        "training years, rotation stands unless another option errs 10% less. The coming year's calendar is chosen in "
+        "the same way from the whole record."
+    )
+    samples = tr(
+        "Yearly classes and trends use only the samples that an option keeps. The smallest trend is the one that ten "
+        "years of independent samples would reveal with 80% power at the 5% level."
+    )
+    return [(tr("Options"), options), (tr("Replay"), replay), (tr("Classes and trends"), samples), *fill_methods()]
+
+
+def programme_section(found: Programme) -> Section:
+    views = [options_view(found), calendar_view(found)]
+    if found.curve:
+        views.insert(1, curve_view(found))
+    if found.closure:
+        views.append(reasons_view(found.closure, "closure"))
+    if (today := found.today.scores) and len(found.options) > 1:
+        views.append(parameters_view(found, today))
+        if today.breaches.total:
+            views.append(breaches_view(found))
+    if found.chosen.scores:
+        views.append(series_view(found.chosen.scores))
+    settings = [(tr("Budget"), tr("{share:.4g}% of today's cost", share=100 * found.settings.budget))]
+    if found.has_costs:
+        settings.append((tr("Today's cost a year"), f"{found.cost_today:,.0f}"))
+    return Section(
+        tr("Programme"),
+        tr("How do we monitor for less?"),
+        words.answer(found),
+        [*views, visits_view(found), crew_view(found)],
+        words.caveats(found),
+        settings,
+        _methods(),
+        words.figures(found),
+        words.headline(found),
+        lead=("curve", "calendar", "options"),
+        risk=words.risk(found),
+        in_brief=("options", "curve", "calendar", "closure", "parameters"),
+        suspects=found.suspects,
+    )
+
+
+def run_title(found: Programme) -> str:
+    return tr("{option}, {cost:.0%}", option=words.option_title(found, found.chosen), cost=found.chosen.cost)
