@@ -72,6 +72,18 @@ def test_a_replay_scores_what_filling_the_thinned_file_gives(wqdesk, table, tmp_
     assert option["against_usual"] < 1
 
 
+def test_yearly_classes_come_from_the_samples_kept_alone(wqdesk, table, tmp_path):
+    nitrate = table.groupby("station")["nitrate"].transform(lambda own: 4 * own / own.mean())
+    table = table.assign(nitrate=nitrate.round(3))
+    found = wqdesk.json("programme", saved(table, tmp_path / "r.csv"), "--option=rotation", "--limit=nitrate=4")
+    tested = table.assign(kept=table["nitrate"].where(scheduled(table, found))).query(f"date.dt.year >= {TEST_YEAR}")
+    fails = tested.groupby(["station", tested["date"].dt.year])[["nitrate", "kept"]].mean() > 4
+    options = options_of(found)
+    assert options["rotation"]["classes"] == 18
+    assert options["rotation"]["classes_changed"] == (fails["nitrate"] != fails["kept"]).sum() > 0
+    assert options["close"]["classes_changed"] == 3 * len(options["close"]["closed"])
+
+
 def test_no_hidden_value_moves_a_replays_design_or_its_estimates(table, tmp_path):
     def replayed(table):
         replay, planner = Study(data_of(table, tmp_path))._replay

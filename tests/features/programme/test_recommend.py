@@ -6,7 +6,7 @@ from wqdesk.features.programme.results import Breaches, Option, Scores
 
 
 def option(key, expected, replayed):
-    scores = Scores(replayed, replayed, {}, Breaches(), 1.0, ())
+    scores = Scores(replayed, replayed, {}, Breaches(), 0, 0, 1.0, ())
     return Option(key, np.zeros((1, 12)), 0.5, expected, 0.0, 0, scores=scores)
 
 

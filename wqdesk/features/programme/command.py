@@ -65,7 +65,7 @@ def _option_json(found: Programme, option: Option) -> Json:
     }
     scores = option.scores
     if scores is None:
-        replayed = "error", "against_usual", "within", "by_parameter", "breaches"
+        replayed = "error", "against_usual", "within", "by_parameter", "breaches", "classes", "classes_changed"
         return plain | dict.fromkeys(replayed)
     return plain | {
         "error": scores.error,
@@ -73,6 +73,8 @@ def _option_json(found: Programme, option: Option) -> Json:
         "within": scores.within,
         "by_parameter": scores.by_parameter,
         "breaches": asdict(scores.breaches),
+        "classes": scores.classes,
+        "classes_changed": scores.classes_changed,
     }
 
 

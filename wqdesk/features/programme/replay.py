@@ -16,6 +16,7 @@ from wqdesk.engine.programme.fill import fill
 from wqdesk.engine.programme.posterior import sums_by_year
 from wqdesk.engine.programme.record import MONTHS, Record, Status
 from wqdesk.engine.programme.replay import thinned
+from wqdesk.features.programme.classes import YearlyClasses
 from wqdesk.features.programme.practice import Practice
 from wqdesk.features.programme.results import Breaches, Scores, SeriesScore
 from wqdesk.models.programme_record import record_of
@@ -66,6 +67,7 @@ class Replay:
         """Years × stations × parameters."""
         self._true_means = self._annual_means(self._truth)
         self._limited = self._samples_with_limits()
+        self._classes = YearlyClasses(data, test_from)
         self._found: dict[bytes, Scores] = {}
 
     @property
@@ -139,6 +141,7 @@ class Replay:
             _nine_in_ten(shares),
             {name: share for name, share in by_parameter.items() if not np.isnan(share)},
             Breaches(*np.sum(counts, axis=0).tolist()),
+            *self._classes.changed(kept),
             float(visited[planned].mean()) if planned.any() else 1.0,
             tuple(series),
         )

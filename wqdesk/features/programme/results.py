@@ -69,6 +69,10 @@ class Scores:
     by_parameter: dict[str, float]
     """The same, by each parameter's name."""
     breaches: Breaches
+    classes: int
+    """Stations' years that have a class."""
+    classes_changed: int
+    """Those whose class differs, or is lost, with only the samples that the calendar keeps."""
     found_visits: float
     """The share of the calendar's visits that the test years have results for."""
     series: tuple[SeriesScore, ...]

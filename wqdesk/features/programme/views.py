@@ -121,6 +121,11 @@ def options_view(found: Programme) -> View:
     if today and today.breaches.total:
         total = today.breaches.total
         columns.append(scored("missed", tr("Breaches missed"), lambda one: words.part_text(one.breaches.missed, total)))
+    if today and today.classes:
+        tip = tr("Stations' years whose class differs, or is lost, with only the samples that are kept.")
+        columns.append(
+            scored("classes", tr("Classes changed"), lambda one: words.part_text(one.classes_changed, one.classes), tip)
+        )
     trend_tip = tr("A year, for the middle series that is still sampled, over {years} years.", years=TREND_YEARS)
     columns.append(column("trend", tr("Smallest trend"), [one.trend for one in options], "percent", tip=trend_tip))
     missing = [
