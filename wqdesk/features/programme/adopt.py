@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 
 from wqdesk.data.project_data import ProjectData
-from wqdesk.features.programme.analysis import by_month
+from wqdesk.features.programme.practice import by_month
 from wqdesk.features.programme.results import Programme
 from wqdesk.project.adoption import FILL, AdoptedSeries, Adoption, Calendar, recipe_of
 from wqdesk.project.run import Run

@@ -20,7 +20,7 @@ from wqdesk.features.plan.analysis import plan
 from wqdesk.features.plan.results import PlanSettings, Stop, Verdict
 from wqdesk.features.programme import reasons
 from wqdesk.features.programme.options import Planner, exact_share
-from wqdesk.features.programme.practice import practice_of, sampled_parameters
+from wqdesk.features.programme.practice import by_month, practice_of, sampled_parameters
 from wqdesk.features.programme.recommend import recommend
 from wqdesk.features.programme.replay import LEAST_TRAINING_MONTHS, Replay, first_test_day
 from wqdesk.features.programme.results import (
@@ -49,11 +49,6 @@ _REGULAR = 0.8
 def design_programme(data: ProjectData, settings: ProgrammeSettings, progress: Progress = no_progress) -> Programme:
     study = Study(data, settings.test_from, lambda done: progress(0.2 * done))
     return study.programme(settings, lambda done: progress(0.2 + 0.8 * done))
-
-
-def by_month(data: ProjectData) -> ProjectData:
-    """A calendar is monthly, however the project pairs its stations."""
-    return data if data.pairing.period == "month" else replace(data, pairing=replace(data.pairing, period="month"))
 
 
 def _while_sampled(panel: Panel, sampled: np.ndarray) -> Panel:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSlider
 from wqdesk.data.project_data import ProjectData
 from wqdesk.features import plan
 from wqdesk.features.plan.results import PlanSettings, Stop
+from wqdesk.features.programme.adopt import adopt_programme
 from wqdesk.features.programme.results import CLOSE, LEAST_BUDGET, OWN, Programme, ProgrammeSettings
 from wqdesk.features.programme.schedule import with_next_visit
 from wqdesk.features.programme.views import calendar_stations, crew_view, programme_section, ranked_options
@@ -195,14 +196,11 @@ class ProgrammePage(ResultPage):
         if run is None:
             return
 
-        def work(progress: Progress) -> Adoption:
-            from wqdesk.features.programme.adopt import adopt_programme
-
-            return adopt_programme(data, run)
-
         doubt = tr("This replaces the plan that is adopted now.")
         if not self.session.project.adoption or dialogs.ask(self, doubt, {"adopt": tr("Adopt")}):
-            self.session.run(tr("Adopting the plan"), work, self._adopted, self.fail)
+            self.session.run(
+                tr("Adopting the plan"), lambda progress: adopt_programme(data, run), self._adopted, self.fail
+            )
 
     def _adopted(self, adoption: Adoption) -> None:
         self._draft = None

@@ -43,6 +43,11 @@ class Practice:
         return self.costs.total(self.calendar)
 
 
+def by_month(data: ProjectData) -> ProjectData:
+    """A calendar is monthly, however the project pairs its stations."""
+    return data if data.pairing.period == "month" else replace(data, pairing=replace(data.pairing, period="month"))
+
+
 def sampled_parameters(data: ProjectData) -> np.ndarray:
     """Mark those that a visit is made for: all but context."""
     sampled = np.array([setup.role != "context" for setup in data.parameter_setups])
