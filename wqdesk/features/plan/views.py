@@ -1,5 +1,6 @@
 """A plan's verdicts, and the search that suggested it."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
