@@ -180,6 +180,7 @@ class SectionBody(QWidget):
         folded = self._has_lead and not self.fold.isChecked()
         self.fold.setText(tr("Evidence: every table and chart") if folded else tr("Back to the answer"))
         self.fold.setVisible(self._has_lead)
-        self._front.setVisible(folded)
-        self.tabs.setVisible(not folded and not self._is_empty)
-        self.empty.setVisible(self._is_empty)
+        shown = {self._front: folded, self.tabs: not folded and not self._is_empty, self.empty: self._is_empty}
+        # Hiding comes first, or for a moment two parts would be shown, and the window would grow to hold both.
+        for part in sorted(shown, key=shown.__getitem__):
+            part.setVisible(shown[part])
