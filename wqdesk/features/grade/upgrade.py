@@ -6,6 +6,7 @@ import pandas as pd
 from wqdesk.data.matching import NOT_MEASURED
 from wqdesk.data.names import name_key
 from wqdesk.data.standards import Standard
+from wqdesk.language.reasons import verbatim
 from wqdesk.project.plain import from_plain
 from wqdesk.project.schema import Plain, write_reason
 
@@ -28,7 +29,7 @@ def rule_of_version_1(settings: Plain, samples: pd.DataFrame, matches: list[Plai
     standard = from_plain(settings["standard"], Standard)
     codes = list(map(name_key, standard.grades))
     matches = [
-        match | {"note": write_reason(NOT_MEASURED if match["note"] == "not measured" else match["note"])}
+        match | {"note": write_reason(NOT_MEASURED if match["note"] == "not measured" else verbatim(text=match["note"]))}
         for match in matches
     ]
     return {
