@@ -29,7 +29,8 @@ def rule_of_version_1(settings: Plain, samples: pd.DataFrame, matches: list[Plai
     standard = from_plain(settings["standard"], Standard)
     codes = list(map(name_key, standard.grades))
     matches = [
-        match | {"note": write_reason(NOT_MEASURED if match["note"] == "not measured" else verbatim(text=match["note"]))}
+        match
+        | {"note": write_reason(NOT_MEASURED if match["note"] == "not measured" else verbatim(text=match["note"]))}
         for match in matches
     ]
     return {
