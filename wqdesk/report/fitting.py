@@ -18,7 +18,7 @@ from wqdesk.report.lettering import clipped, text_width
 _DIGITS_ACROSS, _PADDING, _WRAPPED = 96, 2, 22
 """A line of a table holds 96 digits, and a column of long texts needs at least 22."""
 _BOLD = 1.08
-_WHOLE_TABLE, _PART_OF_A_TABLE = 40, 20
+_WHOLE_TABLE, _PART_OF_A_TABLE = 60, 20
 _MOST_IN_A_CELL = 600
 _MOST_NAMES, _ROWS_OF_A_HEAT_MAP = 40, 42
 _HEAT_MAP_DIGITS, _LONGEST_NAME, _SLANTED_TITLES = 104, 28, 8
