@@ -118,7 +118,7 @@ def estimates_view(estimation: Estimation, by_code: bool = False) -> View:
         tr("Estimates"),
         columns,
         note,
-        summary_columns=("station", "parameter", "date", "estimate", "unit"),
+        summary_columns=("station", "parameter", "date", "estimate", "low", "high", "unit"),
     )
 
 
@@ -286,7 +286,7 @@ def estimation_section(estimation: Estimation) -> Section:
         ],
         lead=["latest", beside],
         risk=_risk(estimation),
-        in_brief=("breaches", "latest", "estimated_series"),
+        in_brief=("breaches", "latest", "estimated_series" if charted else "estimates"),
     )
 
 
