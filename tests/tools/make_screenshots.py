@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtGui import QImage
 
 from tests.driver import Driver
-from wqdesk.features.plan.results import Stop
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
 
@@ -23,17 +22,16 @@ def main():
         app.window.grab().toImage().convertToFormat(QImage.Format.Format_RGB888).save(str(IMAGES / f"{name}.png"))
 
     app.click("Open the sample")
-    app.go("data")
-    keep("data")
+    keep("overview")
+    app.go("programme")
+    app.click("Compare the options")
+    keep("programme")
     page = app.go("compare")
     page.station.choose("Farm Weir")
     page.parameter.choose("Ammonia")
     page.station.activated.emit(0)
     app.click("Compare")
     keep("compare")
-    app.go("plan").stops.tick([Stop("Lower Ford"), Stop("North Brook")])
-    app.click("Judge this plan")
-    keep("plan")
     app.close()
 
 

@@ -61,10 +61,11 @@ class HelperProcess:
         if not self.started:
             context = multiprocessing.get_context("spawn")
             self._pipe, childs_end = context.Pipe()
-            self._process = context.Process(
+            process = context.Process(
                 target=_serve, args=(childs_end, self._prepare, current_language()), daemon=True
             )
-            self._process.start()
+            process.start()
+            self._process = process
             childs_end.close()
         if not self._ready:
             self._ready = self._receive() is not None
