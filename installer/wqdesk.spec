@@ -14,7 +14,7 @@ from notices import notices
 
 WINDOWS = sys.platform == "win32"
 UNUSED_SCIPY = (
-    "cluster constants datasets fft fftpack integrate interpolate io ndimage odr optimize signal spatial stats"
+    "cluster constants datasets fftpack integrate interpolate io odr optimize signal spatial stats"
 )
 UNUSED_MODULES = [
     *(f"scipy.{name}" for name in UNUSED_SCIPY.split()),
