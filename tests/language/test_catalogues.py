@@ -1,0 +1,59 @@
+"""Every message is translated, with the fields of its English. `python -m tests.tools.translations` lists new ones."""
+
+import re
+import sys
+from string import Formatter
+
+import pytest
+from PySide6.QtWidgets import QMessageBox
+
+from tests.tools.translations import CODES, FOLDER, compiled, read_catalogue, source_messages, translated
+from wqdesk.gui.shell.app import speak
+
+
+def fields(template):
+    return {(name, form) for _, name, form, _ in Formatter().parse(template) if name is not None}
+
+
+def options(template):
+    return set(re.findall(r"--[a-z][a-z-]+|%%", template))
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_every_message_is_translated_with_its_fields_and_options(code):
+    catalogue = read_catalogue(code)
+    texts = {message.id: translated(message) for message in catalogue if message.id}
+    assert texts.keys() == source_messages().keys()
+    for message, text in texts.items():
+        english = message if isinstance(message, str) else message[1]
+        assert text, english
+        assert (fields(text), options(text)) == (fields(english), options(english)), english
+    assert (FOLDER / f"{code}.mo").read_bytes() == compiled(catalogue)
+
+
+@pytest.mark.parametrize(("code", "station", "oxygen"), [("zh-Hans", "断面", "溶解氧"), ("zh-Hant", "測站", "溶氧")])
+def test_a_command_speaks_each_sides_terms_and_its_json_keeps_its_keys(wqdesk, code, station, oxygen):
+    printed = wqdesk("set-up", "--sample", "--language", code)
+    assert station in printed
+    assert oxygen in printed
+    trends = ("trend", "--sample", "--parameters", "Total phosphorus")
+    english, chinese = (wqdesk.json(*trends, "--language", language)["trends"] for language in ("en", code))
+    assert [(one["direction"], one["s"]) for one in chinese] == [(one["direction"], one["s"]) for one in english]
+    assert chinese[0].keys() == english[0].keys()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps its language elsewhere")
+def test_the_command_line_follows_the_system(wqdesk, monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "zh_TW")
+    assert "未指定檔案" in wqdesk.refusal("read")
+
+
+def test_qts_own_buttons_are_translated(qtbot):
+    def cancel():
+        box = QMessageBox()
+        return box.addButton(QMessageBox.StandardButton.Cancel).text()
+
+    speak("zh-Hans")
+    in_chinese = cancel()
+    speak("en")
+    assert (in_chinese, cancel()) == ("取消", "Cancel")
