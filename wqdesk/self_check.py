@@ -37,12 +37,15 @@ from wqdesk.features.loads.results import LoadSettings
 from wqdesk.features.plan.adopt import adopt
 from wqdesk.features.plan.results import PlanSettings, Stop
 from wqdesk.features.programme.results import ProgrammeSettings
+from wqdesk.features.setup.export import export_setup
 from wqdesk.features.warning.analysis import WarningSettings
 from wqdesk.importing.files.source import open_source
 from wqdesk.importing.pipeline import import_files, sample_path
 from wqdesk.importing.rivers.networks import network_of_table
 from wqdesk.importing.rivers.river_lines import along_river_lines
-from wqdesk.language import tr
+from wqdesk.importing.setup_tables import read_setup_file
+from wqdesk.language import duration, tr
+from wqdesk.language.choice import LANGUAGES, current_language
 from wqdesk.models.settings import ModelSettings
 from wqdesk.project.opening import open_project
 from wqdesk.project.saving import save_project
@@ -108,13 +111,32 @@ def self_check(features: Sequence[Feature]) -> Iterator[str]:
         save_project(project, folder / "check.wqdesk")
         project, _ = open_project(folder / "check.wqdesk", features)
         yield _expect(project.adoption and not project.unreadable, tr("a project saves and opens"))
+        export_setup(project.data, folder / "set-up.xlsx")
+        setup, _ = read_setup_file(folder / "set-up.xlsx", data)
+        yield _expect(setup.standard == project.setup.standard, tr("a set-up is exported and imported"))
         report = usual_report(project, project.runs, features)
         write_report(report, folder / "check.xlsx")
         yield _expect(open_source(folder / "check.xlsx").grids, tr("a workbook is written and reads back"))
         os.environ["WQDESK_HOME"] = name  # so that the analyst's own preferences stay as they are
         yield from _draw_pages(project, features)
         yield from _write_briefs(report, folder)
+        yield _translations()
     yield tr("The self-check passed.")
+
+
+def _translations() -> str:
+    """wqdesk's own words, Qt's, and Babel's dates each come from other files."""
+    from PySide6.QtCore import QCoreApplication
+
+    from wqdesk.gui.shell.app import speak
+
+    usual, words = current_language(), []
+    for code in LANGUAGES:
+        speak(code)
+        words.append((tr("Station"), QCoreApplication.translate("QPlatformTheme", "Save"), duration(2, "month")))
+    speak(usual)
+    all_differ = all(len(set(versions)) == len(LANGUAGES) for versions in zip(*words, strict=True))
+    return _expect(all_differ, tr("the translations load"))
 
 
 def _river_lines(folder: Path) -> str:

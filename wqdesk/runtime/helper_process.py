@@ -61,9 +61,7 @@ class HelperProcess:
         if not self.started:
             context = multiprocessing.get_context("spawn")
             self._pipe, childs_end = context.Pipe()
-            process = context.Process(
-                target=_serve, args=(childs_end, self._prepare, current_language()), daemon=True
-            )
+            process = context.Process(target=_serve, args=(childs_end, self._prepare, current_language()), daemon=True)
             process.start()
             self._process = process
             childs_end.close()
