@@ -24,3 +24,9 @@ def test_rules_and_days_out_are_paid_for_within_the_budget(thin):
     assert 52 < priced.total(calendar) <= 60
     assert not rules.broken_by(calendar).any()
     assert thin(TODAY, priced, rules, 25) is None
+
+
+def test_a_station_that_lacks_some_months_keeps_its_share_of_a_rotation():
+    today = TODAY.copy()
+    today[0, [2, 5, 8]] = Visit.NONE
+    assert np.count_nonzero(rotated(today, costs(), Rules.none(6), 23), axis=1).tolist() == [3, 4, 4, 4, 4, 4]

@@ -8,12 +8,13 @@ from wqdesk.engine.programme.calendars import Costs, Rules, Visit, affordable, l
 from wqdesk.engine.programme.record import MONTHS
 
 _NEARLY_MONTHLY = 9
+"""A station with this many visits a year can keep to the others' months, and so share their days out."""
 _SHARES_TRIED = 240
 
 
 def rotated(today: np.ndarray, costs: Costs, rules: Rules, budget: float) -> np.ndarray | None:
     """The stations take turns, each keeping the same share of its visits. None if the budget allows no such turns."""
-    seldom = _seldom_visited(today)
+    seldom = _seldom_visited(today, MONTHS)
 
     def keeping(share: float) -> np.ndarray:
         calendar = np.minimum(rotation(len(today), share), today)
@@ -29,17 +30,17 @@ def in_the_same_months(today: np.ndarray, costs: Costs, rules: Rules, budget: fl
 
     def keeping(visits: int) -> np.ndarray:
         calendar = np.minimum(less_often(len(today), visits), today)
-        for station, months in _seldom_visited(today):
+        for station, months in _seldom_visited(today, _NEARLY_MONTHLY):
             calendar[station] = rotation(1, visits / MONTHS, 0, months)
         return calendar
 
     return _fullest(map(keeping, range(MONTHS, 0, -1)), costs, rules, budget)
 
 
-def _seldom_visited(today: np.ndarray) -> list[tuple[int, np.ndarray]]:
+def _seldom_visited(today: np.ndarray, under: int) -> list[tuple[int, np.ndarray]]:
     """These are thinned among their own months. A pattern over all twelve could miss every visit, or keep them all."""
     counts = (today > Visit.NONE).sum(axis=1)
-    stations = np.flatnonzero((counts > 0) & (counts < _NEARLY_MONTHLY)).tolist()
+    stations = np.flatnonzero((counts > 0) & (counts < under)).tolist()
     return [(station, np.flatnonzero(today[station])) for station in stations]
 
 
