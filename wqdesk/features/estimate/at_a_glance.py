@@ -130,11 +130,16 @@ def latest_view(estimation: Estimation) -> View:
     return replace(view, hint=tr("Click a value to see its chart."))
 
 
+def _measured_text(value: float) -> str:
+    """With no zeros that the laboratory did not report."""
+    return np.format_float_positional(value, precision=4, fractional=False, trim="-")
+
+
 def _latest_cell(series: EstimatedSeries) -> tuple[str, str, str]:
     """Its words, its fill and its mark."""
     if series.model == FILL and series.sampled[-1]:
         is_breach = any(warning.code == reasons.check_breaches().code for warning in series.warnings[-1])
-        result = series.check_texts[-1] if np.isnan(series.checks[-1]) else amount(series.checks[-1], "")
+        result = series.check_texts[-1] if np.isnan(series.checks[-1]) else _measured_text(series.checks[-1])
         text = tr("measured {result}", result=series.check_texts[-1])
         return (text, BAD, f"● {result} !") if is_breach else (text, GOOD, f"● {result}")
     if np.isnan(series.predicted[-1]):

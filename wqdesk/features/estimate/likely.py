@@ -111,14 +111,13 @@ def attention_view(estimation: Estimation) -> View:
     breaches, likely = estimation.breaches, possible_breaches(estimation)
     names = [series_name(one.parameter.name, one.station) for one in breaches]
     names += [series_name(one.series.parameter.name, one.series.station) for one in likely]
-    findings = [(day_text(one.time), one.result, one.limit.words(one.parameter.unit)) for one in breaches]
-    findings += [(period_text(estimation, one.step), one.estimate_words(), one.limit_words()) for one in likely]
-    texts = [tr("{date}: {result}; {limit}", date=date, result=result, limit=limit) for date, result, limit in findings]
-    chances = [tr("measured")] * len(breaches) + [percent(one.chance) for one in likely]
+    findings = [tr("measured {result}", result=one.result) for one in breaches]
+    findings += [tr("{chance} chance", chance=percent(one.chance)) for one in likely]
+    dates = [day_text(one.time) for one in breaches] + [period_text(estimation, one.step) for one in likely]
     fills = np.array([BAD] * len(breaches) + [one.fill for one in likely], object)
     columns = [
         column("series", tr("Series"), names),
-        column("chance", tr("Breach"), chances, fills=fills),
-        column("result", tr("Result"), texts),
+        column("finding", tr("Breach"), findings, fills=fills),
+        column("date", tr("Date"), dates),
     ]
     return View("attention", tr("Needs attention"), columns, tr("Measured breaches, then likely ones."))

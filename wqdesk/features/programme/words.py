@@ -70,10 +70,13 @@ def worst_parameter(scores: Scores) -> str:
 
 def headline(found: Programme) -> list[str]:
     chosen = found.chosen
-    if chosen.key == found.recommended:
-        first = tr(_RECOMMENDED[chosen.key], cost=chosen.cost)
+    named = {"option": option_title(found, chosen), "cost": chosen.cost}
+    if chosen.key != found.recommended:
+        first = tr("{option}, at {cost:.0%} of today's cost", **named)
+    elif reasons.TOO_CLOSE_TO_CALL in found.notes:  # it did not lose least in the replay
+        first = tr("Recommended on balance: {option}, at {cost:.0%} of today's cost", **named)
     else:
-        first = tr("{option}, at {cost:.0%} of today's cost", option=option_title(found, chosen), cost=chosen.cost)
+        first = tr(_RECOMMENDED[chosen.key], cost=chosen.cost)
     return [first, *_objections(found), *_replay_sentence(found), *_recommendation(found)]
 
 
