@@ -104,6 +104,7 @@ class Driver:
         """Only the analyst's own words may stand outside a template."""
         own = [
             *month_names(),
+            "new.csv",  # early warning names a file that never joins the project
             *map(str, preferences.recent_projects()),
             *(item.name for item in read_standard("gb3838-lake").items),
         ]

@@ -64,7 +64,7 @@ def test_each_check_sample_is_tested_alone(estimated):
 def test_a_breach_at_an_open_station_comes_first(estimated, wqdesk, project, tmp_path):
     assert "breaches the limit (max 6.5 mg/L) at C" in estimated(USUAL | {"C": 7.1})["warnings"][0]
     assert wqdesk("estimate", project, tmp_path / "new.csv").startswith(
-        "1 measured sample breaches its limit: Nitrate at C"
+        "1 measured result breaches its limit: Nitrate at C"
     )
 
 

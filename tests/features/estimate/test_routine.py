@@ -105,3 +105,14 @@ def test_a_chance_is_that_of_the_distribution_behind_the_interval():
         (even, Limit(maximum=7.5), even.sf(7.5)),
     ):
         assert breach_chances(limit, *distribution.ppf([[0.5], [0.05], [0.95]])) == pytest.approx(wanted)
+
+
+def test_a_missed_visit_and_an_unusual_one_are_named_in_the_answer(wqdesk, tmp_path):
+    table, project = river(stations=4, periods=121, parameters=6, gaps=0), tmp_path / "wide.wqdesk"
+    wqdesk("programme", saved(table[:-4], tmp_path / "old.csv"), "--option", "rotation", "--save", project)
+    visit = table[-4:].query("station == 'S2'").copy()
+    assert "Many results" not in wqdesk("estimate", project, saved(visit, tmp_path / "usual.csv"))
+    visit.iloc[:, 3:] *= 2.5
+    printed = wqdesk("estimate", project, saved(visit, tmp_path / "storm.csv"))
+    assert "Planned visits have no results: S4 in Jan 2010." in printed
+    assert "Many results were outside their intervals at S2 in Jan 2010." in printed

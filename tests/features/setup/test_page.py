@@ -39,7 +39,7 @@ def test_typing_pasting_undoing_and_reusing_a_setup(app, replies, tmp_path):
     parameters.change({cell(parameters, "oxygen", "limit"): "5 5x"})
     app.settle()
     assert "5 5x" in page.banner.text()
-    assert parameters.value(*cell(parameters, "oxygen", "limit")) == "5"
+    assert parameters.value(*cell(parameters, "oxygen", "limit")) == "min 5"
 
     replies.path = tmp_path / "set-up.xlsx"
     app.click("Export set-up…")

@@ -221,7 +221,9 @@ def data_section(data: ProjectData) -> Section:
     dataset, measurements = data.dataset, data.measurements
     views = [identities_view(measurements), coverage_view(measurements, most=32), receipt_view(dataset.receipt)]
     views += [suspects_view(data), conflicts_view(dataset), edits_view(data)]
-    answer = [*overview(measurements), *receipt_lines(dataset.receipt, len(measurements.results))[:6]]
+    answer = [*overview(measurements), *receipt_lines(dataset.receipt, len(dataset.measurements.results))[:6]]
+    if not data.scope.is_everything:
+        answer.append(tr("The import's counts are of the whole files, not of the scope alone."))
     method = tr(
         "Every cell of data is either kept or listed in the import receipt. Rows imported twice count once. Blanks, "
         "rejected results and impossible values are left out; unlikely values are kept and flagged."

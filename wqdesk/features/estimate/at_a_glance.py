@@ -10,6 +10,7 @@ from wqdesk.features.compare.words import series_name
 from wqdesk.features.estimate import reasons
 from wqdesk.features.estimate.likely import extra_visits, period_text, possible_breaches, why_to_visit
 from wqdesk.features.estimate.results import EstimatedSeries, Estimation
+from wqdesk.features.estimate.visit_alerts import unusual_visits
 from wqdesk.features.fill.results import LIKELY
 from wqdesk.language import Reason, listed, tr, tr_plural
 from wqdesk.presentation.charts import HeatMap, KeyEntry
@@ -37,8 +38,8 @@ def _count_of_breaches(estimation: Estimation) -> int:
 def estimation_headline(estimation: Estimation) -> str:
     if estimation.breaches:
         return tr_plural(
-            "{count:,} measured sample breaches its limit",
-            "{count:,} measured samples breach their limits",
+            "{count:,} measured result breaches its limit",
+            "{count:,} measured results breach their limits",
             len(estimation.breaches),
         )
     if count := _count_of_breaches(estimation):
@@ -71,8 +72,9 @@ def estimation_figures(estimation: Estimation) -> list[Figure]:
     held, audits = audit_counts(estimation)
     if estimation.is_programme and audits:
         value, note = tr("{held:,} of {audits:,}", held=held, audits=audits), tr("about nine in ten should be")
-        return [*figures, Figure("audits", tr("Samples within their intervals"), value, note)]
-    predicted = np.concatenate([one.predicted for one in series])
+        title = tr("Results within their intervals")
+        return [*figures, Figure("audits", title, value, note, bool(unusual_visits(estimation)))]
+    predicted = unmeasured_estimates(estimation)
     note = tr_plural(
         "{withheld:,} withheld; {count:,} cause for warnings",
         "{withheld:,} withheld; {count:,} causes for warnings",
@@ -80,6 +82,13 @@ def estimation_figures(estimation: Estimation) -> list[Figure]:
         withheld=np.isnan(predicted).sum(),
     )
     return [*figures, Figure("estimates", tr("Estimates given"), f"{np.isfinite(predicted).sum():,}", note)]
+
+
+def unmeasured_estimates(estimation: Estimation) -> np.ndarray:
+    """In a programme, the estimate for a visit is only its audit, and is not counted."""
+    if estimation.is_programme:
+        return np.concatenate([one.predicted[~one.sampled] for one in estimation.series])
+    return np.concatenate([one.predicted for one in estimation.series])
 
 
 def audit_counts(estimation: Estimation) -> tuple[int, int]:
@@ -119,6 +128,7 @@ def latest_view(estimation: Estimation) -> View:
         KeyEntry(tr("? Its interval crosses the limit"), WARNING),
         KeyEntry(tr("! Beyond the limit"), BAD),
         KeyEntry(tr("– Withheld"), NEUTRAL),
+        KeyEntry(tr("Not modelled, so not shown"), ""),
     )
     title = tr("Estimates for {date}", date=period_text(estimation, last))
     if estimation.is_programme:

@@ -12,6 +12,7 @@ from wqdesk.features.estimate.results import Estimation
 from wqdesk.features.estimate.views import estimates_view, estimation_section, issued_view, series_view
 from wqdesk.gui.pages.base import PageContext
 from wqdesk.gui.pages.result_page import ResultPage
+from wqdesk.gui.panels.view_tabs import Tab
 from wqdesk.gui.widgets.basic import button, label
 from wqdesk.gui.widgets.choices import DropDown
 from wqdesk.language import day_text, tr
@@ -66,6 +67,11 @@ class EstimatePage(ResultPage):
         self.plan_button.setVisible(adoption is not None)
         self.to_plan.setVisible(adoption is None)
         super().show_results(data_changed)
+
+    def show_section(self, section: Section, evidence: Sequence[Tab] | None = None) -> None:
+        super().show_section(section, evidence)
+        if "attention" in section.lead:  # its results must be readable beside a wide heat map
+            self.body.lead.share_width(1, 1)
 
     def section(self, result: Estimation) -> Section:
         section, adoption = estimation_section(result), self.session.project.adoption

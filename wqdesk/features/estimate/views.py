@@ -16,10 +16,12 @@ from wqdesk.features.estimate.at_a_glance import (
     estimation_figures,
     estimation_headline,
     latest_view,
+    unmeasured_estimates,
     warnings_view,
 )
 from wqdesk.features.estimate.likely import extra_visits, extra_visits_view, likely_view, why_to_visit
 from wqdesk.features.estimate.results import Breach, EstimatedSeries, Estimation
+from wqdesk.features.estimate.visit_alerts import visit_alerts
 from wqdesk.features.fill.methods import fill_methods
 from wqdesk.language import day_text, listed, tr, tr_plural
 from wqdesk.models.virtual_station.registry import MODELS
@@ -194,7 +196,7 @@ def _alerts(estimation: Estimation) -> list[str]:
     if estimation.inputs_to_check:
         inputs = listed(map(str, reversed(estimation.inputs_to_check)), 3)
         lines.append(tr("Check these implausible inputs, which were not used: {inputs}.", inputs=inputs))
-    lines += _estimated_breaches(estimation)
+    lines += [*_estimated_breaches(estimation), *visit_alerts(estimation)]
     lines += [f"{_name_of(one)}: {one.review}" for one in series if one.review]
     return lines
 
@@ -213,8 +215,8 @@ def _answer(estimation: Estimation) -> list[str]:
         ]
         lines.append(
             tr_plural(
-                "{count:,} measured sample breaches its limit: {latest}.",
-                "{count:,} measured samples breach their limits, most recently: {latest}.",
+                "{count:,} measured result breaches its limit: {latest}.",
+                "{count:,} measured results breach their limits, most recently: {latest}.",
                 len(breaches),
                 latest="; ".join(found),
             )
@@ -224,7 +226,7 @@ def _answer(estimation: Estimation) -> list[str]:
         station = station_name(best.station)
         lines.append(tr("An extra visit is worth most at {station} ({why}).", station=station, why=why_to_visit(best)))
     dates = period_dates(np.concatenate([one.steps for one in series]), estimation.period)
-    predicted = np.concatenate([one.predicted for one in series])
+    predicted = unmeasured_estimates(estimation)
     lines.append(
         tr_plural(
             "{count:,} estimate for {stations} ({span}); {withheld:,} withheld or lacking, {warned:,} with a warning.",

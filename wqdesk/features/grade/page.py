@@ -27,7 +27,7 @@ from wqdesk.gui.widgets import dialogs
 from wqdesk.gui.widgets.basic import Banner, Choice, across, holding, show_row, spin
 from wqdesk.importing.limits import read_standard
 from wqdesk.language import tr
-from wqdesk.presentation.views import Section
+from wqdesk.presentation.views import Evidence, Section
 from wqdesk.project.run import Run
 from wqdesk.runtime.progress import Progress
 
@@ -92,7 +92,7 @@ class GradePage(ResultPage):
         ]
         tip = tr("A table of parameter, unit, minimum and maximum.")
         buttons.append(self.idle_button(tr("A limits file…"), self.choose_limits, tip))
-        type_limits = partial(self.session.page_wanted.emit, "setup")
+        type_limits = partial(self.session.evidence_wanted.emit, Evidence("setup", "parameters"))
         buttons.append(self.idle_button(tr("Type my own limits"), type_limits, tr("Go to the Set-up page.")))
         for made in buttons:
             self.body.empty.steps.addWidget(made)

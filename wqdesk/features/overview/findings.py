@@ -65,7 +65,7 @@ def _classes(found: Overview) -> Iterator[Finding]:
 def _breaches(found: Overview) -> Iterator[Finding]:
     samples, table, topic = found.trends.samples, found.breaches, tr("Breaches")
     if table.empty:
-        yield Finding(topic, NEUTRAL, no_limits_notice(), Evidence("setup"))
+        yield Finding(topic, NEUTRAL, no_limits_notice(), Evidence("setup", "parameters"))
         return
     year = int(table["year"].iloc[0])
     table = table.assign(parameter=samples.parameter_names[table["series"]])

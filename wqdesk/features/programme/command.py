@@ -28,6 +28,7 @@ def _share(text: str) -> float:
 
 def add_options(parser: options.Parser) -> None:
     options.add_usual(parser, FEATURE.depends_on)
+    options.add_network(parser)  # for the report's map
     add = parser.add_argument
     add("--budget", type=_share, default=0.5, metavar="N%", help=tr("a share of today's cost (default: 50%%)"))
     add("--costs", type=Path, metavar="FILE", help=tr("a set-up table with the costs and the stations' rules"))

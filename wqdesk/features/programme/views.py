@@ -24,13 +24,13 @@ from wqdesk.features.programme.results import (
 from wqdesk.features.programme.schedule import schedule
 from wqdesk.language import month_names, tr, tr_noop
 from wqdesk.presentation.charts import Chart, HeatMap, KeyEntry, Trace
-from wqdesk.presentation.colours import BLUE, GREEN, GREY, NEUTRAL, ORANGE, PALETTE
+from wqdesk.presentation.colours import BLUE, GREY, NEUTRAL, ORANGE, PALETTE, RED
 from wqdesk.presentation.columns import Column, column
 from wqdesk.presentation.heat_maps import heat_map_view
 from wqdesk.presentation.numbers import plus_or_minus
 from wqdesk.presentation.views import Section, View
 
-_COLOURS = {CLOSE: ORANGE, LESS_OFTEN: GREY, FIELD_ONLY: PALETTE[3], ROTATION: GREEN, DESIGNED: BLUE}
+_COLOURS = {CLOSE: ORANGE, LESS_OFTEN: GREY, FIELD_ONLY: PALETTE[3], ROTATION: RED, DESIGNED: BLUE}
 _SHORT_TITLES = {
     CLOSE: tr_noop("Close"),
     LESS_OFTEN: tr_noop("Less often"),
@@ -114,7 +114,7 @@ def options_view(found: Programme) -> View:
         replayed = [option.scores.error if option.scores else np.nan for option in options]
         within_tip = tr("Nine annual means in ten were this close to those of all the samples.")
         columns += [
-            column("error", tr("Replayed error"), replayed, "ratio", tip=error_tip),
+            column("error", tr("Replayed error (SD)"), replayed, "ratio", tip=error_tip),
             scored("within", tr("Annual means"), lambda scores: plus_or_minus(scores.within), within_tip),
             scored("worst", tr("Worst parameter"), words.worst_parameter),
         ]
@@ -126,8 +126,13 @@ def options_view(found: Programme) -> View:
         columns.append(
             scored("classes", tr("Classes changed"), lambda one: words.part_text(one.classes_changed, one.classes), tip)
         )
-    trend_tip = tr("A year, for the middle series that is still sampled, over {years} years.", years=TREND_YEARS)
-    columns.append(column("trend", tr("Smallest trend"), [one.trend for one in options], "percent", tip=trend_tip))
+    trend_tip = tr(
+        "A year, for the middle series, over {years} years. Blank if some series would not be sampled.",
+        years=TREND_YEARS,
+    )
+    # An option that leaves series unsampled sees no trend in those, so its figure cannot stand beside the others'.
+    trends = [np.nan if one.unsampled else one.trend for one in options]
+    columns.append(column("trend", tr("Smallest trend"), trends, "percent", tip=trend_tip))
     missing = [
         tr("Not offered: {option}. {why}", option=tr(words.TITLES[key]), why=why)
         for key, why in found.unavailable.items()

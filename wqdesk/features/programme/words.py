@@ -107,7 +107,7 @@ def _replay_sentence(found: Programme) -> list[str]:
 def _recommendation(found: Programme) -> list[str]:
     recommended = found.option(found.recommended)
     if recommended is None or recommended is found.chosen:
-        return []
+        return [str(note) for note in found.notes if note == reasons.TOO_CLOSE_TO_CALL]
     return [tr("Recommended at this budget: {option}.", option=option_title(found, recommended))]
 
 
@@ -151,7 +151,8 @@ def answer(found: Programme) -> list[str]:
     if scores and worst_parameter(scores):
         lines.append(
             tr(
-                "Annual means stay within {share} nine years in ten; the worst parameter is {worst}.",
+                "Over all stations and parameters, nine annual means in ten were within {share}; the worst parameter "
+                "is {worst}.",
                 share=plus_or_minus(scores.within),
                 worst=worst_parameter(scores),
             )
@@ -171,7 +172,7 @@ def answer(found: Programme) -> list[str]:
 
 def caveats(found: Programme) -> list[str]:
     notes = found.notes[1:] if found.test_years is None else found.notes
-    lines = list(map(str, notes))
+    lines = [str(note) for note in notes if note != reasons.TOO_CLOSE_TO_CALL]
     if found.has_costs and not found.day_cost and found.chosen.key in (ROTATION, DESIGNED):
         lines.append(str(reasons.NO_DAY_COST))
     return lines
@@ -193,8 +194,8 @@ def _accuracy_figure(option: Option) -> Figure:
         value = "–" if np.isnan(option.expected_error) else f"{option.expected_error:.1%}"
         return Figure("expected_error", tr("Expected error"), value, tr("in a typical annual mean"))
     worst = worst_parameter(option.scores)
-    note = tr("nine years in ten; {worst}", worst=worst) if worst else tr("nine years in ten")
-    return Figure("within", tr("Annual means stay within"), plus_or_minus(option.scores.within) or "–", note)
+    note = tr("worst: {worst}", worst=worst) if worst else tr("in the test years")
+    return Figure("within", tr("Nine annual means in ten within"), plus_or_minus(option.scores.within) or "–", note)
 
 
 def _breach_figure(found: Programme) -> Figure:

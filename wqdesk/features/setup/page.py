@@ -24,7 +24,7 @@ from wqdesk.gui.widgets.editable_table import CellEdit, EditableTable, Field
 from wqdesk.importing.limits import read_standard
 from wqdesk.importing.setup_tables import read_setup_file
 from wqdesk.language import tr
-from wqdesk.presentation.views import View
+from wqdesk.presentation.views import Evidence, View
 
 _FROM_A_FILE = "file"
 
@@ -60,7 +60,7 @@ class SetupPage(Page):
         self.sheets.addTab(self.map, tr("Map"))
         self.body.hide()
         self.column.addWidget(self.sheets, 1)
-        self._worker = Runner(self)
+        self._worker, self._wanted_limit = Runner(self), ""
 
     def forget(self) -> None:
         super().forget()
@@ -90,6 +90,21 @@ class SetupPage(Page):
         for table in tables:
             self.tables[table.key].show_rows(table.typed, table.defaults, [Field(*one) for one in table.headings])
         self.map.show_view(river)
+        self._go_to_limit()
+
+    def show_evidence(self, evidence: Evidence) -> None:
+        """Another page wants a limit typed."""
+        self.sheets.setCurrentWidget(self.tables["parameters"])
+        self._wanted_limit = evidence.parameter
+        self._go_to_limit()
+
+    def _go_to_limit(self) -> None:
+        table = self.tables["parameters"]
+        if self._wanted_limit in table.row_keys:
+            column = [field.key for field in table.fields].index("limit")
+            table.setCurrentIndex(table.model().index(table.row_keys.index(self._wanted_limit), column))
+            table.setFocus()
+            self._wanted_limit = ""
 
     def _change(self, what: str, change: Callable[[Setup], Setup]) -> None:
         self.banner.say("")

@@ -9,9 +9,11 @@ import numpy as np
 from wqdesk.data.criteria import why_not_judged
 from wqdesk.data.limits import Limit
 from wqdesk.data.names import station_name
+from wqdesk.data.parameters import Parameter
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.setup import Rows, Table
 from wqdesk.data.setup_fields import PARAMETER_FIELDS, STATION_FIELDS, SetupField
+from wqdesk.data.station_limits import parse_limit
 from wqdesk.data.substance_titles import substance_title
 from wqdesk.language import tr
 
@@ -69,6 +71,8 @@ def parameters_table(data: ProjectData) -> SetupTable:
         substance = substance_title(parameter.identity)
         typed[parameter.name] = {ROW: parameter.name, "unit": parameter.unit, "substance": substance}
         typed[parameter.name] |= data.setup.parameters.get(parameter.name, {})
+        if "limit" in typed[parameter.name]:
+            typed[parameter.name]["limit"] = _spelt_out(typed[parameter.name]["limit"], parameter)
         stations = np.flatnonzero(measured[:, index]).tolist()
         judged = any(not why_not_judged(panel, (station, index), replace(own, judged=None)) for station in stations)
         defaults[parameter.name] = {
@@ -91,7 +95,9 @@ def limits_table(data: ProjectData) -> SetupTable:
     """Parameters that have a limit come first."""
     typed, defaults, parameters = {}, {}, data.measurements.parameters
     for code in data.measurements.stations:
-        typed[code] = {ROW: station_name(code)} | data.setup.station_limits.get(code, {})
+        own = data.setup.station_limits.get(code, {})
+        typed[code] = {one.name: _spelt_out(own[one.name], one) for one in parameters if one.name in own}
+        typed[code][ROW] = station_name(code)
         limits = {one.name: data.limits.of_parameter(code, one) for one in parameters}
         defaults[code] = {name: limit.as_typed() for name, limit in limits.items() if limit}
     limited = {name for rows in (typed, defaults) for row in rows.values() for name in row}
@@ -108,6 +114,12 @@ def _headings(fields: Iterable[SetupField]) -> list[Heading]:
         choices = field.choices and {value: tr(title) for value, title in field.choices.items()}
         headings.append(Heading(field.key, tr(field.title), tr(field.tip), choices, numeric=field.numeric))
     return headings
+
+
+def _spelt_out(text: str, parameter: Parameter) -> str:
+    """So that the analyst sees whether a bare number is a minimum or a maximum."""
+    limit = parse_limit(text, parameter)
+    return limit.as_typed() if limit else text
 
 
 def _shared(limits: set[Limit | None]) -> str:

@@ -45,7 +45,7 @@ class SummaryPage(LivePage):
         self.years.on_pick(self.run)
         self.logarithmic = more.put(described(QCheckBox(tr("Logarithmic axes")), tr("Logarithmic axes")))
         self.logarithmic.clicked.connect(self._axes_chosen)
-        self.set_limits = button(tr("Set limits"), lambda: self.session.page_wanted.emit("setup"))
+        self.set_limits = button(tr("Set limits"), self._ask_for_limits)
         self.headline.actions_row.addWidget(self.set_limits)
         self.set_limits.hide()
         self._charts = ChartChoices()
@@ -116,3 +116,6 @@ class SummaryPage(LivePage):
             code_of = {station_name(code): code for code in self.result.samples.measurements.stations}
             self._charts = replace(self._charts, stations=(code_of[pictures.view["station"].values[row]],))
             self._chosen()
+
+    def _ask_for_limits(self) -> None:
+        self.session.evidence_wanted.emit(Evidence("setup", "parameters", parameter=self.parameter.value or ""))

@@ -122,8 +122,7 @@ def chance_notice(found: NetworkTrends) -> str:
     if tested * LEVEL < 1:
         return tr("A probable trend passes its own test, but not the stricter one for several series at once.")
     return tr(
-        "Among {tested:,} tests, chance alone could give up to about {chance:,.0f} probable trends. "
-        "The firm ones allow for that.",
+        "Among {tested:,} tests, chance alone could give up to about {chance:,.0f} probable trends.",
         tested=tested,
         chance=tested * LEVEL,
     )
