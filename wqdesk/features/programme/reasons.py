@@ -24,7 +24,9 @@ OVER_BUDGET = fixed_reason("programme.over-budget", tr_noop("It cannot be brough
 NOTHING_LEFT = fixed_reason("programme.nothing-left", tr_noop("No station would be left to sample in full."))
 TOO_CLOSE_TO_CALL = fixed_reason(
     "programme.too-close-to-call",
-    tr_noop("Another option erred less in the replay, but the record as a whole gives no good reason to prefer it."),
+    tr_noop(
+        "Another option erred less in the replay, but by too little for a record of this length to tell from luck."
+    ),
 )
 
 
