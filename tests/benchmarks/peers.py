@@ -150,7 +150,7 @@ class Peers:
         check = (
             f"test RMSE {rmse(own - self.observed[self.tested]):.3f} and {rmse(found - self.observed[self.tested]):.3f}"
         )
-        yield Row("Blend, fit and predict", "scikit-learn's Gaussian process, one length scale", ours, theirs, 3, check)
+        yield Row("Blend, fit and predict", "scikit-learn's Gaussian process, one length scale", ours, theirs, 6, check)
 
     def default_comparison(self):
         """The peer does less: one trial of each network, scaled to ten, and no baselines or validation refits."""
