@@ -223,3 +223,7 @@ def test_a_kill_or_a_full_disk_during_a_save_leaves_the_old_file(tmp_path, fault
     assert ended.returncode == (1 if words else -9)
     assert words in ended.stderr
     assert path.read_bytes() == SAVED[0].read_bytes()
+
+
+def test_the_saved_example_holds_a_run_of_every_feature_that_has_runs(everything):
+    assert {run.feature for run in everything[0].runs} == {feature for feature in FEATURES if feature.result}

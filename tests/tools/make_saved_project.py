@@ -8,11 +8,25 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from tests.rivers import data_of, river, stem
+import numpy as np
+import pandas as pd
+
+from tests.rivers import data_of, read, river, saved, stem
 from wqdesk.data.editing import exclusions, station_rename
 from wqdesk.data.scope import Scope
 from wqdesk.data.setup import Setup
-from wqdesk.features import classify, compare, estimate, grade, network, plan, warning
+from wqdesk.features import (
+    classify,
+    compare,
+    estimate,
+    fill,
+    grade,
+    loads,
+    network,
+    plan,
+    programme,
+    warning,
+)
 from wqdesk.features.classify.results import ClassifySettings
 from wqdesk.features.compare.results import CompareSettings
 from wqdesk.features.estimate.analysis import EstimateSettings, issue_estimates
@@ -36,14 +50,18 @@ def ran(project, feature, settings):
 
 def one_of_everything(folder):
     table = river(stations=5, periods=60, parameters=6).assign(phosphorus=lambda table: table["phosphorus"] / 20)
-    table = table.astype({"nitrate": object})
+    table = table.astype({"nitrate": object}).rename(columns={"chloride": "chloride (mg/L)"})
     table.loc[[11, 251], "nitrate"] = "<1"
     data = data_of(table[(table["station"] != "S3") | (table["date"] < "2004-07")], folder, stem(5))
+    days = pd.date_range("2000-01-01", "2004-12-31")
+    flow = np.exp(np.sin(np.arange(len(days)) / 9) + np.random.default_rng(0).normal(0, 0.2, len(days))).round(2)
+    gauge = saved(pd.DataFrame({"station": "S2", "date": days, "Flow (m3/s)": flow}), folder / "flow.csv")
+    data = replace(data, files=(*data.files, *read(gauge).files))
     data = replace(data, edits=(*exclusions(data.measurements, [5]), station_rename(data.measurements, "S1", "北門")))
     setup = Setup(
         scope=Scope(first=date(2000, 2, 1)),
         stations={"S2": {"yearly_cost": "1200", "name": "Weir"}, "S4": {"must_stay_open": "yes"}},
-        parameters={"temperature": {"limit": "20"}},
+        parameters={"temperature": {"limit": "max 20"}},
         station_limits={"S3": {"temperature": "21"}},
         standard="gb3838",
         matches={"Dissolved oxygen": ""},
@@ -63,6 +81,9 @@ def one_of_everything(folder):
     estimation, adoption = issue_estimates(data, EstimateSettings(adoption))
     project = project.with_new_adoption(adoption).with_result(estimate.FEATURE, estimation)
 
+    for feature in (fill.FEATURE, programme.FEATURE):
+        project = ran(project, feature, feature.settings())
+    project = ran(project, loads.FEATURE, loads.FEATURE.settings("S2", "chloride"))
     project = ran(project, grade.FEATURE, GradeSettings())
     for model in ("trees", "ga-bpnn"):
         project = ran(project, classify.FEATURE, ClassifySettings(models=(model,), tuning=BRIEF))
