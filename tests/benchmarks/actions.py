@@ -54,6 +54,7 @@ def commands(folder, period):
         "plan, adopt and save": ("plan", *data, "--close=S3", *quick, "--overwrite", "--save", folder / "p.wqdesk"),
         "suggest 2": ("plan", *data, "--suggest=2", *quick),
         "open and estimate": ("estimate", folder / "p.wqdesk", folder / "new.csv"),
+        "trends": ("trend", *data),
         "grade": ("grade", *data, "--standard=gb3838"),
         "classify": ("classify", *data, "--standard=gb3838"),
     }
@@ -122,6 +123,8 @@ def window_journey(folder, period):
     for action, stations in (("narrow the scope, and redraw", ["S1", "S2", "S3", "S4"]), ("widen it again", [])):
         watch.time(action, partial(window.scope.stations.tick, stations), window.scope.stations.changed.emit)
     watch.time("distances", lambda: window.page.body.unfold("distances"), lambda: window.page.tabs.go("river"))
+    for action, key in (("set-up", "setup"), ("statistics", "summary"), ("trends", "trend")):
+        watch.time(action, partial(app.go, key))
     watch.time(
         "first visit to the four other pages",
         *(partial(app.go, key) for key in ("plan", "estimate", "grade", "compare")),
@@ -152,6 +155,11 @@ def window_journey(folder, period):
     watch.time("open", lambda: app.drop(next(folder.glob("*.wqdesk"))))
     assert len(app.session.project.runs) == 6
     peak, tabs = watch.peak, app.go("data").tabs
+    for action, key, button in (("fill", "fill", "Fill the gaps"), ("programme", "programme", "Compare the options")):
+        watch.found[action] = "not run"
+        if period == "month":
+            watch.time(action, partial(app.go, key), partial(app.click, button))
+    app.go("data")
     watch.time("plot a million points", lambda: tabs.offer([Tab("series", "Series", million_points)]))
     watch.time("zoom in on them", lambda: tabs.findChildren(Canvas)[-1].box.scaleBy((0.5, 1)))
     watch.beat.stop()
