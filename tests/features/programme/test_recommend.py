@@ -1,6 +1,9 @@
+import re
+
 import numpy as np
 import pytest
 
+from tests.rivers import REAL_DATA, needs_real_data
 from wqdesk.features.programme.recommend import recommend
 from wqdesk.features.programme.results import Breaches, Option, Scores
 
@@ -25,3 +28,11 @@ def option(key, expected, replayed):
 def test_leaving_rotation_needs_evidence_and_a_lucky_replay_is_not_enough(rival, training_months, wanted, doubted):
     key, doubts = recommend([option("today", 0, 0), rival, option("rotation", 1.0, 1.0)], training_months)
     assert (key, bool(doubts)) == (wanted, doubted)
+
+
+@needs_real_data
+def test_an_option_that_misses_far_fewer_breaches_is_named(wqdesk):
+    sprague = (REAL_DATA / "exports/sprague-2001-2014.csv", "--encoding", "cp1252", "--parameters", "DO,TEMP,TP")
+    printed = wqdesk("programme", *sprague, "--option", "close", "--limit", "DO=min 8")
+    fewest, missed = map(int, re.search(r"it would have missed (\d+), against (\d+)", printed).groups())
+    assert fewest + 3 <= missed

@@ -40,6 +40,7 @@ _RECOMMENDED = {
     TODAY: tr_noop("This budget pays for today's programme"),
 }
 _OVER_BUDGET = 1.001
+_CLEARLY_FEWER = 3
 
 
 def option_title(found: Programme, option: Option) -> str:
@@ -77,7 +78,7 @@ def headline(found: Programme) -> list[str]:
         first = tr("Recommended on balance: {option}, at {cost:.0%} of today's cost", **named)
     else:
         first = tr(_RECOMMENDED[chosen.key], cost=chosen.cost)
-    return [first, *_objections(found), *_replay_sentence(found), *_recommendation(found)]
+    return [first, *_objections(found), *_safer_option(found), *_replay_sentence(found), *_recommendation(found)]
 
 
 def _objections(found: Programme) -> list[str]:
@@ -90,6 +91,24 @@ def _objections(found: Programme) -> list[str]:
     if closed := found.closed_by(chosen):
         lines.append(tr("It makes no visit to {stations}.", stations=listed(map(station_name, closed), 4)))
     return lines
+
+
+def _safer_option(found: Programme) -> list[str]:
+    """The recommendation goes by annual means, so an option that misses far fewer breaches is named beside it."""
+    scores = found.chosen.scores
+    others = [(one.scores.breaches.missed, one) for one in found.options if one.scores and one.key not in (TODAY, OWN)]
+    if scores is None or not others:
+        return []
+    fewest, option = min(others, key=lambda other: other[0])
+    if fewest > scores.breaches.missed - max(_CLEARLY_FEWER, scores.breaches.missed / 3):
+        return []
+    sentence = tr(
+        "If breaches matter most, see “{option}”: it would have missed {fewest:,}, against {missed:,}.",
+        option=option_title(found, option),
+        fewest=fewest,
+        missed=scores.breaches.missed,
+    )
+    return [sentence]
 
 
 def _replay_sentence(found: Programme) -> list[str]:
