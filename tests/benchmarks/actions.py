@@ -153,7 +153,7 @@ def window_journey(folder, period):
     watch.time("classify", lambda: app.go("classify"), lambda: app.click("Compare classifiers"))
     watch.time("save", lambda: app.click("&Save"))
     watch.time("open", lambda: app.drop(next(folder.glob("*.wqdesk"))))
-    assert len(app.session.project.runs) == 6
+    assert {"compare", "plan", "estimate", "classify"} <= {run.feature.key for run in app.session.project.runs}
     peak, tabs = watch.peak, app.go("data").tabs
     for action, key, button in (("fill", "fill", "Fill the gaps"), ("programme", "programme", "Compare the options")):
         watch.found[action] = "not run"
