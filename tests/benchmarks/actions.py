@@ -95,7 +95,7 @@ class Stopwatch:
             self.app.settle()
         self.tick()
         self.found[action] = f"{duration(time.perf_counter() - start)} ({self.stall * 1000:.0f})"
-        print(action, self.found[action], file=sys.stderr)
+        print(action, self.found[action], f"{megabytes(self.own):.0f} MB, peak {self.peak:.0f}", file=sys.stderr)
 
 
 def million_points():

@@ -11,6 +11,7 @@ from tests.gui.clipping import faults
 from tests.rivers import river, saved
 from wqdesk.features.plan.results import Stop
 from wqdesk.features.registry import FEATURES
+from wqdesk.gui.pages.live_page import LivePage
 from wqdesk.gui.widgets.basic import button, down, holding, label
 from wqdesk.language import tr
 from wqdesk.project.state import Project
@@ -198,3 +199,17 @@ def test_the_network_page_answers_clicks_on_cells_and_stations(app, sample):
     assert "Tidal Quay" in beside.cards[0].chart.title
     click_cell(app, cells, 0, 1)
     assert f"{cells.view.columns[2].values[0]:.3f}" in beside.cards[0].chart.title
+
+
+def test_a_page_that_let_go_of_a_large_record_shows_the_same_again(app, monkeypatch):
+    monkeypatch.setattr("wqdesk.gui.pages.base._LARGE", 0)
+    app.click("Open the sample")
+    keys = ("overview", "data", "trend", "summary", "network", "setup")
+
+    def shown():
+        pages = map(app.go, keys)
+        return [(page.headline.text(), page.tabs.isVisible(), page.body.empty.isVisible()) for page in pages]
+
+    first = shown()
+    assert app.window.findChildren(LivePage)[0].run_on_show is None
+    assert shown() == first

@@ -50,6 +50,11 @@ class ProjectData:
         vars(changed).update({name: vars(self)[name] for name in shared if name in vars(self)})
         return changed
 
+    def drop_large_tables(self) -> None:
+        """They are worked out again if they are needed."""
+        for name in ("_paired", "panel", "visits"):
+            vars(self).pop(name, None)
+
     def with_scope(self, scope: Scope) -> "ProjectData":
         return self if scope == self.scope else self.with_setup(replace(self.setup, scope=scope))
 

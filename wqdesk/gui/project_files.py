@@ -88,7 +88,12 @@ class ProjectFiles(QObject):
             if then:
                 then()
 
-        self.settle_unsaved(lambda: self.session.run(doing, work, arrive))
+        def start() -> None:
+            if self.session.has_data:  # both projects are in memory for a while
+                self.session.data.drop_large_tables()
+            self.session.run(doing, work, arrive)
+
+        self.settle_unsaved(start)
 
     def settle_unsaved(self, then: Then, why: str = "") -> None:
         """Go on once a file being written, and unsaved work, have been finished or given up."""

@@ -13,6 +13,7 @@ from wqdesk.errors import InputError
 from wqdesk.feature import Feature
 from wqdesk.gui.runner import Runner
 from wqdesk.language import tr
+from wqdesk.runtime.memory import give_back_the_rest
 from wqdesk.runtime.progress import Progress, no_progress
 
 if TYPE_CHECKING:  # these load numpy, which the Start page does without
@@ -107,6 +108,7 @@ class Session(QObject):
 
         def loaded_first(progress: Progress) -> Any:
             self.load_libraries()
+            give_back_the_rest()
             return work(progress)
 
         if self.runner.busy:

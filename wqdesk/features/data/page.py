@@ -145,6 +145,10 @@ class DataPage(Page):
             self.banner.say(views.conflicts_notice(data.dataset), problem=False)
             self._counter.start(lambda progress: views.data_figures(data), self._show_figures, self.banner.say)
 
+    def release(self) -> None:
+        super().release()
+        self.tabs.offer([])
+
     def show_setup(self) -> None:
         """The charts have the limits drawn in."""
         self._offer_views()

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from wqdesk.data.editing import confirmations, exclusions
@@ -27,6 +28,9 @@ from wqdesk.language import tr
 from wqdesk.presentation.views import Evidence, Section
 from wqdesk.project.run import Run
 from wqdesk.project.state import Project
+
+_LARGE = 500_000
+"""Results."""
 
 
 class PageContext(NamedTuple):
@@ -87,6 +91,16 @@ class Page(QWidget):
         self.body.fold.setChecked(False)
         self.body.lead.show_views(())
         self.tabs.offer([])
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """With a large record, the pages out of view would each keep their own copy of it."""
+        data = self._shown and self._shown.data
+        if not event.spontaneous() and data and sum(len(one.measurements.results) for one in data.files) > _LARGE:
+            self.release()
+
+    def release(self) -> None:
+        """Let go of all that the next refresh can work out again."""
+        self._shown = None
 
     def fill_choices(self) -> None:
         """Offer the stations and parameters of data that has changed."""

@@ -84,5 +84,12 @@ class LivePage(Page):
         self._let_go()
         self.say([])
 
+    def release(self) -> None:
+        super().release()
+        self.show_nothing()
+        self._worker.drop()
+        self._asked_of = None
+        self._let_go()
+
     def shown_runs(self) -> list[Run]:
         return [self.run_on_show] if self.run_on_show and self._made_from is self.session.data else []

@@ -1,6 +1,5 @@
 """Starting the window. Only Qt is loaded before the Start page shows; the rest loads behind it."""
 
-import ctypes
 import gc
 import sys
 from argparse import Namespace
@@ -15,8 +14,7 @@ from wqdesk.gui import preferences, theme
 from wqdesk.gui.shell.requested import open_requested
 from wqdesk.gui.shell.window import Window
 from wqdesk.language.choice import LANGUAGES, choose_language, system_language
-
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+from wqdesk.runtime.memory import give_back_large_arrays
 
 
 def application() -> QApplication:
@@ -29,7 +27,7 @@ def application() -> QApplication:
         theme.apply(preferences.text("theme", "system"))
         # A worker that makes many small numpy calls would otherwise keep the window waiting 5 ms at a time.
         sys.setswitchinterval(0.0005)
-        _give_back_large_arrays()
+        give_back_large_arrays()
         # Python would collect garbage in whichever thread is running, and a widget must die in the window's.
         gc.disable()
         collector = QTimer(app)
@@ -37,13 +35,6 @@ def application() -> QApplication:
         collector.timeout.connect(_collect)
         collector.start(500)
     return app
-
-
-def _give_back_large_arrays() -> None:
-    """glibc would keep each thread's freed arrays of up to 32 MB, which adds up to 500 MB on a sensor record."""
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(_M_MMAP_THRESHOLD, 4 * 2**20)
-        mallopt(_M_TRIM_THRESHOLD, 32 * 2**20)
 
 
 def _collect() -> None:
