@@ -13,6 +13,7 @@ from wqdesk.features.estimate.views import estimates_view, estimation_section, i
 from wqdesk.gui.pages.base import PageContext
 from wqdesk.gui.pages.result_page import ResultPage
 from wqdesk.gui.panels.view_tabs import Tab
+from wqdesk.gui.runner import Runner
 from wqdesk.gui.widgets.basic import button, label
 from wqdesk.gui.widgets.choices import DropDown
 from wqdesk.language import day_text, tr
@@ -25,11 +26,17 @@ def has_adopted_plan(project: Project) -> bool:
     return project.adoption is not None
 
 
+def _description(adoption: Adoption) -> str:
+    without_evidence = tr("The plan adopted on {day}", day=day_text(adoption.adopted))
+    lines = adoption.evidence.section().answer if adoption.evidence else [without_evidence]
+    return "\n\n".join([*map(str, adoption.notes), *lines])
+
+
 class EstimatePage(ResultPage):
     def __init__(self, context: PageContext) -> None:
         tip = tr("Import the new results, and estimate what was not measured.")
         super().__init__(context, tr("Add new data and estimate…"), tip)
-        self.about = label()
+        self.about, self._describer = label(), Runner(self)
         self.about.setMinimumWidth(520)
         self.plan_button = self.form.put(DropDown("", self.about, tr("What the adopted plan does, and its evidence.")))
         tip = tr("Estimate every period since the plan took over, from the data already imported.")
@@ -57,8 +64,7 @@ class EstimatePage(ResultPage):
         if adoption:
             self.invitation = tr("Drop the new month's file here to check it, and to estimate what was not measured.")
             self.plan_button.setText(tr("The plan adopted on {day}", day=day_text(adoption.adopted)))
-            lines = adoption.evidence.section().answer if adoption.evidence else [self.plan_button.text()]
-            self.about.setText("\n\n".join([*map(str, adoption.notes), *lines]))
+            self._describer.start(lambda progress: _description(adoption), self.about.setText, self.about.setText)
         else:
             self.invitation = tr(
                 "No plan is adopted yet. Choose one on Monitor for less, or judge a closure on Plan, and press Adopt "
