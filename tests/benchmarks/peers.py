@@ -266,7 +266,7 @@ class Peers:
             "pandas.read_excel with calamine, loading only",
             times[1],
             theirs,
-            2,
+            1.2,
             "the values add up",
         )
         river(self.seed, 10, 10_000, 10, "h", gaps=0).to_excel(self.folder / "large.xlsx", index=False)
