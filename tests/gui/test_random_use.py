@@ -2,6 +2,7 @@
 
 import os
 import random
+from functools import partial
 
 import pandas as pd
 from PySide6.QtCore import Qt
@@ -109,6 +110,10 @@ class Monkey:
         if self.random.random() < 0.05:
             theme.apply(self.random.choice(["light", "dark"]))
 
+    def compare(self):
+        self.app.go("compare").choices.models.tick(["linear"])
+        self.app.click("Compare")
+
     def set_up(self):
         """Narrow the scope, or type in a set-up table."""
         if table := self.any(EditableTable, lambda one: one.row_keys):
@@ -171,9 +176,11 @@ def test_random_use_raises_nothing_and_shows_nothing_stale_as_current(app, tmp_p
         return with_result(project, feature, result, data)
 
     monkeypatch.setattr(Project, "with_result", recording)
-    for step in range(ACTIONS):
+    # The walk's path depends on timing, so it opens with both kinds of result on show for its edits to outdate.
+    opening = [partial(app.load, monkey.files[0]), partial(app.go, "overview"), monkey.compare]
+    for step, act in enumerate([*opening, *[monkey.act] * ACTIONS]):
         with qtbot.capture_exceptions() as raised:
-            monkey.act()
+            act()
         if raised:
             raise AssertionError(f"action {step}") from raised[0][1]
         for page in app.window.findChildren(ResultPage):
