@@ -16,7 +16,7 @@ from wqdesk.data.setup_checks import checked
 from wqdesk.features.compare.command import add_model_options, model_settings
 from wqdesk.features.plan.adopt import adopt
 from wqdesk.features.plan.results import Plan, PlanSettings, Stop, Verdict
-from wqdesk.features.plan.views import reason_text
+from wqdesk.features.plan.words import reason_text
 from wqdesk.language import tr
 from wqdesk.presentation.as_json import Json
 

@@ -1,6 +1,5 @@
 """A plan's verdicts, and the search that suggested it."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,11 +10,22 @@ from wqdesk.data.names import station_name
 from wqdesk.features.compare import views as compare_views
 from wqdesk.features.compare.at_a_glance import recent_view
 from wqdesk.features.compare.methods import testing_methods
-from wqdesk.features.compare.words import model_lines, model_title, series_name
-from wqdesk.features.plan.at_a_glance import free_stations, plan_figures, plan_headline
+from wqdesk.features.compare.words import model_title
+from wqdesk.features.plan.at_a_glance import plan_figures
 from wqdesk.features.plan.reasons import outcome_title
 from wqdesk.features.plan.results import Plan, Search, Verdict
-from wqdesk.language import listed, tr, tr_noop, tr_plural
+from wqdesk.features.plan.words import (
+    closing,
+    headline_sentences,
+    name_of,
+    plan_answer,
+    plan_caveats,
+    reason_text,
+    settings_lines,
+    worst_first,
+    worst_risk,
+)
+from wqdesk.language import listed, tr, tr_plural
 from wqdesk.presentation.chart_parts import limit_lines
 from wqdesk.presentation.charts import Chart, HeatMap, KeyEntry, Trace
 from wqdesk.presentation.colours import BAD, BLUE, GOOD, GREEN, NEUTRAL, ORANGE, WARNING
@@ -23,27 +33,7 @@ from wqdesk.presentation.columns import Column, column, station_column
 from wqdesk.presentation.views import Section, View
 
 _FILLS = {"estimate": GOOD, "keep": BAD, "insufficient": NEUTRAL}
-_NOT_JUDGED = {
-    "context": tr_noop("Not judged, being context and not water quality: {parameters}."),
-    "stopped": tr_noop("Not judged, being no longer measured: {parameters}."),
-    "chosen": tr_noop("Not judged, as the set-up says: {parameters}."),
-}
 _SIGNS = {"estimate": "✓", "keep": "✗", "insufficient": "?"}
-
-
-def closing(plan: Plan) -> str:
-    stops = plan.settings.stops
-    return listed(
-        [series_name(stop.parameter, stop.station) if stop.parameter else station_name(stop.station) for stop in stops]
-    )
-
-
-def _name_of(verdict: Verdict) -> str:
-    return series_name(verdict.parameter.name, verdict.station)
-
-
-def reason_text(verdict: Verdict) -> str:
-    return " ".join(map(str, verdict.reasons))
 
 
 def _fill(verdict: Verdict) -> str:
@@ -101,30 +91,15 @@ def verdict_view(plan: Plan, verdict: Verdict) -> View:
             view = recent_view(series, [series.recommended])
             chart = replace(view.charts[0], limits=limit_lines(verdict.limit, series.parameter.unit))
             return replace(view, key="verdict", note=reason_text(verdict), charts=[chart])
-    return View("verdict", _name_of(verdict), [column("reason", _name_of(verdict), [reason_text(verdict)])])
-
-
-def _worst_first(plan: Plan) -> list[Verdict]:
-    """Of the series that were tested: by breaches missed, and then by how seldom they are within the tolerance."""
-    tested = [verdict for verdict in plan.verdicts if not math.isnan(verdict.within)]
-    return sorted(tested, key=lambda verdict: (-verdict.missed, verdict.within))
+    return View("verdict", name_of(verdict), [column("reason", name_of(verdict), [reason_text(verdict)])])
 
 
 def _extremes(plan: Plan) -> list[View]:
     """The charts of the series that the plan serves worst and best."""
-    ranked = _worst_first(plan)
+    ranked = worst_first(plan)
     views = [replace(verdict_view(plan, one), key="worst", title=tr("Worst series")) for one in ranked[:1]]
     views += [replace(verdict_view(plan, one), key="best", title=tr("Best series")) for one in ranked[1:][-1:]]
     return [view for view in views if view.charts]
-
-
-def _risk(plan: Plan) -> str:
-    if missed := _missed_breaches(plan):
-        return missed[0]
-    worst = next((verdict for verdict in _worst_first(plan) if verdict.outcome == "keep"), None)
-    if worst is None:
-        return ""
-    return tr("{series} is estimated worst. {reason}", series=_name_of(worst), reason=reason_text(worst))
 
 
 def reasons_view(verdicts: Sequence[Verdict], key: str = "reasons") -> View:
@@ -158,7 +133,7 @@ def reasons_view(verdicts: Sequence[Verdict], key: str = "reasons") -> View:
 def dependence_view(plan: Plan) -> View:
     estimated = [verdict for verdict in plan.verdicts if verdict.outcome == "estimate"]
     used = Counter(station for verdict in estimated for station in verdict.depends_on)
-    main_for = {station: [_name_of(one) for one in estimated if station in one.references] for station in used}
+    main_for = {station: [name_of(one) for one in estimated if station in one.references] for station in used}
     stations = sorted(used, key=lambda station: -len(main_for[station]))
     columns = [
         station_column(stations, title=tr("Open station")),
@@ -221,109 +196,6 @@ def alternatives_view(search: Search) -> View:
     return View("alternatives", tr("Alternatives"), columns, note)
 
 
-def _missed_breaches(plan: Plan) -> list[str]:
-    missing = sorted((verdict for verdict in plan.verdicts if verdict.missed), key=lambda verdict: -verdict.missed)
-    if not missing:
-        return []
-    where = [
-        tr("{series} ({missed:,} of {count:,})", series=_name_of(one), missed=one.missed, count=one.breaches)
-        for one in missing
-    ]
-    return [
-        tr_plural(
-            "This plan would have missed the one breach of a limit in the test years: {where}.",
-            "This plan would have missed {missed:,} of {count:,} breaches of a limit in the test years: {where}.",
-            sum(verdict.breaches for verdict in plan.verdicts),
-            missed=sum(verdict.missed for verdict in missing),
-            where=listed(where, 4),
-        )
-    ]
-
-
-def _search_answer(search: Search) -> list[str]:
-    last = search.steps[-1]
-    lines = [
-        tr_plural(
-            "Of {count:,} set tried with {model}, closing {stations} loses least.",
-            "Of {count:,} sets tried with {model}, closing {stations} loses least.",
-            search.sets_tried,
-            model=model_title(search.model),
-            stations=listed(map(station_name, last.stations)),
-        )
-    ]
-    if last.saving:
-        lines.append(tr("That saves {saving:,.0f} a year.", saving=last.saving))
-    return lines
-
-
-def plan_answer(plan: Plan) -> list[str]:
-    """Missed breaches come first."""
-    counts = Counter(verdict.outcome for verdict in plan.verdicts)
-    lines = _missed_breaches(plan) + (_search_answer(plan.search) if plan.search else [])
-    lines.append(
-        tr(
-            "The plan stops {stops}. Of its {total:,} series, {estimate:,} can be estimated, {keep:,} should still be "
-            "measured, and {insufficient:,} have too little evidence.",
-            stops=closing(plan),
-            total=len(plan.verdicts),
-            estimate=counts["estimate"],
-            keep=counts["keep"],
-            insufficient=counts["insufficient"],
-        )
-    )
-    whole = [stop.station for stop in plan.settings.stops if not stop.parameter]
-    if free := free_stations(plan):
-        lines.append(tr("{stations} can close entirely.", stations=listed(map(station_name, free))))
-    elif whole:
-        lines.append(tr("No station is shown to be able to close entirely within these tolerances."))
-    passed = [verdict for verdict in plan.verdicts if verdict.outcome == "estimate"]
-    if main := list(dict.fromkeys(name for verdict in passed for name in verdict.references)):
-        lines.append(
-            tr(
-                "The estimates depend most on {stations}, which must stay open.",
-                stations=listed(map(station_name, main)),
-            )
-        )
-    return lines
-
-
-def _headline(plan: Plan) -> list[str]:
-    stops = _search_answer(plan.search) if plan.search else [tr("The plan stops {stops}.", stops=closing(plan))]
-    return [
-        plan_headline(plan),
-        *stops,
-        *_missed_breaches(plan),
-        tr("Click a verdict to see its chart and its reason."),
-    ]
-
-
-def _caveats(plan: Plan) -> list[str]:
-    caveats, passed = [], [verdict for verdict in plan.verdicts if verdict.outcome == "estimate"]
-    if plan.search and plan.search.passed_over:
-        stations = listed(map(station_name, plan.search.passed_over))
-        caveats.append(tr("Not considered, having stopped or too short a record: {stations}.", stations=stations))
-    for why, names in plan.not_judged.items():
-        caveats.append(tr(_NOT_JUDGED[why], parameters=listed(names)))
-    if passed:
-        caveats.append(
-            tr("The verdicts hold for a river that behaves as it did in the test years. Take check samples.")
-        )
-    if untested := [_name_of(verdict) for verdict in passed if verdict.limit and not verdict.breaches]:
-        caveats.append(tr("No breach occurred for {series}, so detecting one is untested.", series=listed(untested, 4)))
-    return caveats + compare_views.caveats(plan.evidence)
-
-
-def _settings_lines(plan: Plan) -> list[tuple[str, str]]:
-    tolerances = {one.parameter.name: one.tolerance.words(one.parameter.unit) for one in plan.verdicts}
-    limits = {_name_of(one): one.limit.words(one.parameter.unit) for one in plan.verdicts if one.limit}
-    lines = [(tr("Stopping"), closing(plan))]
-    for title, found in ((tr("Tolerances"), tolerances), (tr("Limits"), limits)):
-        lines.append((title, "; ".join(f"{name} {text}" for name, text in found.items()) or tr("none")))
-    if plan.search:
-        lines.append((tr("Must stay open"), ", ".join(map(station_name, plan.search.required)) or tr("none")))
-    return lines + model_lines(plan.settings.compare)
-
-
 def plan_section(plan: Plan) -> Section:
     views = [
         verdict_grid(plan),
@@ -354,13 +226,13 @@ def plan_section(plan: Plan) -> Section:
         question,
         lines,
         views,
-        _caveats(plan),
-        _settings_lines(plan),
+        plan_caveats(plan),
+        settings_lines(plan),
         methods,
         figures=plan_figures(plan),
-        headline=_headline(plan),
+        headline=headline_sentences(plan),
         suspects=suspects,
-        risk=_risk(plan),
+        risk=worst_risk(plan),
         in_brief=("verdicts", "suggestions", "worst", "best", "reasons"),
     )
 
