@@ -3,7 +3,7 @@
 from wqdesk.cli.terminal import tell
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.receipt import Outcome, address
-from wqdesk.language import listed
+from wqdesk.language import listed, tr, with_commas
 from wqdesk.presentation.imported import outcome_title, receipt_lines, simulated_notice
 
 _CELLS_LISTED = 12
@@ -20,6 +20,13 @@ def tell_receipt(data: ProjectData) -> None:
         first = group.sort_values(["row", "column"]).head(_CELLS_LISTED)
         cells = [f"{address(cell.row, cell.column)} “{cell.text[:30]}”" for cell in first.itertuples()]
         cells += [""] * (len(group) - len(first))  # counted, but not listed
-        where = ", ".join(filter(None, receipt.places[place]))
-        reason = first["reason"].iloc[0]
-        tell(f"  {outcome_title(outcome)}, {reason} ({len(group):,}), {where}: {listed(cells, _CELLS_LISTED)}")
+        where = with_commas(filter(None, receipt.places[place]))
+        line = tr(
+            "{outcome}, {reason} ({count:,}), {where}: {cells}",
+            outcome=outcome_title(outcome),
+            reason=first["reason"].iloc[0],
+            count=len(group),
+            where=where,
+            cells=listed(cells, _CELLS_LISTED),
+        )
+        tell(f"  {line}")

@@ -1,10 +1,12 @@
 """Lists, dates and durations as the current language writes them. Babel loads only when one is needed."""
 
+import re
 from collections.abc import Iterable
 from datetime import date
 from typing import Literal
 
-from wqdesk.language.translation import current_locale, tr_plural
+from wqdesk.language.spacing import spaced
+from wqdesk.language.translation import current_locale, fill, is_chinese, tr_plural
 
 
 def listed(names: Iterable[str], most: int = 8) -> str:
@@ -14,27 +16,46 @@ def listed(names: Iterable[str], most: int = 8) -> str:
     shown = list(names)
     if len(shown) > most:
         shown[most:] = [tr_plural("{count:,} more", "{count:,} more", len(shown) - most)]
-    return format_list(shown, locale=current_locale())
+    fields = {f"name{index}": name for index, name in enumerate(shown)}
+    return fill(format_list([f"{{{field}}}" for field in fields], locale=current_locale()), fields)
+
+
+def with_commas(names: Iterable[str]) -> str:
+    """“A, B, C”, for a table's cell."""
+    return ("、" if is_chinese() else ", ").join(names)
+
+
+def with_semicolons(clauses: Iterable[str]) -> str:
+    return ("；" if is_chinese() else "; ").join(clauses)
+
+
+def gap_after(sentence: str) -> str:
+    """Chinese punctuation holds its own space."""
+    return "" if sentence.endswith(tuple("。？！：；）")) and is_chinese() else " "
+
+
+def paragraph(sentences: Iterable[str]) -> str:
+    return "".join(sentence + gap_after(sentence) for sentence in sentences if sentence).removesuffix(" ")
 
 
 def day_text(day: date) -> str:
     """For a sentence. Tables and JSON keep ISO dates."""
     from babel.dates import format_date
 
-    return format_date(day, "medium", locale=current_locale())
+    return _numbers_apart(format_date(day, "medium", locale=current_locale()))
 
 
 def month_text(day: date) -> str:
     from babel.dates import format_skeleton
 
-    return format_skeleton("yMMM", day, locale=current_locale())
+    return _numbers_apart(format_skeleton("yMMM", day, locale=current_locale()))
 
 
 def duration(count: int, unit: str) -> str:
     """“18 months”. The unit is year, month, week, day or hour."""
     from babel.units import format_unit
 
-    return format_unit(int(count), f"duration-{unit}", locale=current_locale())
+    return _numbers_apart(format_unit(int(count), f"duration-{unit}", locale=current_locale()))
 
 
 def month_names(width: Literal["abbreviated", "wide"] = "abbreviated") -> list[str]:
@@ -43,3 +64,8 @@ def month_names(width: Literal["abbreviated", "wide"] = "abbreviated") -> list[s
 
     names = get_month_names(width, "stand-alone", current_locale())
     return [names[month] for month in range(1, 13)]
+
+
+def _numbers_apart(text: str) -> str:
+    """Babel writes 2020年1月, and the sentences around it 2020 年."""
+    return spaced(re.split(r"(\d+)", text)) if is_chinese() else text

@@ -10,7 +10,7 @@ import numpy as np
 
 from wqdesk.data.names import station_name
 from wqdesk.engine.preparation.gaps import distinct_rows
-from wqdesk.language import tr
+from wqdesk.language import tr, with_commas
 from wqdesk.presentation.numbers import Kind, decimals, format_value, with_unit
 
 
@@ -81,7 +81,7 @@ def texts_where(flags: Any, text: str, otherwise: str = "") -> np.ndarray:
 def names_where(flags: np.ndarray, names: Sequence[str]) -> np.ndarray:
     """For each row of flags, the flagged names with commas between."""
     patterns, which = distinct_rows(flags)
-    texts = [", ".join(compress(names, pattern)) for pattern in patterns]
+    texts = [with_commas(compress(names, pattern)) for pattern in patterns]
     return np.array(texts, object)[which]
 
 

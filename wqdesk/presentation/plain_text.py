@@ -4,10 +4,10 @@ import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TextIO
-from unicodedata import east_asian_width
 
 import numpy as np
 
+from wqdesk.language import text_width
 from wqdesk.presentation.columns import Column
 from wqdesk.presentation.numbers import NumberTexts
 from wqdesk.presentation.views import View
@@ -27,22 +27,17 @@ def as_lines(view: View, cleaned: Callable[[str], str] = str) -> Iterator[str]:
     for own, column in zip(cells, columns, strict=True):
         header = cleaned(column.header)
         if column.kind == "number" and column.places is None and len(view):
-            own[1:] = numbers.aligned(column.values, _width(header))
+            own[1:] = numbers.aligned(column.values, text_width(header))
             own[0] = _padded(header, len(own[-1]), column)
         else:
             texts = [header, *(cleaned(column.text(row)) for row in range(len(view)))]
-            width = min(max(map(_width, texts)), _WIDEST)
+            width = min(max(map(text_width, texts)), _WIDEST)
             own[:] = [_padded(text, width, column) for text in texts]
     return ("  ".join(row.tolist()).rstrip() for row in cells.T)
 
 
-def _width(text: str) -> int:
-    """A Chinese character takes two places in a terminal."""
-    return len(text) if text.isascii() else sum(1 + (east_asian_width(one) in "WF") for one in text)
-
-
 def _padded(text: str, width: int, column: Column) -> str:
-    spaces = " " * (width - _width(text))
+    spaces = " " * (width - text_width(text))
     return text + spaces if column.kind == "text" else spaces + text
 
 

@@ -9,8 +9,8 @@ from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import quote_sheetname
 from openpyxl.worksheet.hyperlink import Hyperlink
 
-from wqdesk.language import tr
-from wqdesk.report.lettering import MUTED, NAVY, text_width, visible
+from wqdesk.language import text_width, tr
+from wqdesk.report.lettering import MUTED, NAVY, visible
 
 LINK = "0563C1"
 _MOST_CHARACTERS = 32_767

@@ -21,7 +21,7 @@ def answer_of(section: Section) -> Answer:
     """Each sentence comes once."""
     others = [sentence for sentence in dict.fromkeys(section.answer) if sentence != section.risk]
     headline = next(iter([*section.headline, *others]), "")
-    return Answer(headline, section.risk, [one for one in others if one.rstrip(".") != headline.rstrip(".")])
+    return Answer(headline, section.risk, [one for one in others if one.rstrip(".。") != headline.rstrip(".。")])
 
 
 def suspect_sentences(section: Section) -> list[str]:

@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from wqdesk.language import tr
+from wqdesk.language import paragraph, text_width, tr
 from wqdesk.presentation.chart_parts import lies_down
 from wqdesk.presentation.charts import Chart
 from wqdesk.presentation.columns import Column
 from wqdesk.presentation.views import View
 from wqdesk.report.blocks import Cell, Table
-from wqdesk.report.lettering import clipped, text_width
+from wqdesk.report.lettering import clipped
 
 _DIGITS_ACROSS, _PADDING, _WRAPPED = 96, 2, 22
 """A line of a table holds 96 digits, and a column of long texts needs at least 22."""
@@ -49,7 +49,7 @@ def _left_out(rows: Sequence[int], all_rows: int, columns: int = 0, all_columns:
         notes.append(tr("Of {count:,} rows, these are the {shown} with most red and amber.", **counts))
     if columns < all_columns:
         notes.append(tr("It shows {shown} of {count:,} columns.", shown=columns, count=all_columns))
-    return " ".join([*notes, tr("The workbook has all.")]) if notes else ""
+    return paragraph([*notes, tr("The workbook has all.")]) if notes else ""
 
 
 def pairs_table(pairs: Sequence[tuple[str, str]], name_share: float) -> Table:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wqdesk.report.lettering import text_width
+from wqdesk.language import text_width
 
 _LETTER, _LINE, _GAP = 4.6, 11.0, 6.0
 """In points, for type of 8."""

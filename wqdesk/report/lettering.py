@@ -1,7 +1,6 @@
-"""What the three formats share about text: its colours, its width, and the characters that no file can hold."""
+"""What the three formats share about text: its colours, its length, and the characters that no file can hold."""
 
 import re
-import unicodedata
 
 NAVY, MUTED, ESTIMATE, ALARM = "1F3A54", "566074", "1F5C99", "B42318"
 CARD, ALARM_WASH, CAUTION_WASH, RULE = "F1F4F9", "FDE4DF", "FDF2D0", "D5DAE3"
@@ -11,11 +10,6 @@ _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 def visible(text: str) -> str:
     """XML cannot hold control characters, so they become their visible symbols."""
     return _UNWRITABLE.sub(lambda match: chr(0x2400 + ord(match[0])) if match[0] < " " else "\ufffd", text)
-
-
-def text_width(text: str) -> int:
-    """In the width of a digit. Chinese characters take two."""
-    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
 
 
 def clipped(text: str, most: int) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 from wqdesk import __version__
-from wqdesk.language import tr
+from wqdesk.language import paragraph, tr
 from wqdesk.presentation.chart_parts import pictures_of
 from wqdesk.presentation.charts import Chart, HeatMap
 from wqdesk.presentation.imported import simulated_notice
@@ -148,11 +148,11 @@ class _Outline:
 
 
 def _notes(texts: Sequence[str]) -> list[Text]:
-    return [Text("note", " ".join(filter(None, texts)))] if any(texts) else []
+    return [Text("note", paragraph(texts))] if any(texts) else []
 
 
 def _in_words(section: Section) -> str:
-    return " ".join([*section.answer, *section.caveats])
+    return paragraph([*section.answer, *section.caveats])
 
 
 def _without_fine_print(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:

@@ -21,7 +21,8 @@ from PySide6.QtGui import (
     QTextOption,
 )
 
-from wqdesk.language import tr
+from wqdesk.language import text_width, tr
+from wqdesk.language.formats import gap_after
 from wqdesk.report import recognise
 from wqdesk.report.blocks import (
     FIGURE_POINTS,
@@ -41,7 +42,7 @@ from wqdesk.report.blocks import (
 )
 from wqdesk.report.contents import Report
 from wqdesk.report.drawing import Draw, Drawing, require_letters
-from wqdesk.report.lettering import ALARM, CARD, ESTIMATE, MUTED, NAVY, RULE, clipped, text_width, visible
+from wqdesk.report.lettering import ALARM, CARD, ESTIMATE, MUTED, NAVY, RULE, clipped, visible
 from wqdesk.report.outline import outline
 from wqdesk.runtime.progress import Progress, part_of
 
@@ -152,7 +153,10 @@ class _Words:
         require_letters(text)
         cursor, look = QTextCursor(self.document), QTextCharFormat()
         look.setForeground(QColor(f"#{style.colour}"))
-        for words, bold in ((lead_in and f"{lead_in} ", True), (clipped(text, _LONGEST_PARAGRAPH), style.bold)):
+        for words, bold in (
+            (lead_in and lead_in + gap_after(lead_in), True),
+            (clipped(text, _LONGEST_PARAGRAPH), style.bold),
+        ):
             for width_in_digits, run in groupby(visible(words), text_width):
                 # Where a Chinese font has no bold, Qt prints the text twice, and a copy or a search finds both.
                 look.setFontWeight(QFont.Weight.Bold if bold and width_in_digits == 1 else QFont.Weight.Normal)

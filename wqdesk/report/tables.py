@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from openpyxl.utils import get_column_letter
 
-from wqdesk.language import tr
+from wqdesk.language import text_width, tr
 from wqdesk.presentation.columns import Column
 from wqdesk.presentation.numbers import decimals
 from wqdesk.presentation.views import View
 from wqdesk.report import cells
 from wqdesk.report.cells import Look
-from wqdesk.report.lettering import ESTIMATE, NAVY, text_width
+from wqdesk.report.lettering import ESTIMATE, NAVY
 from wqdesk.runtime.progress import Progress, no_progress
 
 HEADER_ROW = 3

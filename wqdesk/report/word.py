@@ -12,6 +12,7 @@ from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
 
 from wqdesk.language import tr
+from wqdesk.language.formats import gap_after
 from wqdesk.report import recognise
 from wqdesk.report.blocks import (
     FIGURE_POINTS,
@@ -82,7 +83,7 @@ class _Writer:
     def text(self, block: Text) -> None:
         paragraph = self._paragraph(block.role)
         if block.lead_in:
-            paragraph.add_run(visible(block.lead_in) + " ").bold = True
+            paragraph.add_run(visible(block.lead_in) + gap_after(block.lead_in)).bold = True
         paragraph.add_run(visible(block.text))
 
     def caption(self, block: Caption) -> None:

@@ -16,7 +16,7 @@ from wqdesk.features.classify.results import Classification, ClassifySettings
 from wqdesk.features.grade.analysis import checked_rules
 from wqdesk.features.grade.judging import judge
 from wqdesk.features.grade.results import Rule
-from wqdesk.language import Reason, listed, tr
+from wqdesk.language import Reason, listed, paragraph, tr
 
 LEAST_PER_CLASS = 5
 _MOST_CLASSES = 8
@@ -124,7 +124,7 @@ def _choose_inputs(
             inputs = [index for index in inputs if not flags[index]]
     if not inputs:
         raise InputError(
-            tr("No indicator is left to classify from. {notes} Choose other inputs.", notes=" ".join(map(str, notes)))
+            tr("No indicator is left to classify from. {notes} Choose other inputs.", notes=paragraph(map(str, notes)))
         )
     return inputs, notes
 

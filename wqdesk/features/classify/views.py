@@ -17,7 +17,7 @@ from wqdesk.features.classify.pca_views import pca_views
 from wqdesk.features.classify.results import Classification
 from wqdesk.features.grade.cells import station_column
 from wqdesk.features.grade.words import standards_title
-from wqdesk.language import listed, tr, tr_noop, tr_plural
+from wqdesk.language import listed, tr, tr_noop, tr_plural, with_commas
 from wqdesk.models.classifier.registry import CLASSIFIERS
 from wqdesk.models.settings import CLASSIFIER_SETTINGS
 from wqdesk.presentation.charts import Chart, Limit, Trace
@@ -254,7 +254,7 @@ def classification_section(found: Classification) -> Section:
     labels = f"{settings.label} = {listed(settings.positive)}" if settings.label else standards_title(found.rules)
     lines = [
         (tr("Labels"), labels),
-        (tr("Inputs"), ", ".join(found.indicators)),
+        (tr("Inputs"), with_commas(found.indicators)),
         *setting_lines(settings),
         FinePrint(tr("Hidden nodes"), hidden_nodes_title(settings.extra_nodes)),
         *(FinePrint(*line) for line in setting_lines(settings.tuning, CLASSIFIER_SETTINGS)),

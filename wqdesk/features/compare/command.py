@@ -15,7 +15,7 @@ from wqdesk.errors import InputError
 from wqdesk.features.compare import views, words
 from wqdesk.features.compare.analysis import paper_protocol
 from wqdesk.features.compare.results import CompareSettings, Comparison, ModelResult, SeriesComparison
-from wqdesk.language import tr
+from wqdesk.language import paragraph, tr
 from wqdesk.models.settings import ModelSettings
 from wqdesk.presentation.as_json import Json, iso_periods, records
 
@@ -61,7 +61,7 @@ def run(request: Request) -> None:
     if not found.series:
         why = views.answer(found) or [tr("There is no series to compare.")]
         if not given.json:
-            raise InputError(" ".join(why))
+            raise InputError(paragraph(why))
         tell(*why)
     request.finish(project, ("models" if len(found.series) == 1 else "recommendations", "skipped"))
 

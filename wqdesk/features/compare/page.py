@@ -18,7 +18,7 @@ from wqdesk.gui.pages.result_page import ResultPage
 from wqdesk.gui.panels.view_tabs import Tab
 from wqdesk.gui.widgets.basic import Choice, across, described, holding, label, link, show_row
 from wqdesk.gui.widgets.choices import TickList
-from wqdesk.language import tr
+from wqdesk.language import paragraph, tr
 from wqdesk.models.virtual_station.registry import MODELS
 from wqdesk.runtime.progress import Progress
 
@@ -111,7 +111,7 @@ class ComparePage(ResultPage):
             finally:
                 watch(None)
             if not found.series:
-                raise InputError(" ".join([*views.answer(found)[:1], *_shorter_period_hint(data)]))
+                raise InputError(paragraph([*views.answer(found)[:1], *_shorter_period_hint(data)]))
             return found
 
         self._next_update = 0.0

@@ -8,7 +8,7 @@ import numpy as np
 from wqdesk.engine.statistics.scores import Scores
 from wqdesk.features.compare.results import ModelResult, SeriesComparison
 from wqdesk.features.compare.words import model_title, name_of, skill_words
-from wqdesk.language import tr, tr_noop
+from wqdesk.language import paragraph, tr, tr_noop
 from wqdesk.models.virtual_station.reasons import NO_RIVER_NETWORK
 from wqdesk.models.virtual_station.registry import MODELS
 from wqdesk.presentation.charts import Chart, Trace
@@ -70,7 +70,7 @@ def _remarks(result: ModelResult) -> str:
         remarks.append(tr("No R: the estimates or the measurements are constant."))
     if math.isnan(result.scores.efficiency):
         remarks.append(tr("No efficiency: the measurements are constant."))
-    return " ".join(remarks)
+    return paragraph(remarks)
 
 
 def models_view(series: SeriesComparison, unavailable: Sequence[str] = ()) -> View:

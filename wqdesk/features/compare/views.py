@@ -11,7 +11,7 @@ from wqdesk.data.names import station_name
 from wqdesk.features.compare import at_a_glance, score_views, series_views, words
 from wqdesk.features.compare.methods import testing_methods
 from wqdesk.features.compare.results import Comparison, SeriesComparison, Skipped
-from wqdesk.language import listed, tr, tr_plural
+from wqdesk.language import listed, tr, tr_plural, with_commas
 from wqdesk.presentation.colours import GOOD, WARNING
 from wqdesk.presentation.columns import Column, column, station_column
 from wqdesk.presentation.views import Section, View, empty_view, stacked
@@ -59,10 +59,10 @@ def recommendations_view(comparison: Comparison) -> View:
 def references_view(comparison: Comparison) -> View:
     """Paper A's Table 2."""
     series = comparison.series
-    correlations = [", ".join("–" if math.isnan(r) else f"{r:.3f}" for r in one.reference_r) for one in series]
+    correlations = [with_commas("–" if math.isnan(r) else f"{r:.3f}" for r in one.reference_r) for one in series]
     columns = [
         *_name_columns(series),
-        column("references", tr("References"), [", ".join(map(station_name, one.references)) for one in series]),
+        column("references", tr("References"), [with_commas(map(station_name, one.references)) for one in series]),
         column("r", tr("Their R"), correlations),
         column("test_from", tr("Test period from"), [words.first_test_date(one) for one in series], "date"),
         column("scored", tr("Scored"), [one.scored.sum() for one in series], "count"),

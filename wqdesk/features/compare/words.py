@@ -9,7 +9,7 @@ from wqdesk.data.panel import period_dates
 from wqdesk.engine.statistics.scores import Skill
 from wqdesk.features.compare import reasons
 from wqdesk.features.compare.results import CompareSettings, SeriesComparison
-from wqdesk.language import duration, listed, tr, tr_plural
+from wqdesk.language import duration, listed, tr, tr_plural, with_commas
 from wqdesk.models.virtual_station.registry import DEFAULT, MODELS
 from wqdesk.presentation.numbers import amount, format_value, percent
 from wqdesk.presentation.views import FinePrint
@@ -106,7 +106,7 @@ def explanation(series: SeriesComparison) -> list[str]:
     found, unit = series.explanation, series.parameter.unit
     if found is None:
         return []
-    inputs = [f"{name} ({share:.0%})" for name, share in found.leans_on if share >= 0.05][:5]
+    inputs = [tr("{name} ({share:.0%})", name=name, share=share) for name, share in found.leans_on if share >= 0.05][:5]
     if inputs:
         lines = [tr("Beyond the season, the estimate depends on {inputs}.", inputs=listed(inputs))]
     else:
@@ -202,7 +202,7 @@ def first_test_date(series: SeriesComparison) -> np.datetime64:
 def model_lines(settings: CompareSettings) -> list[tuple[str, str]]:
     test_from = format_value(settings.test_from, "date") if settings.test_from else tr("the last 30% of each record")
     return [
-        (tr("Models"), ", ".join(settings.models) or tr("all that the data allow")),
+        (tr("Models"), with_commas(settings.models) or tr("all that the data allow")),
         (tr("Test period from"), test_from),
         *(FinePrint(*line) for line in setting_lines(settings.tuning)),
     ]
@@ -210,11 +210,12 @@ def model_lines(settings: CompareSettings) -> list[tuple[str, str]]:
 
 def settings_lines(settings: CompareSettings) -> list[tuple[str, str]]:
     return [
-        (tr("Stations"), ", ".join(map(station_name, settings.stations)) or tr("all")),
-        (tr("Parameters"), ", ".join(settings.parameters) or tr("all")),
+        (tr("Stations"), with_commas(map(station_name, settings.stations)) or tr("all")),
+        (tr("Parameters"), with_commas(settings.parameters) or tr("all")),
         (
             tr("References"),
-            ", ".join(map(station_name, settings.references)) or tr("the three best correlated in the training years"),
+            with_commas(map(station_name, settings.references))
+            or tr("the three best correlated in the training years"),
         ),
         *model_lines(settings),
     ]

@@ -13,7 +13,7 @@ from wqdesk.features.estimate import reasons
 from wqdesk.features.estimate.inputs import CheckedEstimates
 from wqdesk.features.estimate.results import Breach
 from wqdesk.features.plan.verdicts import NEEDED_SHARE
-from wqdesk.language import Reason
+from wqdesk.language import Reason, with_commas
 
 RECENT_CHECKS = 12
 _REVISED_BY = 0.001
@@ -45,7 +45,7 @@ class Warnings:
         for step, positions in pd.Series(range(len(breaches))).groupby(steps):
             found = [breaches[position] for position in positions]
             reason = reasons.measured_breach(
-                result=", ".join(breach.result for breach in found[:3]),
+                result=with_commas(breach.result for breach in found[:3]),
                 stations=list(dict.fromkeys(breach.station for breach in found)),
                 limit=found[0].limit.ends(),
                 unit=found[0].parameter.unit,

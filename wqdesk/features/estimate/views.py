@@ -23,7 +23,7 @@ from wqdesk.features.estimate.likely import extra_visits, extra_visits_view, lik
 from wqdesk.features.estimate.results import Breach, EstimatedSeries, Estimation
 from wqdesk.features.estimate.visit_alerts import visit_alerts
 from wqdesk.features.fill.methods import fill_methods
-from wqdesk.language import day_text, listed, tr, tr_plural
+from wqdesk.language import day_text, listed, paragraph, tr, tr_plural, with_semicolons
 from wqdesk.models.virtual_station.registry import MODELS
 from wqdesk.presentation.chart_parts import limit_lines
 from wqdesk.presentation.charts import Chart, Trace
@@ -88,7 +88,7 @@ def estimates_view(estimation: Estimation, by_code: bool = False) -> View:
     def joined(field: str) -> np.ndarray:
         return np.concatenate([getattr(one, field) for one in series])
 
-    warnings = [" ".join(map(str, found)) for one in series for found in one.warnings]
+    warnings = [paragraph(map(str, found)) for one in series for found in one.warnings]
     check_breach = reasons.check_breaches().code
     is_breach = np.concatenate([estimate_breaches(one) for one in series])
     is_breach |= [any(reason.code == check_breach for reason in found) for one in series for found in one.warnings]
@@ -197,7 +197,7 @@ def _alerts(estimation: Estimation) -> list[str]:
         inputs = listed(map(str, reversed(estimation.inputs_to_check)), 3)
         lines.append(tr("Check these implausible inputs, which were not used: {inputs}.", inputs=inputs))
     lines += [*_estimated_breaches(estimation), *visit_alerts(estimation)]
-    lines += [f"{_name_of(one)}: {one.review}" for one in series if one.review]
+    lines += [tr("{name}: {value}", name=_name_of(one), value=one.review) for one in series if one.review]
     return lines
 
 
@@ -218,7 +218,7 @@ def _answer(estimation: Estimation) -> list[str]:
                 "{count:,} measured result breaches its limit: {latest}.",
                 "{count:,} measured results breach their limits, most recently: {latest}.",
                 len(breaches),
-                latest="; ".join(found),
+                latest=with_semicolons(found),
             )
         )
     lines += _alerts(estimation)

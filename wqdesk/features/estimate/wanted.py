@@ -14,7 +14,7 @@ from wqdesk.data.project_data import ProjectData
 from wqdesk.data.scope import Scope
 from wqdesk.errors import InputError
 from wqdesk.features.estimate.alignment import Alignment
-from wqdesk.language import listed, tr
+from wqdesk.language import listed, paragraph, tr
 
 
 def in_scope(data: ProjectData, station: str, parameter: Parameter) -> bool:
@@ -44,7 +44,7 @@ def rows_of_files(data: ProjectData, alignment: Alignment, files: tuple[Imported
             names=listed(alignment.unused),
         )
         offers = [str(may_be_the_same(name=name, other=other)) for name, other in alignment.similar]
-        raise InputError(" ".join([refusal, *offers]))
+        raise InputError(paragraph([refusal, *offers]))
     return rows
 
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 from wqdesk.data.matching import NOT_MEASURED, Match
 from wqdesk.data.parameters import Parameter
 from wqdesk.gui.widgets.basic import Choice, described, tooltip
+from wqdesk.language import tr
 from wqdesk.presentation.numbers import with_unit
 
 _ROWS_SHOWN = 12
@@ -33,7 +34,9 @@ class MatchTable(QTableWidget):
         self.setRowCount(len(matches))
         for row, match in enumerate(sorted(matches, key=lambda match: match.note == NOT_MEASURED)):
             item = QTableWidgetItem(match.item.name)
-            item.setToolTip(tooltip(f"{with_unit(match.item.name, match.item.unit)}: {match.note}"))
+            item.setToolTip(
+                tooltip(tr("{name}: {value}", name=with_unit(match.item.name, match.item.unit), value=match.note))
+            )
             choice = described(Choice(options), match.item.name, str(match.note))
             choice.choose(match.parameter.name if match.parameter else "")
             choice.on_pick(partial(self._picked, match.item.name, choice))

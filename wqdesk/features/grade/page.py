@@ -26,7 +26,7 @@ from wqdesk.gui.runner import Runner
 from wqdesk.gui.widgets import dialogs
 from wqdesk.gui.widgets.basic import Banner, Choice, across, holding, show_row, spin
 from wqdesk.importing.limits import read_standard
-from wqdesk.language import tr
+from wqdesk.language import paragraph, tr
 from wqdesk.presentation.views import Evidence, Section
 from wqdesk.project.run import Run
 from wqdesk.runtime.progress import Progress
@@ -187,7 +187,7 @@ class GradePage(ResultPage):
             if near.likely or match.item.name in awaited
         }
         self.offers.offer([(item, near) for (item, _), near in offers.items()])
-        self.water_types.say(" ".join(words.water_type_sentences(self._fits())), problem=False)
+        self.water_types.say(paragraph(words.water_type_sentences(self._fits())), problem=False)
         self._water_row.setVisible(bool(self._fits()))
 
     def _fits(self) -> tuple[WaterTypeFit, ...]:

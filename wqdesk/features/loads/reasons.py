@@ -6,7 +6,7 @@ from wqdesk.data.names import station_name
 from wqdesk.engine.loads.annual import FEWEST_IN_YEAR, MOST_FILLED_DAYS, NEEDS
 from wqdesk.engine.loads.flow import LONGEST_FILLED_GAP
 from wqdesk.features.loads.results import METHODS
-from wqdesk.language import Reason, fixed_reason, listed, reason, tr, tr_noop, tr_plural
+from wqdesk.language import Reason, fixed_reason, listed, paragraph, reason, tr, tr_noop, tr_plural
 
 
 class CannotEstimate(Exception):
@@ -104,7 +104,7 @@ def too_few(method: str, count: int, measured: int, others: list[str]) -> str:
     )
     if not others:
         return sentence
-    return " ".join([sentence, tr("It supports these methods: {methods}.", methods=listed(others))])
+    return paragraph([sentence, tr("It supports these methods: {methods}.", methods=listed(others))])
 
 
 @reason("load.no-year")

@@ -9,7 +9,7 @@ from wqdesk.features.loads import series_views, summary, words
 from wqdesk.features.loads.methods import methods
 from wqdesk.features.loads.results import METHODS, RiverLoads, SeriesLoads
 from wqdesk.features.loads.summary import MassUnit
-from wqdesk.language import tr
+from wqdesk.language import paragraph, tr
 from wqdesk.presentation.charts import Chart, Trace
 from wqdesk.presentation.colours import BLUE
 from wqdesk.presentation.columns import Column, column, station_column
@@ -90,7 +90,7 @@ def _series_view(found: RiverLoads, unit: MassUnit) -> View:
         station_column([one.flow.gauge for one in series], "gauge", tr("Flow gauge")),
         column("method", tr("Method"), [tr(METHODS[one.method]) for one in series]),
         column(
-            "caveats", tr("Caveats"), [" ".join(words.series_caveats(one, found.settings.method)) for one in series]
+            "caveats", tr("Caveats"), [paragraph(words.series_caveats(one, found.settings.method)) for one in series]
         ),
     ]
     charts = []

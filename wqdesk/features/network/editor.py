@@ -10,7 +10,7 @@ from wqdesk.data.network import RiverNetwork
 from wqdesk.errors import InputError
 from wqdesk.gui.widgets.basic import Banner, Choice, across, button, described, down, label
 from wqdesk.importing.rivers.networks import FORMS, MAX_STATIONS, network_of_table
-from wqdesk.language import tr, tr_noop
+from wqdesk.language import paragraph, tr, tr_noop
 
 _SQUARE, _CURRENT = "square", "current"
 _TITLES = {
@@ -86,7 +86,7 @@ class NetworkEditor(QDialog):
             self.tables[self._shown] = [row for row in self.texts() if any(row)]
         self._shown = self.form.value
         header, *rows = self.tables[self._shown]
-        self.hint.setText(" ".join([tr(_HINTS[self._shown]), tr("Ctrl+V pastes from Excel.")]))
+        self.hint.setText(paragraph([tr(_HINTS[self._shown]), tr("Ctrl+V pastes from Excel.")]))
         self.table.clear()
         self.table.setColumnCount(len(header))
         self.table.setRowCount(len(rows) + _SPARE_ROWS)

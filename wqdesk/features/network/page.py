@@ -18,7 +18,7 @@ from wqdesk.gui.widgets import dialogs
 from wqdesk.gui.widgets.basic import Choice, label, link, show_row
 from wqdesk.importing.rivers.line_files import SeveralLayers
 from wqdesk.importing.rivers.river_lines import along_river_lines
-from wqdesk.language import tr
+from wqdesk.language import paragraph, tr
 from wqdesk.presentation.network_notes import distance_view, network_notes, network_warnings
 from wqdesk.presentation.views import Section, View, empty_view
 from wqdesk.runtime.progress import Progress
@@ -118,7 +118,7 @@ class NetworkPage(Page):
         network = self.session.data.named_network
         if network:
             self.about.setText("\n\n".join([network.source, *network_notes(network, self._stations())])[:700])
-            self.banner.say(" ".join(network_warnings(network, self._stations())), problem=False)
+            self.banner.say(paragraph(network_warnings(network, self._stations())), problem=False)
         else:
             self.about.setText(tr("None yet."))
         self._work_out()

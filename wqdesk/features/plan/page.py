@@ -13,7 +13,7 @@ from wqdesk.gui.pages.base import PageContext
 from wqdesk.gui.pages.result_page import ResultPage
 from wqdesk.gui.widgets import dialogs
 from wqdesk.gui.widgets.basic import spin
-from wqdesk.language import tr, tr_plural
+from wqdesk.language import paragraph, tr, tr_plural
 from wqdesk.presentation.views import Section
 from wqdesk.project.adoption import Adoption
 
@@ -114,7 +114,7 @@ class PlanPage(ResultPage):
             )
         if self.session.project.adoption:
             doubts.append(tr("This replaces the plan that is adopted now."))
-        if not doubts or dialogs.ask(self, " ".join(doubts), {"adopt": tr("Adopt")}):
+        if not doubts or dialogs.ask(self, paragraph(doubts), {"adopt": tr("Adopt")}):
             self.session.run(
                 tr("Adopting the plan"), lambda progress: adopt(data, run, progress), self._adopted, self.fail
             )

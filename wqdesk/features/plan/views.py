@@ -25,7 +25,7 @@ from wqdesk.features.plan.words import (
     worst_first,
     worst_risk,
 )
-from wqdesk.language import listed, tr, tr_plural
+from wqdesk.language import listed, tr, tr_plural, with_commas
 from wqdesk.presentation.chart_parts import limit_lines
 from wqdesk.presentation.charts import Chart, HeatMap, KeyEntry, Trace
 from wqdesk.presentation.colours import BAD, BLUE, GOOD, GREEN, NEUTRAL, ORANGE, WARNING
@@ -123,7 +123,7 @@ def reasons_view(verdicts: Sequence[Verdict], key: str = "reasons") -> View:
         ),
         column("unit", tr("Unit"), [one.parameter.unit for one in verdicts]),
         column("model", tr("Model"), [model_title(one.model) for one in verdicts]),
-        column("references", tr("References"), [", ".join(map(station_name, one.references)) for one in verdicts]),
+        column("references", tr("References"), [with_commas(map(station_name, one.references)) for one in verdicts]),
     ]
     note = tr("Each verdict is on the test years, with all the closed stations silent together.")
     summary = ("station", "parameter", "verdict", "tolerance", "within", "reached")
@@ -154,7 +154,7 @@ def steps_view(search: Search) -> View:
     )
     columns = [
         column("closed", tr("Closed"), closed, "count"),
-        column("stations", tr("Best set"), [", ".join(map(station_name, step.stations)) for step in steps]),
+        column("stations", tr("Best set"), [with_commas(map(station_name, step.stations)) for step in steps]),
         column(
             "training",
             tr("Error in the training years"),
@@ -187,7 +187,7 @@ def alternatives_view(search: Search) -> View:
     columns = [
         column("closed", tr("Closed"), sizes, "count"),
         column("rank", tr("Rank"), [sizes[: row + 1].count(size) for row, size in enumerate(sizes)], "count"),
-        column("stations", tr("Stations"), [", ".join(map(station_name, step.stations)) for step in sets]),
+        column("stations", tr("Stations"), [with_commas(map(station_name, step.stations)) for step in sets]),
         column("training", tr("Error in the training years"), losses, "ratio", tip=tip),
     ]
     if any(step.saving for step in sets):

@@ -8,7 +8,7 @@ from wqdesk.features.compare import views as compare_views
 from wqdesk.features.compare.words import model_lines, model_title, series_name
 from wqdesk.features.plan.at_a_glance import free_stations, plan_headline
 from wqdesk.features.plan.results import Plan, Search, Verdict
-from wqdesk.language import listed, tr, tr_noop, tr_plural
+from wqdesk.language import listed, paragraph, tr, tr_noop, tr_plural, with_commas, with_semicolons
 
 _NOT_JUDGED = {
     "context": tr_noop("Not judged, being context and not water quality: {parameters}."),
@@ -29,7 +29,7 @@ def name_of(verdict: Verdict) -> str:
 
 
 def reason_text(verdict: Verdict) -> str:
-    return " ".join(map(str, verdict.reasons))
+    return paragraph(map(str, verdict.reasons))
 
 
 def worst_first(plan: Plan) -> list[Verdict]:
@@ -144,7 +144,7 @@ def settings_lines(plan: Plan) -> list[tuple[str, str]]:
     limits = {name_of(one): one.limit.words(one.parameter.unit) for one in plan.verdicts if one.limit}
     lines = [(tr("Stopping"), closing(plan))]
     for title, found in ((tr("Tolerances"), tolerances), (tr("Limits"), limits)):
-        lines.append((title, "; ".join(f"{name} {text}" for name, text in found.items()) or tr("none")))
+        lines.append((title, with_semicolons(f"{name} {text}" for name, text in found.items()) or tr("none")))
     if plan.search:
-        lines.append((tr("Must stay open"), ", ".join(map(station_name, plan.search.required)) or tr("none")))
+        lines.append((tr("Must stay open"), with_commas(map(station_name, plan.search.required)) or tr("none")))
     return lines + model_lines(plan.settings.compare)

@@ -22,7 +22,7 @@ from wqdesk.features.programme.results import (
     Scores,
 )
 from wqdesk.features.programme.schedule import schedule
-from wqdesk.language import month_names, tr, tr_noop
+from wqdesk.language import month_names, paragraph, tr, tr_noop, with_commas
 from wqdesk.presentation.charts import Chart, HeatMap, KeyEntry, Trace
 from wqdesk.presentation.colours import BLUE, GREY, NEUTRAL, ORANGE, PALETTE, RED
 from wqdesk.presentation.columns import Column, column
@@ -138,7 +138,7 @@ def options_view(found: Programme) -> View:
         for key, why in found.unavailable.items()
     ]
     summary = [one.key for one in columns if one.key in ("option", "saving", "expected", "within", "worst", "missed")]
-    return View("options", tr("Options"), columns, " ".join(missing), summary_columns=summary)
+    return View("options", tr("Options"), columns, paragraph(missing), summary_columns=summary)
 
 
 def parameters_view(found: Programme, today: Scores) -> View:
@@ -192,8 +192,8 @@ def visits_view(found: Programme) -> View:
         column("station", tr("Station"), [station_name(one.station) for one in rounds]),
         column("visit", tr("Visit"), [tr(_VISIT_TITLES[Visit[one.visit.upper()]]) for one in rounds]),
         column("count", tr("A year"), [len(one.months) for one in rounds], "count"),
-        column("months", tr("Months"), [", ".join(names[month - 1] for month in one.months) for one in rounds]),
-        column("parameters", tr("Parameters"), [", ".join(one.parameters) for one in rounds]),
+        column("months", tr("Months"), [with_commas(names[month - 1] for month in one.months) for one in rounds]),
+        column("parameters", tr("Parameters"), [with_commas(one.parameters) for one in rounds]),
     ]
     return View("visits", tr("Visits"), columns, tr("The coming year's visits, station by station."), printed_columns=4)
 
@@ -207,7 +207,7 @@ def crew_view(found: Programme) -> View:
         column("code", tr("Code"), [one.station for _, one in visits]),
         column("station", tr("Station"), [station_name(one.station) for _, one in visits]),
         column("visit", tr("Visit"), [tr(_VISIT_TITLES[Visit[one.visit.upper()]]) for _, one in visits]),
-        column("parameters", tr("Parameters"), [", ".join(one.parameters) for _, one in visits]),
+        column("parameters", tr("Parameters"), [with_commas(one.parameters) for _, one in visits]),
     ]
     return View("crew", tr("For the field crew"), columns, tr("The coming year's visits, month by month."))
 

@@ -23,7 +23,7 @@ from wqdesk.gui.widgets.basic import Choice, show_row
 from wqdesk.gui.widgets.editable_table import CellEdit, EditableTable, Field
 from wqdesk.importing.limits import read_standard
 from wqdesk.importing.setup_tables import read_setup_file
-from wqdesk.language import tr
+from wqdesk.language import paragraph, tr
 from wqdesk.presentation.views import Evidence, View
 
 _FROM_A_FILE = "file"
@@ -162,7 +162,7 @@ class SetupPage(Page):
     def _note(self, notes: Sequence[str]) -> None:
         """A refusal matters more, so it stays."""
         if not self.banner.text():
-            self.banner.say(" ".join(notes), problem=False)
+            self.banner.say(paragraph(notes), problem=False)
 
     def export(self) -> None:
         destination = dialogs.Destination(tr("Export the set-up"), "set-up.xlsx", tr("Excel workbook (*.xlsx)"))

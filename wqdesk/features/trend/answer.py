@@ -6,7 +6,7 @@ from wqdesk.data.names import station_name
 from wqdesk.engine.trends import LEVEL
 from wqdesk.features.trend import results, words
 from wqdesk.features.trend.results import NetworkTrends
-from wqdesk.language import duration, listed, tr, tr_noop
+from wqdesk.language import duration, listed, paragraph, tr, tr_noop
 
 _MOST_NAMED = 3
 _AT_STATIONS = {
@@ -59,7 +59,7 @@ def _at_stations(found: NetworkTrends, tested: np.ndarray) -> list[str]:
         counts = {code: count for code, count in _counts(found, series).items() if count}
         sentences = [tr(templates[code], name=name, count=count, total=len(tested)) for code, count in counts.items()]
         if sentences:
-            lines.append(" ".join(sentences))
+            lines.append(paragraph(sentences))
     return lines or [tr("{name} shows no clear trend at any station.", name=name)]
 
 

@@ -7,7 +7,7 @@ from wqdesk.data.names import station_name
 from wqdesk.data.series_samples import decimal_years
 from wqdesk.features.trend import results, words
 from wqdesk.features.trend.results import NetworkTrends
-from wqdesk.language import tr
+from wqdesk.language import paragraph, tr
 from wqdesk.presentation.charts import Chart, HeatMap, KeyEntry, Limit, Trace
 from wqdesk.presentation.colours import GREY, INK, ORANGE
 from wqdesk.presentation.columns import column
@@ -145,7 +145,7 @@ def series_view(found: NetworkTrends, series: int) -> View:
         limits=() if is_adjusted else limit_lines(samples, [series]),
         log_y=found.settings.logarithmic,
     )
-    return View("series", tr("Series"), columns, " ".join(words.series_sentences(found, series)), [chart])
+    return View("series", tr("Series"), columns, paragraph(words.series_sentences(found, series)), [chart])
 
 
 def _key(found: NetworkTrends, series: np.ndarray, colours: dict[str, str]) -> list[KeyEntry]:

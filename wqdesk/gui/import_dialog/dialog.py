@@ -44,7 +44,7 @@ from wqdesk.gui.widgets.basic import (
 from wqdesk.importing.draft import Draft
 from wqdesk.importing.layout.model import SINGLE_ROLES, Answers, Layout, Role, Skipped
 from wqdesk.importing.pipeline import SKIPPED_REASONS, Imported, together
-from wqdesk.language import tr
+from wqdesk.language import paragraph, tr
 from wqdesk.presentation import imported as views
 from wqdesk.presentation.network_notes import distance_view
 from wqdesk.runtime.progress import part_of
@@ -284,7 +284,7 @@ class ImportDialog(QDialog):
         otherwise = tr("The result will show here once the file can be read.") if draft.settled else tr("Reading…")
         self.tidy.offer(tabs, otherwise)
         lines = views.receipt_lines(preview.receipt, len(preview.measurements.results))[:2] if preview else []
-        self.summary.setText(" ".join(lines))
+        self.summary.setText(paragraph(lines))
 
     def accept(self) -> None:
         try:

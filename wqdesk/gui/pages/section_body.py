@@ -13,14 +13,14 @@ from wqdesk.gui.widgets.answer import FigureCards, whole_sentences
 from wqdesk.gui.widgets.basic import across, down, holding, label, link
 from wqdesk.gui.widgets.cards import GAP, Card, EmptyState, Fold
 from wqdesk.gui.widgets.table_panel import TablePanel
-from wqdesk.language import tr, tr_plural
+from wqdesk.language import paragraph, tr, tr_plural
 from wqdesk.presentation.chart_parts import pictures_of
 from wqdesk.presentation.columns import column
 from wqdesk.presentation.views import Section, View, empty_view
 
 IN_WORDS = "in_words"
 _CAVEATS_SHOWN = 260
-"""Characters."""
+"""In the width of a digit."""
 _WIDE, _NARROW = 8, 5
 """Shares of the room."""
 _NARROW_TABLE = 6
@@ -171,7 +171,7 @@ class SectionBody(QWidget):
     def _show_caveats(self, caveats: Sequence[str]) -> None:
         shown = whole_sentences(caveats, _CAVEATS_SHOWN)
         more = len(caveats) - len(shown)
-        self.caveat.setText(" ".join(shown))
+        self.caveat.setText(paragraph(shown))
         self._more_caveats.setText(tr_plural("{count} more caveat", "{count} more caveats", more))
         self._more_caveats.setVisible(more > 0)
         self._caveat_row.setVisible(bool(shown))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from wqdesk.gui.runner import Runner, hand_over_runners
 from wqdesk.gui.widgets.basic import Choice, across, described, down, label
 from wqdesk.gui.widgets.table_panel import TablePanel
-from wqdesk.language import tr
+from wqdesk.language import paragraph, tr, with_semicolons
 from wqdesk.presentation.views import Section
 from wqdesk.project.run import Run
 from wqdesk.project.state import Project
@@ -39,8 +39,10 @@ class _Side(QWidget):
         self.runner.start(lambda progress: run.section(), self._show, self.answer.setText)
 
     def _show(self, section: Section) -> None:
-        self.answer.setText(" ".join(section.answer[:2]))
-        self.settings.setText("; ".join(f"{name}: {value}" for name, value in section.settings)[:600])
+        self.answer.setText(paragraph(section.answer[:2]))
+        self.settings.setText(
+            with_semicolons(tr("{name}: {value}", name=name, value=value) for name, value in section.settings)[:600]
+        )
         self.table.show_view(section.views[0])
 
 

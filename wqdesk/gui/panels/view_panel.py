@@ -7,7 +7,7 @@ from wqdesk.gui.charts.card import ChartCard
 from wqdesk.gui.widgets.basic import Choice, across, described, down, link
 from wqdesk.gui.widgets.cards import GAP, Card, EmptyState
 from wqdesk.gui.widgets.table_panel import TablePanel
-from wqdesk.language import tr
+from wqdesk.language import paragraph, tr
 from wqdesk.presentation.chart_parts import pictures_of
 from wqdesk.presentation.views import View, empty_view
 
@@ -60,7 +60,7 @@ class Pictures(QWidget):
         for shown in pictures[len(self.cards) :]:
             self._add_card(ChartCard(shown, self.view))
         for card in self.cards:
-            card.set_note(f"{self.view.note} {self.view.hint}".strip() if len(self.cards) == 1 else "")
+            card.set_note(paragraph([self.view.note, self.view.hint]) if len(self.cards) == 1 else "")
         if several:
             self.cards[0].set_title("")
             self.cards[0].header.insertWidget(0, self.which)

@@ -7,21 +7,21 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from wqdesk.gui.widgets.basic import across, described, down, empty_out, label, scaled_font, styled
 from wqdesk.gui.widgets.cards import GAP
-from wqdesk.language import tr
+from wqdesk.language import paragraph, text_width, tr
 from wqdesk.presentation.views import Figure
 
 _SHORT_HEADLINE = 95
 _SHORT_FIGURE = 16
 _ROOM_BELOW = 300
 _LONGEST_TEXT = 700
-"""All four count characters."""
+"""The first three are in the width of a digit, and the last counts characters."""
 
 
 def whole_sentences(sentences: Sequence[str], room: int) -> list[str]:
-    """The first, and as many more as fit in `room` characters."""
+    """The first, and as many more as fit in the width of `room` digits."""
     shown = list(sentences[:1])
     for sentence in sentences[1:]:
-        if sum(map(len, shown)) + len(sentence) > room:
+        if sum(map(text_width, [*shown, sentence])) > room:
             break
         shown.append(sentence)
     return shown
@@ -46,8 +46,8 @@ class Headline(QWidget):
 
     def say(self, sentences: Sequence[str]) -> None:
         first, *rest = [sentence for sentence in sentences if sentence] or [""]
-        self.first.setFont(scaled_font(1.5 if len(first) <= _SHORT_HEADLINE else 1.2, bold=True))
-        for part, text in ((self.first, first), (self.rest, " ".join(whole_sentences(rest, _ROOM_BELOW)))):
+        self.first.setFont(scaled_font(1.5 if text_width(first) <= _SHORT_HEADLINE else 1.2, bold=True))
+        for part, text in ((self.first, first), (self.rest, paragraph(whole_sentences(rest, _ROOM_BELOW)))):
             part.setText(text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…")
             part.setHidden(not text)
 
@@ -60,7 +60,7 @@ class FigureCard(QFrame):
         super().__init__()
         self.figure = figure
         described(styled(self, "card"), f"{figure.title}: {figure.value}")
-        value = label(figure.value, scale=1.7 if len(figure.value) <= _SHORT_FIGURE else 1.25, bold=True)
+        value = label(figure.value, scale=1.7 if text_width(figure.value) <= _SHORT_FIGURE else 1.25, bold=True)
         if figure.needs_action:
             styled(value, "alarm")
         column = down(label(figure.title, muted=True), value)

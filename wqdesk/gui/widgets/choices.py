@@ -11,7 +11,7 @@ from wqdesk.gui import icons
 from wqdesk.gui.widgets.basic import CheckList, Choice, Widget, across, described, down, holding, label, link
 from wqdesk.gui.widgets.flow import FlowLayout
 from wqdesk.gui.widgets.popups import Popup, matches
-from wqdesk.language import tr
+from wqdesk.language import text_width, tr
 
 _NARROWEST_FIELD = 240
 _MOST_ROWS = 14
@@ -183,7 +183,7 @@ class TickList(DropDown):
         names = [self._titles[value] for value in self.ticked()]
         if not names:
             text = self._none
-        elif len(names) == 1 and len(names[0]) <= _LONGEST_NAME:
+        elif len(names) == 1 and text_width(names[0]) <= _LONGEST_NAME:
             text = names[0]
         elif self._summary:
             text = self._summary(len(names), len(self._titles))
