@@ -110,3 +110,17 @@ def test_a_long_list_of_bars_keeps_each_bar_with_its_name():
     second = chart.traces[1].rows
     assert (view["name"].values[second][-1], view["value"].values[second][-1]) == ("S39", 139)
     assert "40 of 100" in note
+
+
+def test_a_wide_heat_map_goes_on_in_another_piece_and_names_any_station_that_it_leaves_out():
+    def fitted(count):
+        marks = np.full((9, count), "● 0.2345 !", object)
+        names = column("parameter", "Parameter", [f"Permanganate index {number} (mg/L)" for number in range(9)])
+        titles = {f"at:{index}": f"Weir {index}" for index in range(count)}
+        view = heat_map_view("m", HeatMap("M", (), marks), names, titles, marks, "text", np.full(marks.shape, GOOD))
+        pieces, note = fitted_heat_map(view)
+        return [one.title for piece in pieces for one in piece.columns[1:]], note
+
+    assert fitted(8) == ([f"Weir {index}" for index in range(8)], "")
+    shown, note = fitted(32)
+    assert f"It shows {len(shown)} of 32 columns, and leaves out Weir {len(shown)}" in note

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
 
-from wqdesk.language import paragraph, text_width, tr
+from wqdesk.language import listed, paragraph, text_width, tr
 from wqdesk.presentation.chart_parts import lies_down
 from wqdesk.presentation.charts import Chart
 from wqdesk.presentation.columns import Column
@@ -21,6 +22,8 @@ _BOLD = 1.08
 _WHOLE_TABLE, _PART_OF_A_TABLE = 60, 20
 _MOST_IN_A_CELL = 600
 _MOST_NAMES, _ROWS_OF_A_HEAT_MAP = 40, 42
+_ROWS_AROUND_A_PIECE = 12
+"""The height that its caption, titles and key take."""
 _HEAT_MAP_DIGITS, _LONGEST_NAME, _SLANTED_TITLES = 104, 28, 8
 
 
@@ -38,17 +41,24 @@ def fitted_table(view: View) -> tuple[Table, str]:
 
     header = [Cell(column.header, column.kind != "text") for column in columns]
     table = Table((widths / widths.sum()).tolist(), header, [_cells(columns, row) for row in rows])
-    return table, _left_out(rows, len(view), count, len(filled))
+    return table, _left_out(rows, len(view), count, filled[count:])
 
 
-def _left_out(rows: Sequence[int], all_rows: int, columns: int = 0, all_columns: int = 0) -> str:
+def _left_out(rows: Sequence[int], all_rows: int, columns: int = 0, dropped: Sequence[Column] = ()) -> str:
     notes, counts = [], {"shown": len(rows), "count": all_rows}
     if len(rows) < all_rows and rows[-1] == len(rows) - 1:
         notes.append(tr("These are the first {shown} of {count:,} rows.", **counts))
     elif len(rows) < all_rows:
         notes.append(tr("Of {count:,} rows, these are the {shown} with most red and amber.", **counts))
-    if columns < all_columns:
-        notes.append(tr("It shows {shown} of {count:,} columns.", shown=columns, count=all_columns))
+    if dropped:
+        notes.append(
+            tr(
+                "It shows {shown} of {count:,} columns, and leaves out {names}.",
+                shown=columns,
+                count=columns + len(dropped),
+                names=listed(column.title for column in dropped),
+            )
+        )
     return paragraph([*notes, tr("The workbook has all.")]) if notes else ""
 
 
@@ -103,7 +113,7 @@ def fitted_chart(chart: Chart, view: View) -> tuple[Chart, View, str]:
 
 
 def fitted_heat_map(view: View) -> tuple[list[View], str]:
-    """In one piece or two, of a page each.
+    """In pieces that fill two pages at most.
 
     Too large a one keeps the rows and columns that most need action, and then the fullest, in their own order.
     """
@@ -112,18 +122,26 @@ def fitted_heat_map(view: View) -> tuple[list[View], str]:
     marks, weight = view.heat_map.marks, _calls_for_action(columns)
     rows = _heaviest(weight.sum(axis=1), 2 * _ROWS_OF_A_HEAT_MAP)
     name_width = min(max(text_width(names.text(row)) for row in rows), _LONGEST_NAME)
-    mark_width = 0 if marks is None else max(map(text_width, set(marks.ravel())))
-    fitting = (_HEAT_MAP_DIGITS - name_width - _SLANTED_TITLES) // max(mark_width + 1, 3)
+    mark_width = 0 if marks is None else max(map(_digits, set(marks.ravel())))
+    across = int((_HEAT_MAP_DIGITS - name_width - _SLANTED_TITLES) / max(mark_width + 1, 3))
+    fitting = across * (2 * (_ROWS_OF_A_HEAT_MAP + _ROWS_AROUND_A_PIECE) // (len(rows) + _ROWS_AROUND_A_PIECE))
     if all(column.title[:4].isdigit() for column in columns):  # periods: the latest, and all if they need no room
-        kept = np.arange(len(columns))[-fitting if mark_width else 0 :]
+        across = across if mark_width else len(columns)
+        kept = np.arange(len(columns))[-max(fitting, across) :]
     else:
         kept = _heaviest(weight[rows].sum(axis=0), fitting)
     pieces = []
-    for own in np.array_split(rows, math.ceil(len(rows) / _ROWS_OF_A_HEAT_MAP)):
-        heat_map = replace(view.heat_map, marks=None if marks is None else marks[np.ix_(own, kept)])
-        shown = [_some_rows(column, own) for column in [names, *(columns[index] for index in kept)]]
+    for own_rows, own_columns in product(_shared_out(rows, _ROWS_OF_A_HEAT_MAP), _shared_out(kept, across)):
+        heat_map = replace(view.heat_map, marks=None if marks is None else marks[np.ix_(own_rows, own_columns)])
+        shown = [_some_rows(column, own_rows) for column in [names, *(columns[index] for index in own_columns)]]
         pieces.append(replace(view, columns=shown, heat_map=heat_map))
-    return pieces, _left_out(rows.tolist(), len(view), len(kept), len(columns))
+    dropped = [columns[index] for index in np.setdiff1d(np.arange(len(columns)), kept)]
+    return pieces, _left_out(rows.tolist(), len(view), len(kept), dropped)
+
+
+def _shared_out(indices: np.ndarray, most: int) -> list[np.ndarray]:
+    """Evenly, between as few pieces as will hold them."""
+    return np.array_split(indices, math.ceil(len(indices) / most))
 
 
 def _calls_for_action(columns: Sequence[Column]) -> np.ndarray:
