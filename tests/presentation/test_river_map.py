@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -41,3 +42,15 @@ def test_without_coordinates_it_is_the_river_diagram():
     view = river_map(pictures.network(mapped=False))
     assert not view.charts[0].is_map
     assert [spot[0] for spot in stations_of(view).values()] == [27, 19, 18, 12, 0]
+
+
+def test_a_station_that_cannot_be_drawn_is_named():
+    network = pictures.network()
+    assert river_map(network).note == ""
+    places = network.places.copy()
+    places[0] = np.nan
+    first, second, *_ = network.stations
+    view = river_map(replace(network, places=places), {name: name for name in (first, second, "Elsewhere")})
+    assert list(stations_of(view)) == [second]
+    assert view.note == f"Not on the map, having no usable coordinates: {first} and Elsewhere."
+    assert "outside the river network: Elsewhere." in river_map(pictures.network(mapped=False), {"Elsewhere": ""}).note

@@ -5,6 +5,7 @@ from pypdf import PdfReader
 
 from tests.gui import pictures
 from tests.report.reading import squeezed, text_of
+from tests.rivers import river, saved
 from wqdesk.data.project_data import ProjectData
 from wqdesk.gui.charts import for_briefs
 from wqdesk.presentation.charts import Chart, HeatMap, Trace
@@ -124,3 +125,11 @@ def test_a_wide_heat_map_goes_on_in_another_piece_and_names_any_station_that_it_
     assert fitted(8) == ([f"Weir {index}" for index in range(8)], "")
     shown, note = fitted(32)
     assert f"It shows {len(shown)} of 32 columns, and leaves out Weir {len(shown)}" in note
+
+
+@pytest.mark.parametrize("suffix", [".docx", ".pdf"])
+def test_a_briefs_map_names_the_stations_that_it_cannot_show(wqdesk, tmp_path, suffix):
+    (tmp_path / "n.csv").write_text("station,latitude,longitude\nS1,50,8\nS2,50.1,8\n")
+    results, report = saved(river(stations=3), tmp_path / "r.csv"), tmp_path / f"r{suffix}"
+    wqdesk("summary", results, "--network", tmp_path / "n.csv", "--report", report)
+    assert squeezed("Not on the map, having no usable coordinates: S3.") in text_of(report)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wqdesk.data.names import name_key
+from wqdesk.data.names import name_key, station_name
 from wqdesk.data.network import RiverNetwork
-from wqdesk.language import tr
+from wqdesk.language import listed, tr
 from wqdesk.presentation.charts import Chart, KeyEntry, Trace
 from wqdesk.presentation.colours import BLUE, GREY, INK, WATER
 from wqdesk.presentation.columns import column
@@ -39,13 +39,15 @@ def river_map(
     """A view with one chart. Its column "station" says which station a clicked row is, and is empty for the river.
 
     `labels`, `colours` and `results` (the colour's meaning in words) are by station. Given `labels`, only its stations
-    are drawn, under the caller's spelling. `distances` writes each link's length on it.
+    are drawn, under the caller's spelling. `distances` writes each link's length on it. The note names any station
+    that cannot be drawn.
     """
     if labels is None:
         labels = {name: name for name in network.stations}
     mapped = network.places is not None and bool(np.isfinite(network.places).all(axis=1).any())
     places, lines = _geometry(network, mapped)
-    position = {name_key(name): index for index, name in enumerate(network.stations)}
+    placed = np.isfinite(places).all(axis=1)
+    position = {name_key(name): index for index, name in enumerate(network.stations) if placed[index]}
     stations = [name for name in labels if name_key(name) in position]
     spots = places[[position[name_key(name)] for name in stations]]
 
@@ -86,7 +88,17 @@ def river_map(
         key=tuple(entries),
         hover=("label", "result"),
     )
-    return View("river", name, columns, charts=[chart], chart_only=True)
+    note = _left_off([one for one in labels if name_key(one) not in position], mapped)
+    return View("river", name, columns, note, [chart], chart_only=True)
+
+
+def _left_off(stations: Sequence[str], mapped: bool) -> str:
+    if not stations:
+        return ""
+    names = listed(map(station_name, stations))
+    if mapped:
+        return tr("Not on the map, having no usable coordinates: {names}.", names=names)
+    return tr("Not on the diagram, being outside the river network: {names}.", names=names)
 
 
 def _geometry(network: RiverNetwork, mapped: bool) -> tuple[np.ndarray, list[np.ndarray]]:

@@ -1,6 +1,7 @@
 """A sheet of charts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from openpyxl.worksheet.pagebreak import Break
@@ -47,6 +48,8 @@ def write_charts(sheet: Any, charts: Sequence[tuple[Chart, View]], data: ChartDa
 
 
 def add_chart(sheet: Any, row: int, chart: Chart, view: View, data: ChartData) -> None:
+    if chart.bare and view.note:  # a map has no table to carry its note
+        chart = replace(chart, title=f"{chart.title}\n{view.note}")
     native = native_chart(chart, view, data)
     native.width, native.height = _WIDTH_CM, _HEIGHT_CM * slots_of(chart, view)
     sheet.add_chart(native, f"A{row}")

@@ -72,7 +72,8 @@ class _Outline:
         if maps or any(shown.values()):
             yield Text("heading", tr("Evidence"))
         for section, view in maps[:1]:
-            yield from self._exhibits(replace(view, note=_in_words(section)) if section in report.background else view)
+            words = _in_words(section) if section in report.background else ""
+            yield from self._exhibits(replace(view, note=paragraph([view.note, words])))
         for section, views in shown.items():
             if views and self.several:
                 yield Text("subheading", section.title)

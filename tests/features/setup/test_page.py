@@ -92,3 +92,12 @@ def test_one_of_hong_kongs_rivers_is_compared_in_six_clicks(app, language):
     assert {app.session.data.stations[code].river for code in (series.station, *series.references)} == {
         "Lam Tsuen River"
     }
+
+
+def test_the_map_names_the_stations_that_have_no_coordinates(app, tmp_path):
+    app.load(saved(river(stations=3), tmp_path / "river.csv"))
+    page = app.go("setup")
+    for station, latitude in (("S1", "50"), ("S2", "50.1")):
+        app.type_setup("stations", (station, "latitude", latitude), (station, "longitude", "8"))
+    unplaced = tr("Not on the map, having no usable coordinates: {names}.", names="S3")
+    assert page.map.pictures.cards[0].note.text() == unplaced

@@ -39,7 +39,8 @@ def snaps_view(network: RiverNetwork) -> View:
 def river_view(data: ProjectData, distances: bool = True) -> View:
     assert data.named_network
     assert data.distances
-    labels = {code: station_name(code) for code in data.distances.stations}
+    unplaced = data.named_network.unmatched(data.measurements.stations)[1] if data.files else []
+    labels = {code: station_name(code) for code in dict.fromkeys([*data.distances.stations, *unplaced])}
     return river_map(data.named_network, labels, distances=distances)
 
 
