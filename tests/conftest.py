@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from wqdesk.language.choice import choose_language
+from wqdesk.language.translation import name_options
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["LANGUAGE"] = "en"
@@ -21,6 +22,7 @@ def nothing_left_running(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("WQDESK_HOME", str(tmp_path_factory.mktemp("home")))
     yield
     choose_language("en")
+    name_options(True)
     assert not [thread.name for thread in threading.enumerate() if thread.name.startswith("wqdesk")]
     assert not multiprocessing.active_children()
 

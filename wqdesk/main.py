@@ -9,6 +9,7 @@ from wqdesk.cli.terminal import in_terminal
 from wqdesk.feature import Feature
 from wqdesk.features.registry import FEATURES
 from wqdesk.language.choice import choose_language, system_language
+from wqdesk.language.translation import name_options
 
 
 def main(arguments: Sequence[str] | None = None, features: Sequence[Feature] = FEATURES) -> int:
@@ -35,5 +36,6 @@ def _run(arguments: list[str], features: Sequence[Feature]) -> int:
         return 0
     from wqdesk.cli.request import run_command
 
+    name_options(True)
     run_command(options, features)
     return 0

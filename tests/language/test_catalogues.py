@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from tests.tools.translations import CODES, FOLDER, compiled, read_catalogue, source_messages, translated
 from wqdesk.gui.shell.app import speak
+from wqdesk.language.translation import without_options
 
 
 def fields(template):
@@ -29,6 +30,15 @@ def test_every_message_is_translated_with_its_fields_and_options(code):
         assert text, english
         assert (fields(text), options(text)) == (fields(english), options(english)), english
     assert (FOLDER / f"{code}.mo").read_bytes() == compiled(catalogue)
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_no_message_of_the_window_names_a_command_line_option(code):
+    command_line = re.compile(r"cli/|importing/request\.py|.*command\.py")
+    for message in read_catalogue(code):
+        if message.id and not command_line.match(message.locations[0][0]):
+            english = message.id[1] if message.pluralizable else message.id
+            assert not options(without_options(english)) | options(without_options(translated(message))), english
 
 
 @pytest.mark.parametrize(("code", "station", "oxygen"), [("zh-Hans", "断面", "溶解氧"), ("zh-Hant", "測站", "溶氧")])

@@ -154,8 +154,8 @@ def which_flow(gauge: str, parameters: list[str]) -> str:
 @reason("flow.no-unit")
 def no_unit(parameter: str) -> str:
     return tr(
-        "{parameter} has no unit. Rename it on the Data page, as “{parameter} (m³/s)” or “{parameter} (ft³/s)”, "
-        "or give its unit with --unit.",
+        "{parameter} has no unit. Give it one by renaming it on the Data page, as “{parameter} (m³/s)” or "
+        "“{parameter} (ft³/s)”, or with --unit.",
         parameter=parameter,
     )
 

@@ -1,5 +1,6 @@
 """Looking templates up in the current language. English is the language that they are written in."""
 
+import re
 from collections.abc import Mapping
 from gettext import NullTranslations
 
@@ -7,14 +8,28 @@ from wqdesk.language.spacing import filled
 
 ENGLISH = "en_GB"
 
+_OPTION = re.compile(r" ?[(（][^()（）]*--[a-z][^()（）]*[)）]|,? or with --[a-z-]+(?: or --[a-z-]+)*")
+"""A template names a command-line option in brackets, or after “or with”."""
+
 _translations = NullTranslations()
 _locale = ENGLISH
+_names_options = True
 
 
 def use_language(translations: NullTranslations, locale: str = ENGLISH) -> None:
     """`locale` is the Babel locale for lists and dates."""
     global _translations, _locale
     _translations, _locale = translations, locale
+
+
+def name_options(wanted: bool) -> None:
+    """The window has no command-line options, so its messages leave them out."""
+    global _names_options
+    _names_options = wanted
+
+
+def without_options(template: str) -> str:
+    return _OPTION.sub("", template) if "--" in template else template
 
 
 def current_locale() -> str:
@@ -26,6 +41,7 @@ def is_chinese() -> bool:
 
 
 def fill(template: str, fields: Mapping[str, object]) -> str:
+    template = template if _names_options else without_options(template)
     return filled(template, fields) if is_chinese() else template.format_map(fields)
 
 

@@ -22,7 +22,7 @@ def test_a_gauge_is_linked_scaled_and_saved_from_the_page(launch, replies, tmp_p
     page = app.go("loads")
     assert (page.station.value, page.parameter.value) == ("A", "Nitrate")
     app.click("Estimate loads")
-    assert "Weir" in page.banner.text()
+    assert "Choose its flow gauge in the set-up, from: Weir" in page.banner.text()
     assert page.run_on_show is None
 
     pick(page.gauge, "Weir")

@@ -61,8 +61,8 @@ def no_mass(unit: str) -> str:
 @reason("load.no-unit")
 def no_unit(parameter: str) -> str:
     return tr(
-        "It has no unit. If it is a concentration, rename it on the Data page, as “{parameter} (mg/L)” or "
-        "“{parameter} (µg/L)”, or give its unit with --unit.",
+        "It has no unit. If it is a concentration, give it one by renaming it on the Data page, as "
+        "“{parameter} (mg/L)” or “{parameter} (µg/L)”, or with --unit.",
         parameter=parameter,
     )
 

@@ -49,7 +49,7 @@ def input_values(
 def _lacking(near: dict[Parameter, list[Parameter]], source: str) -> str:
     lacking = listed(wanted.title for wanted in near)
     offers = [f'--input-match "{wanted.name}={one.name}"' for wanted, own in near.items() for one in own]
-    if offers:
+    if all(near.values()):
         return tr(
             "{source} has no {lacking}, which the classifier was trained on, but it has something similar. "
             "If that is the same thing, say so ({options}).",

@@ -23,6 +23,7 @@ from wqdesk.gui.widgets import dialogs
 from wqdesk.gui.widgets.basic import Banner, across, down, holding
 from wqdesk.gui.widgets.navigation import PageEntry, Sidebar, TopBar
 from wqdesk.language import tr, tr_noop
+from wqdesk.language.translation import name_options
 
 if TYPE_CHECKING:
     from wqdesk.gui.pages.assembly import PageTabs
@@ -36,6 +37,7 @@ START = SidebarEntry("start", tr_noop("Start"), "", icon="house", group="")
 class Window(QMainWindow):
     def __init__(self, features: Sequence[Feature]) -> None:
         super().__init__()
+        name_options(False)
         self.features, self.session = features, Session(self, features)
         self.recovery = Recovery(self.session)
         self.files = ProjectFiles(self, self.session, self.recovery)
