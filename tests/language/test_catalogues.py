@@ -17,7 +17,7 @@ def fields(template):
 
 
 def options(template):
-    return set(re.findall(r"--[a-z][a-z-]+|%%", template))
+    return set(re.findall(r"--[a-z][a-z-]+|%%|%(?:\(\w+\))?[sr]", template))
 
 
 @pytest.mark.parametrize("code", CODES)
@@ -56,6 +56,17 @@ def test_a_command_speaks_each_sides_terms_and_its_json_keeps_its_keys(wqdesk, c
 def test_the_command_line_follows_the_system(wqdesk, monkeypatch):
     monkeypatch.setenv("LANGUAGE", "zh_TW")
     assert "未指定檔案" in wqdesk.refusal("read")
+
+
+def test_argparses_own_words_are_translated(wqdesk, capsys):
+    with pytest.raises(SystemExit):
+        wqdesk("trend", "--language=zh-Hans", "--help")
+    printed = capsys.readouterr().out
+    assert printed.startswith("用法：")
+    assert not re.search("options|arguments|help message", printed)
+    with pytest.raises(SystemExit):
+        wqdesk("trend", "--language=zh-Hans", "--period=year")
+    assert "参数 --period：不能选 'year'" in capsys.readouterr().err
 
 
 def test_qts_own_buttons_are_translated(qtbot):

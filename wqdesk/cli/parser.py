@@ -4,16 +4,21 @@ import argparse
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from wqdesk import __version__
 from wqdesk.cli import options
+from wqdesk.cli.argparse_words import HelpFormatter, translate_argparse
 from wqdesk.feature import Command, Feature
 from wqdesk.language import tr
 from wqdesk.language.choice import LANGUAGES
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **details: Any) -> None:
+        translate_argparse()
+        super().__init__(formatter_class=HelpFormatter, **details)
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, tr("{program}: {message}. See {program} --help.", program=self.prog, message=message) + "\n")
 
@@ -21,7 +26,9 @@ class _Parser(argparse.ArgumentParser):
 def build_parser(features: Sequence[Feature], only: str | None = None) -> argparse.ArgumentParser:
     """With `only`, the other commands are listed without their options, and their code is not loaded."""
     top = _Parser(prog="wqdesk", description=tr("Monitoring plans, virtual stations and pollution calls for rivers."))
-    top.add_argument("--version", action="version", version=f"wqdesk {__version__}")
+    top.add_argument(
+        "--version", action="version", version=f"wqdesk {__version__}", help=tr("show the version and exit")
+    )
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def add(name: str, about: str) -> argparse.ArgumentParser:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from wqdesk.errors import InputError
-from wqdesk.language import tr
+from wqdesk.language import text_width, tr
 from wqdesk.runtime.progress import Progress, no_progress
 
 
@@ -43,7 +43,7 @@ def progress_line(doing: str) -> Iterator[Progress]:
     try:
         yield show
     finally:
-        print("\r" + " " * (len(doing) + 5), end="\r", file=sys.stderr)
+        print("\r" + " " * (text_width(doing) + 5), end="\r", file=sys.stderr)
 
 
 def require_output() -> None:
@@ -62,7 +62,7 @@ def in_terminal(run: Callable[[], int]) -> int:
             sys.stdout.flush()
         return status
     except InputError as error:
-        tell(f"wqdesk: {error}")
+        tell(tr("{name}: {value}", name="wqdesk", value=error))
         return 2
     except KeyboardInterrupt:
         return 130
