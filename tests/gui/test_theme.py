@@ -1,10 +1,11 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QLineEdit
+from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit
 
 from wqdesk.gui import icons, theme
 from wqdesk.gui.widgets.basic import Choice, across, button, holding, link, spin
 from wqdesk.gui.widgets.choices import TickList
+from wqdesk.language.choice import choose_language
 from wqdesk.presentation import colours as named
 
 BOTH = pytest.mark.parametrize("colours", [theme.LIGHT, theme.DARK], ids=["light", "dark"])
@@ -54,3 +55,10 @@ def test_keyboard_focus_shows_on_every_control(show, qtbot):
         before = control.grab().toImage()
         control.setFocus(Qt.FocusReason.TabFocusReason)
         assert control.grab().toImage() != before, control
+
+
+def test_each_script_gets_its_own_fonts_and_english_none(show):
+    for code, wanted in (("zh-Hant", ["Noto Sans CJK TC"]), ("zh-Hans", ["Noto Sans CJK SC"]), ("en", [])):
+        choose_language(code)
+        theme.apply_font()
+        assert [family for family in QApplication.font().families() if "CJK" in family] == wanted

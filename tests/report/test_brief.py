@@ -8,6 +8,7 @@ from tests.report.reading import squeezed, text_of
 from tests.rivers import river, saved
 from wqdesk.data.project_data import ProjectData
 from wqdesk.gui.charts import for_briefs
+from wqdesk.language.choice import choose_language
 from wqdesk.presentation.charts import Chart, HeatMap, Trace
 from wqdesk.presentation.colours import BAD, GOOD
 from wqdesk.presentation.columns import column
@@ -133,3 +134,12 @@ def test_a_briefs_map_names_the_stations_that_it_cannot_show(wqdesk, tmp_path, s
     results, report = saved(river(stations=3), tmp_path / "r.csv"), tmp_path / f"r{suffix}"
     wqdesk("summary", results, "--network", tmp_path / "n.csv", "--report", report)
     assert squeezed("Not on the map, having no usable coordinates: S3.") in text_of(report)
+
+
+@pytest.mark.parametrize(
+    ("code", "font", "tag"), [("zh-Hans", "Microsoft YaHei", "zh-CN"), ("zh-Hant", "Microsoft JhengHei", "zh-TW")]
+)
+def test_word_is_asked_for_each_scripts_own_font(tmp_path, qapp, code, font, tag):
+    choose_language(code)
+    styles = docx.Document(brief_of([], tmp_path / "r.docx")).styles.element
+    assert styles.xpath("w:docDefaults//@w:eastAsia") == [font, tag]

@@ -9,10 +9,13 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 from wqdesk.language import tr_noop
+from wqdesk.language.choice import LANGUAGES, current_language
 from wqdesk.runtime.bundled import resource
 
 THEMES = {"system": tr_noop("Follow the &system"), "light": tr_noop("&Light"), "dark": tr_noop("&Dark")}
 _FONTS = ("Segoe UI", "Inter", "Noto Sans", "Liberation Sans")
+_LAST_LATIN_FONT = "DejaVu Sans"
+"""With a Chinese font first, every line would be a quarter taller."""
 _SMALLEST_POINTS = 9.75
 _MARK_CONTRAST = 4.0
 
@@ -103,12 +106,20 @@ def apply(name: str) -> None:
     sheet = _style_sheet(_current)
     if sheet == app.styleSheet():
         return
-    font = app.font()
-    font.setFamilies([*_FONTS, _system_font()])
-    font.setPointSizeF(max(font.pointSizeF(), _SMALLEST_POINTS))
-    app.setFont(font)
+    apply_font()
     app.setPalette(_palette(_current))
     app.setStyleSheet(sheet)
+
+
+def apply_font() -> None:
+    """Left to itself, Qt may draw Chinese in the forms of Japan, or of the other script's region."""
+    font = QApplication.font()
+    font.setFamilies([*_FONTS, _system_font()])
+    if chinese := LANGUAGES[current_language()].fonts:
+        font.setFamilies([*_FONTS, _LAST_LATIN_FONT, *chinese, _system_font()])
+    font.setPointSizeF(max(font.pointSizeF(), _SMALLEST_POINTS))
+    if font != QApplication.font():
+        QApplication.setFont(font)
 
 
 @cache

@@ -17,12 +17,18 @@ class Language(NamedTuple):
     locale: str
     """Babel's name for it."""
     qt_locale: str = ""
+    fonts: tuple[str, ...] = ()
+    """Those that draw its characters in its own forms. The first comes with Windows, and Word is asked for it."""
 
 
 LANGUAGES = {
     "en": Language("English", ENGLISH),
-    "zh-Hans": Language("简体中文", "zh_Hans_CN", "zh_CN"),
-    "zh-Hant": Language("繁體中文", "zh_Hant_TW", "zh_TW"),
+    "zh-Hans": Language(
+        "简体中文", "zh_Hans_CN", "zh_CN", ("Microsoft YaHei", "Noto Sans CJK SC", "Source Han Sans SC")
+    ),
+    "zh-Hant": Language(
+        "繁體中文", "zh_Hant_TW", "zh_TW", ("Microsoft JhengHei", "Noto Sans CJK TC", "Source Han Sans TC")
+    ),
 }
 
 

@@ -10,6 +10,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
+    QFontDatabase,
     QGuiApplication,
     QPageSize,
     QPainter,
@@ -22,6 +23,7 @@ from PySide6.QtGui import (
 )
 
 from wqdesk.language import text_width, tr
+from wqdesk.language.choice import LANGUAGES, current_language
 from wqdesk.language.formats import gap_after
 from wqdesk.report import recognise
 from wqdesk.report.blocks import (
@@ -159,7 +161,9 @@ class _Words:
         ):
             for width_in_digits, run in groupby(visible(words), text_width):
                 # Where a Chinese font has no bold, Qt prints the text twice, and a copy or a search finds both.
-                look.setFontWeight(QFont.Weight.Bold if bold and width_in_digits == 1 else QFont.Weight.Normal)
+                look.setFontWeight(
+                    QFont.Weight.Bold if bold and (width_in_digits == 1 or _has_bold(font)) else QFont.Weight.Normal
+                )
                 cursor.insertText("".join(run), look)
         self.document.setTextWidth(width)
         self.height = self.document.size().height()
@@ -168,6 +172,12 @@ class _Words:
         painter.translate(x, y)
         self.document.drawContents(painter)
         painter.translate(-x, -y)
+
+
+def _has_bold(font: QFont) -> bool:
+    """Whether it names a Chinese font that has a bold face."""
+    chinese = [family for family in LANGUAGES[current_language()].fonts if family in font.families()]
+    return any("Bold" in QFontDatabase.styles(family) for family in chinese)
 
 
 def _fill(painter: QPainter, colour: str, x: float, y: float, width: float, height: float) -> None:

@@ -7,7 +7,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Pt, RGBColor
 
-from wqdesk.language.translation import current_locale
+from wqdesk.language.choice import LANGUAGES, current_language
 from wqdesk.report.blocks import STYLES, TABLE_POINTS, Role
 from wqdesk.report.lettering import NAVY, RULE
 
@@ -44,11 +44,12 @@ def set_styles(document: Any) -> None:
     for unwanted in styles.element.xpath("w:style//w:rFonts | w:style//w:pBdr | w:style//w:contextualSpacing"):
         unwanted.getparent().remove(unwanted)
     (defaults,) = styles.element.xpath("w:docDefaults/w:rPrDefault/w:rPr")
-    language = current_locale().replace("_", "-")
+    language = LANGUAGES[current_language()]
+    chinese = language if language.fonts else LANGUAGES["zh-Hans"]  # an English brief may hold Chinese names
     defaults[:] = [
-        xml("rFonts", ascii=_FONT, hAnsi=_FONT, cs=_FONT, eastAsia="Microsoft YaHei"),
+        xml("rFonts", ascii=_FONT, hAnsi=_FONT, cs=_FONT, eastAsia=chinese.fonts[0]),
         xml("sz", val=2 * TABLE_POINTS),
-        xml("lang", val=language, eastAsia=language if language.startswith("zh") else "zh-CN"),
+        xml("lang", val="en-GB", eastAsia=chinese.qt_locale.replace("_", "-")),
     ]
     (paragraph_defaults,) = styles.element.xpath("w:docDefaults/w:pPrDefault/w:pPr")
     paragraph_defaults[:] = []

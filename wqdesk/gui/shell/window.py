@@ -10,7 +10,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from wqdesk.feature import GROUPS, Feature, SidebarEntry
-from wqdesk.gui import preferences
+from wqdesk.gui import preferences, theme
 from wqdesk.gui.importing import Importer
 from wqdesk.gui.project_files import ProjectFiles
 from wqdesk.gui.recovery import Recovery
@@ -38,6 +38,7 @@ class Window(QMainWindow):
     def __init__(self, features: Sequence[Feature]) -> None:
         super().__init__()
         name_options(False)
+        theme.apply_font()
         self.features, self.session = features, Session(self, features)
         self.recovery = Recovery(self.session)
         self.files = ProjectFiles(self, self.session, self.recovery)
