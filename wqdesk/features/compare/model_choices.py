@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from PySide6.QtCore import QDate
+from PySide6.QtCore import QDate, QLocale
 from PySide6.QtWidgets import QDateEdit
 
 from wqdesk.data.project_data import ProjectData
@@ -12,6 +12,7 @@ from wqdesk.gui.pages.setting_inputs import SettingInputs
 from wqdesk.gui.widgets.basic import CheckList
 from wqdesk.gui.widgets.choices import SettingsForm
 from wqdesk.language import tr
+from wqdesk.language.choice import LANGUAGES, current_language
 from wqdesk.models.settings import ModelSettings
 from wqdesk.models.virtual_station.registry import MODELS
 
@@ -30,6 +31,8 @@ class ModelChoices:
         self.test_from = form.add(tr("Test from"), QDateEdit(), tip)
         self.test_from.setDisplayFormat("yyyy-MM-dd")
         self.test_from.setCalendarPopup(True)
+        if qt_locale := LANGUAGES[current_language()].qt_locale:
+            self.test_from.calendarWidget().setLocale(QLocale(qt_locale))
         self.test_from.setSpecialValueText(tr("the last 30% of each record"))
         self.tuning = SettingInputs(form, ModelSettings)
         self._filled = False
