@@ -58,7 +58,7 @@ def years_view(grading: Grading) -> View:
         station_column(rows.table["station"]),
         column("year", tr("Year"), _periods(rows, "Y").astype(str)),
         *verdict_columns(grading.rules, rows),
-        column("months", tr("Months"), rows["months"], "count"),
+        column("months", tr("Months sampled"), rows["months"], "count"),
         *_last_columns(grading, rows),
     ]
     return View("years", tr("By year"), columns, tr("A year is graded on the mean of each item's monthly means."))
