@@ -16,11 +16,12 @@ from wqdesk.data.names import find_name, station_name
 from wqdesk.data.panel import Panel, Series, first_test_row
 from wqdesk.data.parameters import find_parameter
 from wqdesk.data.project_data import ProjectData
+from wqdesk.data.skipped import Skipped
 from wqdesk.engine.statistics.scores import Skill, rmse, score, skill
 from wqdesk.errors import Cancelled, InputError
 from wqdesk.features.compare import reasons
 from wqdesk.features.compare.explain import explain
-from wqdesk.features.compare.results import CompareSettings, Comparison, ModelResult, SeriesComparison, Skipped
+from wqdesk.features.compare.results import CompareSettings, Comparison, ModelResult, SeriesComparison
 from wqdesk.language import Reason, tr
 from wqdesk.models.settings import ModelSettings
 from wqdesk.models.virtual_station.availability import LEAST_TESTED

@@ -8,8 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from wqdesk.data.names import station_name
+from wqdesk.data.skipped import Skipped
 from wqdesk.engine.statistics.scores import Skill, block_resamples, skill
-from wqdesk.features.compare.results import Comparison, ModelResult, SeriesComparison, Skipped
+from wqdesk.features.compare.results import Comparison, ModelResult, SeriesComparison
 from wqdesk.features.compare.series_views import predictions_view
 from wqdesk.features.compare.words import POOR_COVERAGE, first_test_date, model_title, name_of
 from wqdesk.language import duration, listed, tr, tr_plural

@@ -10,6 +10,7 @@ from wqdesk.data.limits import Limit
 from wqdesk.data.named_suspects import Suspect
 from wqdesk.data.panel import Period
 from wqdesk.data.parameters import Parameter
+from wqdesk.data.skipped import Skipped
 from wqdesk.engine.statistics.scores import Scores, Skill
 from wqdesk.language import Reason
 from wqdesk.models.settings import ModelSettings
@@ -103,13 +104,6 @@ class SeriesComparison:
 
     def result_of(self, model: str) -> ModelResult:
         return next(result for result in self.models if result.model == model)
-
-
-@dataclass(frozen=True)
-class Skipped:
-    station: str
-    parameter: Parameter
-    reason: Reason
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,9 +8,10 @@ from dataclasses import replace
 import numpy as np
 
 from wqdesk.data.names import station_name
+from wqdesk.data.skipped import Skipped
 from wqdesk.features.compare import at_a_glance, score_views, series_views, words
 from wqdesk.features.compare.methods import testing_methods
-from wqdesk.features.compare.results import Comparison, SeriesComparison, Skipped
+from wqdesk.features.compare.results import Comparison, SeriesComparison
 from wqdesk.language import listed, tr, tr_plural, with_commas
 from wqdesk.presentation.colours import GOOD, WARNING
 from wqdesk.presentation.columns import Column, column, station_column

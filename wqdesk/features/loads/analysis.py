@@ -14,13 +14,14 @@ from wqdesk.data.panel import Series
 from wqdesk.data.parameters import Parameter, find_parameter
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.single_samples import SingleSamples
+from wqdesk.data.skipped import Skipped
 from wqdesk.engine.loads.annual import LoadEstimator, Loads, Years, YearStatus
 from wqdesk.errors import InputError
 from wqdesk.features.loads import reasons
 from wqdesk.features.loads.choices import could_have_load
 from wqdesk.features.loads.inputs import Paired, in_mg_per_litre, pair_with_flow
 from wqdesk.features.loads.reasons import CannotEstimate
-from wqdesk.features.loads.results import FlowSource, LoadSettings, RiverLoads, SeriesLoads, Skipped
+from wqdesk.features.loads.results import FlowSource, LoadSettings, RiverLoads, SeriesLoads
 from wqdesk.language import Reason, tr
 from wqdesk.runtime.progress import Progress, no_progress
 from wqdesk.runtime.workers import WorkerPool

@@ -7,6 +7,7 @@ import pandas as pd
 
 from wqdesk.data.named_suspects import Suspect
 from wqdesk.data.parameters import Parameter
+from wqdesk.data.skipped import Skipped
 from wqdesk.language import Reason, tr_noop
 from wqdesk.settings import setting
 
@@ -82,13 +83,6 @@ class SeriesLoads:
     def estimated(self) -> pd.DataFrame:
         """The years that have a load. There is at least one."""
         return self.years[self.years["kg"].notna()]
-
-
-@dataclass(frozen=True)
-class Skipped:
-    station: str
-    parameter: Parameter
-    reason: Reason
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,9 +8,10 @@ from wqdesk.data.names import find_name
 from wqdesk.data.panel import Panel, Series
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.single_samples import SingleSamples
+from wqdesk.data.skipped import Skipped
 from wqdesk.errors import InputError
 from wqdesk.features.compare.analysis import Closure, compare_closures, split_row
-from wqdesk.features.compare.results import SeriesComparison, Skipped
+from wqdesk.features.compare.results import SeriesComparison
 from wqdesk.features.plan.criteria import closed_series, not_judged
 from wqdesk.features.plan.results import Plan, PlanSettings, Stop
 from wqdesk.features.plan.search import search_for_stations

@@ -7,7 +7,8 @@ import numpy as np
 
 from wqdesk.data.limits import Limit, Tolerance
 from wqdesk.data.single_samples import Samples
-from wqdesk.features.compare.results import SeriesComparison, Skipped
+from wqdesk.data.skipped import Skipped
+from wqdesk.features.compare.results import SeriesComparison
 from wqdesk.features.plan import reasons
 from wqdesk.features.plan.results import Verdict
 from wqdesk.language import Reason
