@@ -97,7 +97,7 @@ def test_cells_are_typed_in_and_chosen(table):
     table.setCurrentIndex(table.model().index(0, 2))
     QTest.keyClick(table, "2")
     QTest.keyClicks(table.findChild(QLineEdit), "5")
-    table.finish_editing()
+    table.setCurrentIndex(table.model().index(1, 1))
     table.edit(table.model().index(1, 1))
     choice = table.findChild(Choice)
     choice.choose("lake")

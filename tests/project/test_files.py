@@ -22,7 +22,7 @@ from wqdesk.models.virtual_station import blend
 from wqdesk.presentation.plain_text import as_lines
 from wqdesk.project import opening
 from wqdesk.project.saving import ChangedOnDisk, save_project
-from wqdesk.report.contents import report_sections
+from wqdesk.report.contents import usual_report
 
 SAVED = sorted((Path(__file__).parents[1] / "saved").glob("*.wqdesk"))
 
@@ -40,7 +40,7 @@ def everything(tmp_path_factory):
 
 
 def in_words(project):
-    sections = report_sections(project, project.runs, FEATURES)
+    sections = usual_report(project, project.runs, FEATURES).sections
     return [(one.answer, one.caveats, one.settings, [list(as_lines(view)) for view in one.views]) for one in sections]
 
 

@@ -109,10 +109,6 @@ def usual_report(project: Project, runs: Sequence[Run], features: Sequence[Featu
     return report_of([part for part in report_parts(project, runs, features) if part.usual], project.data)
 
 
-def report_sections(project: Project, runs: Sequence[Run], features: Sequence[Feature]) -> list[Section]:
-    return usual_report(project, runs, features).sections
-
-
 def section_with_status(project: Project, run: Run) -> Section:
     """New data makes a run out of date, but the adopted plan's verdicts are frozen on purpose."""
     section, adoption = run.section(), project.adoption

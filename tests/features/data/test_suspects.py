@@ -10,7 +10,7 @@ from wqdesk.data.editing import confirmations, without_last_file
 from wqdesk.data.project_data import ProjectData
 from wqdesk.features.registry import FEATURES
 from wqdesk.importing.pipeline import import_files
-from wqdesk.report.contents import report_sections
+from wqdesk.report.contents import usual_report
 
 
 @pytest.fixture
@@ -71,7 +71,7 @@ def test_an_earlier_run_stays_up_to_date_and_stops_naming_a_kept_value(app, slip
 
     def named():
         project = app.session.project
-        reported = report_sections(project, project.runs, FEATURES)[0].suspects
+        reported = usual_report(project, project.runs, FEATURES).sections[0].suspects
         assert list(page.suspects.named) == list(reported)
         return sorted(suspect.value for suspect in reported)
 

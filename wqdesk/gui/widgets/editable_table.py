@@ -201,11 +201,6 @@ class EditableTable(FittedTable):
         if edits:
             self.edited.emit(edits)
 
-    def finish_editing(self) -> None:
-        """Keep what is still being typed in a cell."""
-        if self.state() == QTableView.State.EditingState:
-            self.currentChanged(self.currentIndex(), self.currentIndex())
-
     def copy(self) -> None:
         rows, columns = self._selection()
         text = io.StringIO()
