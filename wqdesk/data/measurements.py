@@ -40,6 +40,11 @@ class Measurements:
         values = self.samples[column].cat.codes if column == "station" else self.samples[column]
         return values.to_numpy()[self.results["sample"].to_numpy()]
 
+    def series_keys(self) -> np.ndarray:
+        """For each result, one number for its series: station × the count of parameters + parameter."""
+        stations = self.of_results("station").astype(np.int64)
+        return stations * len(self.parameters) + self.results["parameter"].to_numpy()
+
 
 def is_context(measurements: Measurements) -> np.ndarray:
     """Mark the results that describe the conditions, as flow and rainfall do, and not the water's quality."""

@@ -37,7 +37,7 @@ def suspects_in(data: ProjectData, series: Iterable[Series]) -> tuple[Suspect, .
     """Those furthest from their series' median first."""
     measurements, count = data.measurements, len(data.measurements.parameters)
     results = measurements.results
-    keys = measurements.of_results("station").astype(np.int64) * count + results["parameter"].to_numpy()
+    keys = measurements.series_keys()
     wanted = np.isin(keys, [station * count + parameter for station, parameter in series])
     flagged = wanted & results.index.isin(data.suspects.index)
     if not flagged.any():

@@ -72,12 +72,10 @@ def series_samples(data: ProjectData) -> SeriesSamples:
     rows = np.flatnonzero(analysed_results(measurements, data.pairing))
     if not len(rows):
         raise InputError(tr("There are no results at that depth. Choose another depth."))
-    width = len(measurements.parameters)
-    keys = measurements.of_results("station").astype(np.int64) * width + measurements.results["parameter"].to_numpy()
-    times = measurements.of_results("time")
+    keys, times = measurements.series_keys(), measurements.of_results("time")
     rows = rows[np.lexsort((times[rows], keys[rows]))]
     present, series = np.unique(keys[rows], return_inverse=True)
-    station, parameter = np.divmod(present, width)
+    station, parameter = np.divmod(present, len(measurements.parameters))
     codes = measurements.stations
     limits = tuple(
         data.limits.of(codes[at], measurements.parameters[of]) for at, of in zip(station, parameter, strict=True)

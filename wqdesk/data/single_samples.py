@@ -27,8 +27,7 @@ class SingleSamples:
     def __init__(self, measurements: Measurements, pairing: Pairing) -> None:
         self._measurements, self._period = measurements, pairing.period
         rows = np.flatnonzero(analysed_results(measurements, pairing))
-        stations = measurements.of_results("station")[rows].astype(np.int64)
-        keys = stations * len(measurements.parameters) + measurements.results["parameter"].to_numpy()[rows]
+        keys = measurements.series_keys()[rows]
         order = np.argsort(keys, kind="stable")
         self._rows, self._keys = rows[order], keys[order]
 

@@ -42,7 +42,7 @@ def build_visits(measurements: Measurements, depth: float | None = None) -> Visi
     results, visit = measurements.results if chosen.all() else measurements.results[chosen], visit[chosen]
 
     parameter, shape = results["parameter"].to_numpy(), (len(first), len(measurements.parameters))
-    series = measurements.of_results("station")[chosen].astype(np.int64) * shape[1] + parameter
+    series = measurements.series_keys()[chosen]
     cells = visit * shape[1] + parameter
     values = cell_means(stand_ins(results, series), cells, shape)
     return Visits(

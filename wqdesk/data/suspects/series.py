@@ -25,8 +25,7 @@ class SeriesTable:
         self.measurements, self.parameters = measurements, measurements.parameters
         results = measurements.results
         value, parameter = results["value"].to_numpy(), results["parameter"].to_numpy()
-        station = measurements.of_results("station")
-        key = station.astype(np.int64) * len(self.parameters) + parameter
+        station, key = measurements.of_results("station"), measurements.series_keys()
         by_value = np.argsort(value)[: np.count_nonzero(~np.isnan(value))]
         # numpy sorts 16-bit keys by radix, several times faster.
         narrow = key.astype(np.min_scalar_type(key.max(initial=0)))
