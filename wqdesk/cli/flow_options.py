@@ -5,8 +5,8 @@ from argparse import Namespace
 from wqdesk.cli.options import Parser, assignment
 from wqdesk.cli.setup_options import parameter_cells, station_cells
 from wqdesk.data.editing import parameter_rename
-from wqdesk.data.names import find_name
-from wqdesk.data.parameters import find_parameter
+from wqdesk.data.names import as_spelt
+from wqdesk.data.parameters import parameter_named
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.setup_checks import checked
 from wqdesk.language import tr
@@ -43,13 +43,13 @@ def add_flow(parser: Parser) -> None:
 def with_flow_options(data: ProjectData, given: Namespace) -> ProjectData:
     for name, unit in given.unit:
         whole = data.dataset.measurements
-        old = whole.parameters[find_parameter(name, whole.parameters)]
+        old = parameter_named(name, whole.parameters)
         data = data.with_rename(parameter_rename(whole, old, "", old.base, unit))
     whole = data.dataset.measurements
     cells = station_cells(whole, "catchment_area", given.area)
     for text in sorted(given.gauge, key=lambda text: "=" in text):  # one station's gauge overrides that of all
         station, _, name = text.rpartition("=")
-        gauge = whole.stations[find_name(name, whole.stations, "station")]
+        gauge = as_spelt(name, whole.stations, "station")
         cells += station_cells(whole, "gauge", [(code, gauge) for code in ([station] if station else whole.stations)])
     setup = data.setup.with_cells("stations", cells)
     if given.flow:

@@ -8,8 +8,8 @@ from itertools import starmap
 from wqdesk.cli.options import rejoined
 from wqdesk.cli.terminal import tell
 from wqdesk.data.measurements import Measurements
-from wqdesk.data.names import find_name, natural_key, show_station_names
-from wqdesk.data.parameters import find_parameter
+from wqdesk.data.names import as_spelt, natural_key, show_station_names
+from wqdesk.data.parameters import parameter_named
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.scope import Scope
 from wqdesk.data.setup import Cell, Setup
@@ -41,11 +41,11 @@ def with_options(data: ProjectData, given: Namespace) -> ProjectData:
 
 
 def station_cells(whole: Measurements, key: str, typed: Typed) -> list[Cell]:
-    return [(whole.stations[find_name(name, whole.stations, "station")], key, text) for name, text in typed]
+    return [(as_spelt(name, whole.stations, "station"), key, text) for name, text in typed]
 
 
 def parameter_cells(whole: Measurements, key: str, typed: Typed) -> list[Cell]:
-    return [(whole.parameters[find_parameter(name, whole.parameters)].name, key, text) for name, text in typed]
+    return [(parameter_named(name, whole.parameters).name, key, text) for name, text in typed]
 
 
 def _with_standard(setup: Setup, given: Namespace, whole: Measurements) -> Setup:
@@ -54,14 +54,14 @@ def _with_standard(setup: Setup, given: Namespace, whole: Measurements) -> Setup
         setup = setup.with_standard(standard.key or standard)
     if given.target:
         targets = setup.own_standard().grades[:-1]
-        setup = replace(setup, target=_spelt(given.target, targets, "grade"))
+        setup = replace(setup, target=as_spelt(given.target, targets, "grade"))
 
-    def as_spelt(item: str, name: str) -> tuple[str, str]:
+    def known_pair(item: str, name: str) -> tuple[str, str]:
         items = [one.name for one in setup.own_standard().items]
-        return _spelt(item, items, "item"), name and whole.parameters[find_parameter(name, whole.parameters)].name
+        return as_spelt(item, items, "item"), name and parameter_named(name, whole.parameters).name
 
-    setup = replace(setup, matches=setup.matches | dict(starmap(as_spelt, given.match)))
-    for item, name in starmap(as_spelt, given.no_match):
+    setup = replace(setup, matches=setup.matches | dict(starmap(known_pair, given.match)))
+    for item, name in starmap(known_pair, given.no_match):
         setup = setup.with_answer(item, name, accepted=False)
     return setup
 
@@ -70,25 +70,19 @@ def _scope(data: ProjectData, given: Namespace) -> Scope:
     """Each part that is given replaces that part of the project's scope."""
     whole, saved = data.dataset.measurements, Scope() if given.whole else data.scope
     known_stations = [*whole.stations, *data.station_names.values()]
-    stations = [_spelt(name, whole.stations, "station") for name in rejoined(given.stations, known_stations)]
+    stations = [as_spelt(name, whole.stations, "station") for name in rejoined(given.stations, known_stations)]
     known_parameters = [text for one in whole.parameters for text in (one.name, one.title)]
-    parameters = [find_parameter(name, whole.parameters) for name in rejoined(given.parameters, known_parameters)]
+    parameters = [parameter_named(name, whole.parameters) for name in rejoined(given.parameters, known_parameters)]
     rivers = sorted({station.river for station in data.stations.values()} - {""}, key=natural_key)
     labels: dict[str, tuple[str, ...]] = {}
     for name, value in given.where:
-        label = _spelt(name, list(whole.labels), "label")
-        labels[label] = (*labels.get(label, ()), _spelt(value, whole.labels[label].cat.categories, "label"))
+        label = as_spelt(name, list(whole.labels), "label")
+        labels[label] = (*labels.get(label, ()), as_spelt(value, whole.labels[label].cat.categories, "label"))
     return Scope(
-        rivers=tuple(_spelt(name, rivers, "river") for name in given.river) or saved.rivers,
+        rivers=tuple(as_spelt(name, rivers, "river") for name in given.river) or saved.rivers,
         labels=saved.labels | labels,
         stations=tuple(stations) or saved.stations,
-        parameters=tuple(whole.parameters[index].name for index in parameters) or saved.parameters,
+        parameters=tuple(parameter.name for parameter in parameters) or saved.parameters,
         first=given.first or saved.first,
         last=given.last or saved.last,
     )
-
-
-def _spelt(name: str, names: Iterable[str], kind: str) -> str:
-    """As the data spells it."""
-    known = list(names)
-    return known[find_name(name, known, kind)]

@@ -7,7 +7,7 @@ import numpy as np
 from wqdesk.data.censoring import stand_ins
 from wqdesk.data.edits import renamed_station
 from wqdesk.data.measurements import is_context
-from wqdesk.data.names import find_name, station_name
+from wqdesk.data.names import as_spelt, station_name
 from wqdesk.data.parameters import Parameter
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.units import converter
@@ -59,7 +59,7 @@ class Flows:
         """The gauge in the set-up, or else the one that the data leaves no doubt about."""
         if typed := self._data.stations[station].gauge:
             stations = self._whole.stations
-            gauge = stations[find_name(renamed_station(typed, self._data.edits), stations, "station")]
+            gauge = as_spelt(renamed_station(typed, self._data.edits), stations, "station")
             if gauge not in self.gauges:
                 raise NoFlowError(gauge_has_no_flow(gauge=gauge, station=station))
             return gauge

@@ -7,7 +7,7 @@ import numpy as np
 
 from wqdesk.data.identity import Identity, identify
 from wqdesk.data.names import find_name, word_key
-from wqdesk.data.parameters import Parameter, conversion, find_parameter
+from wqdesk.data.parameters import Parameter, conversion, parameter_named
 from wqdesk.data.standards import Item, Standard
 from wqdesk.data.substances import basis_title
 from wqdesk.data.units import Conversion, converter, parse_unit
@@ -72,9 +72,9 @@ def match_items(
     for index, item in enumerate(standard.items):
         match = _by_identity(item, parameters, own_file=not standard.key)
         for name, accepted in answered.get(index, {}).items():
-            match = _answered(match, parameters[find_parameter(name, parameters)], accepted)
+            match = _answered(match, parameter_named(name, parameters), accepted)
         if corrections.get(index):
-            match = _corrected(match, parameters[find_parameter(corrections[index], parameters)])
+            match = _corrected(match, parameter_named(corrections[index], parameters))
         elif index in corrections:
             match = Match(item, None, LEFT_OUT, chosen=True)
         matches.append(match)

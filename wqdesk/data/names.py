@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from wqdesk.errors import InputError
@@ -57,3 +57,9 @@ def find_name(name: str, names: Sequence[str], kind: str) -> int:
     if name_key(name) not in keys:
         raise InputError(tr(_NOT_FOUND[kind], name=name, names=listed(names, 30)))
     return keys.index(name_key(name))
+
+
+def as_spelt(name: str, names: Iterable[str], kind: str) -> str:
+    """The name as `names` spells it."""
+    known = list(names)
+    return known[find_name(name, known, kind)]

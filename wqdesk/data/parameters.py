@@ -13,7 +13,16 @@ from wqdesk.data.units import Conversion, converter, is_concentration, parse_uni
 from wqdesk.errors import InputError
 from wqdesk.language import listed, tr
 
-__all__ = ["ANYTHING", "Parameter", "Range", "conversion", "counterparts", "find_parameter", "known_kind"]
+__all__ = [
+    "ANYTHING",
+    "Parameter",
+    "Range",
+    "conversion",
+    "counterparts",
+    "find_parameter",
+    "known_kind",
+    "parameter_named",
+]
 
 ANYTHING: Range = (-math.inf, math.inf)
 
@@ -181,6 +190,10 @@ def find_parameter(name: str, parameters: Sequence[Parameter]) -> int:
             tr("“{name}” is the name of more than one parameter. Choose from: {names}.", name=name, names=names)
         )
     return alike[0] if alike else find_name(name, [parameter.name for parameter in parameters], "parameter")
+
+
+def parameter_named(name: str, parameters: Sequence[Parameter]) -> Parameter:
+    return parameters[find_parameter(name, parameters)]
 
 
 def _is_meant(typed: Parameter, parameter: Parameter) -> bool:

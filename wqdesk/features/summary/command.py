@@ -5,7 +5,7 @@ import pandas as pd
 
 from wqdesk.cli import options
 from wqdesk.cli.request import Request
-from wqdesk.data.parameters import find_parameter
+from wqdesk.data.parameters import parameter_named
 from wqdesk.data.series_samples import SeriesSamples
 from wqdesk.features.summary.results import PERCENTS, SEASONS, ChartChoices, Summary, SummarySettings
 from wqdesk.language import tr
@@ -24,9 +24,7 @@ def add_options(parser: options.Parser) -> None:
 def run(request: Request) -> None:
     given, project = request.options, request.load_and_tell()
     parameters = project.data.measurements.parameters
-    parameter, against = (
-        name and parameters[find_parameter(name, parameters)].name for name in (given.chart, given.against)
-    )
+    parameter, against = (name and parameter_named(name, parameters).name for name in (given.chart, given.against))
     charts = ChartChoices(parameter, against=against, logarithmic=given.log or None)
     settings = SummarySettings(charts=charts, **options.given_settings(given, SummarySettings))
     request.finish(request.run(project, settings), views=("statistics",))

@@ -7,7 +7,7 @@ import numpy as np
 from wqdesk.cli import options
 from wqdesk.cli.flow_options import add_flow, with_flow_options
 from wqdesk.cli.request import Request
-from wqdesk.data.parameters import find_parameter
+from wqdesk.data.parameters import parameter_named
 from wqdesk.features.trend.results import NetworkTrends, TrendSettings
 from wqdesk.language import tr
 from wqdesk.presentation.as_json import Json, records, whole_numbers
@@ -24,7 +24,7 @@ def run(request: Request) -> None:
     given, project = request.options, request.load_and_tell()
     project = replace(project, data=with_flow_options(project.data, given))
     parameters = project.data.measurements.parameters
-    parameter = given.chart and parameters[find_parameter(given.chart, parameters)].name
+    parameter = given.chart and parameter_named(given.chart, parameters).name
     request.finish(request.run(project, TrendSettings(given.flow_adjusted, parameter)), views=("trends",))
 
 
