@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import date
 
 import numpy as np
-import pandas as pd
 
 from wqdesk.data.dataset import ImportedFile
 from wqdesk.data.panel import Panel
@@ -13,7 +12,7 @@ from wqdesk.errors import InputError
 from wqdesk.features.estimate import FEATURE, reasons
 from wqdesk.features.estimate.alignment import Alignment
 from wqdesk.features.estimate.inputs import CheckedEstimates, checked_estimates, input_to_check
-from wqdesk.features.estimate.issued import extended, input_digests, with_issued
+from wqdesk.features.estimate.issued import Issuer, input_digests
 from wqdesk.features.estimate.period_warnings import Warnings, review
 from wqdesk.features.estimate.results import EstimatedSeries, Estimation
 from wqdesk.features.estimate.samples import PlanSamples, check_texts
@@ -51,7 +50,7 @@ def follow_closure(
         )
     to_check = tuple(estimator.inputs_to_check.values())
     estimation = Estimation(panel.period, tuple(series), tuple(estimator.breaches), to_check, tuple(notes))
-    return estimation, replace(adoption, issued=extended(adoption.issued, estimator.given))
+    return estimation, replace(adoption, issued=estimator.issuer.record())
 
 
 def _with_current_models(
@@ -84,16 +83,16 @@ class _Estimator:
     def __init__(
         self, data: ProjectData, adoption: Adoption, alignment: Alignment, new_files: tuple[ImportedFile, ...]
     ) -> None:
-        self.adoption, self.recipe, self.panel = adoption, adoption.recipe, alignment.panel
+        self.recipe, self.panel = adoption.recipe, alignment.panel
         self.open_data = self.panel.without(self.recipe.closed)
         self.new_rows = rows_of_files(data, alignment, new_files) if new_files else None
         self.in_dates = in_dates(data.scope, self.panel.steps, self.panel.period)
-        self.digests, self.fingerprint = input_digests(self.open_data), data.fingerprint(FEATURE.depends_on)
+        self.digests = input_digests(self.open_data)
+        self.issuer = Issuer(adoption.issued, self.panel.steps, data.fingerprint(FEATURE.depends_on))
         self.samples = PlanSamples(self.recipe, alignment)
         since_adoption = self.panel.steps > self.recipe.last_step if self.new_rows is None else self.new_rows
         check_steps = {one.series: self.panel.steps[self.rows_of(at)] for at, one in enumerate(self.recipe.series)}
         self.breaches = self.samples.breaches(self.panel.steps[since_adoption & self.in_dates], check_steps)
-        self.given: list[pd.DataFrame] = []
         self.inputs_to_check: dict[tuple[int, ...], Reason] = {}
 
     def rows_of(self, index: int) -> np.ndarray:
@@ -104,17 +103,19 @@ class _Estimator:
         adopted, panel, rows = self.recipe.series[index], self.panel, self.rows_of(index)
         parameter, limit = panel.parameters[adopted.series[1]], self.samples.limit(adopted.series)
         everything = checked_estimates(adopted, model, self.open_data)
-        all_given, all_earlier = self._as_issued(index, everything)
+        estimates = everything.predicted, everything.lower, everything.upper
+        given = self.issuer.give(index, estimates, self.digests, MODELS[adopted.model].version, rows)
         found, steps = CheckedEstimates(*(part[rows] for part in everything)), panel.steps[rows]
-        given, earlier = (table[rows].reset_index(drop=True) for table in (all_given, all_earlier))
-        self.given.append(given)
         inputs = model.station.fitted.details.inputs
         for row, column in np.argwhere(everything.implausible & rows[:, None]).tolist():
             self.inputs_to_check[row, *inputs[column]] = input_to_check(panel, row, inputs[column])
 
         # Every check sample since adoption counts toward a review, not only those of the periods asked for.
         after = panel.steps > adopted.last_step
-        proven, predicted = panel.bounds.at((slice(None), *adopted.series)), all_given["predicted"].to_numpy()
+        proven, predicted = (
+            panel.bounds.at((slice(None), *adopted.series)),
+            given.in_every_period["predicted"].to_numpy(),
+        )
         missed = after & adopted.tolerance.missed(predicted, proven)
         decided = missed | (after & adopted.tolerance.met(predicted, proven))
         checks, needs_review = self.samples.of(adopted.series, steps), review(missed[decided])
@@ -125,14 +126,14 @@ class _Estimator:
             warnings.about_open_stations(
                 [one for one in self.breaches if one.parameter == parameter and not one.is_check], panel
             )
-            warnings.about_limit(given, limit, parameter.unit)
+            warnings.about_limit(given.wanted, limit, parameter.unit)
         warnings.about_withholding(found, inputs, panel)
         warnings.add(missed[rows], reasons.check_differs(tolerance=adopted.tolerance.words(parameter.unit)))
         warnings.add(~after[rows], reasons.IN_TRAINING)
         if adopted.outcome != "estimate":
             warnings.add(np.ones(len(steps), bool), reasons.verdict_was(outcome=adopted.outcome))
         warnings.about_inputs(found, inputs, panel)
-        warnings.about_revisions(given, earlier, parameter.unit)
+        warnings.about_revisions(given.wanted, given.earlier, parameter.unit)
         if needs_review:
             warnings.add(decided[rows], needs_review)
         return EstimatedSeries(
@@ -141,27 +142,9 @@ class _Estimator:
             adopted.model,
             limit,
             steps,
-            given["predicted"].to_numpy(),
-            given["lower"].to_numpy(),
-            given["upper"].to_numpy(),
+            *given.estimates,
             warnings.by_period(),
             np.where(after & proven.exact, panel.values[:, *adopted.series], np.nan)[rows],
             check_texts(checks, steps),
             needs_review,
         )
-
-    def _as_issued(self, index: int, found: CheckedEstimates) -> tuple[pd.DataFrame, pd.DataFrame]:
-        fresh = pd.DataFrame(
-            {
-                "series": np.int32(index),
-                "step": self.panel.steps,
-                "predicted": found.predicted,
-                "lower": found.lower,
-                "upper": found.upper,
-                "inputs": self.digests,
-                "data": self.fingerprint,
-                "model_version": MODELS[self.recipe.series[index].model].version,
-            }
-        )
-        issued = self.adoption.issued
-        return with_issued(issued[issued["series"] == index], fresh)

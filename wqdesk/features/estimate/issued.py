@@ -1,7 +1,9 @@
 """The record of issued estimates. One that has been issued is given again, unchanged, for as long as its inputs are."""
 
 import zlib
+from collections.abc import Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,7 +19,7 @@ def input_digests(open_data: Panel) -> np.ndarray:
     return np.array([zlib.crc32(high, zlib.crc32(low)) + 1 for low, high in zip(*ends, strict=True)], np.uint64)
 
 
-def with_issued(issued: pd.DataFrame, fresh: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _with_issued(issued: pd.DataFrame, fresh: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """One series' `fresh` estimates, each replaced by the one issued from the same inputs if there is one.
 
     Also the last estimate issued for each of their periods, or NaN. The first table gains a column, is_new.
@@ -33,8 +35,46 @@ def with_issued(issued: pd.DataFrame, fresh: pd.DataFrame) -> tuple[pd.DataFrame
     return given, latest
 
 
-def extended(issued: pd.DataFrame, given: list[pd.DataFrame]) -> pd.DataFrame:
-    new = pd.concat(given).query("is_new").assign(issued=np.datetime64(datetime.now(), "s"))
-    texts = ["data", "model_version"]
-    tables = [table[issued.columns].astype(dict.fromkeys(texts, str)) for table in (issued, new)]
-    return pd.concat(tables, ignore_index=True).astype(dict.fromkeys(texts, "category"))
+class Given(NamedTuple):
+    """One series' estimates, as they are issued."""
+
+    in_every_period: pd.DataFrame
+    wanted: pd.DataFrame
+    earlier: pd.DataFrame
+    """The last estimate that had been issued for each wanted period."""
+
+    @property
+    def estimates(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The wanted periods' predicted, lower and upper values."""
+        predicted, lower, upper = (self.wanted[name].to_numpy() for name in ESTIMATE_COLUMNS)
+        return predicted, lower, upper
+
+
+class Issuer:
+    """Gives one series' estimates after another, and remembers those that are new."""
+
+    def __init__(self, issued: pd.DataFrame, steps: np.ndarray, fingerprint: str) -> None:
+        self._issued, self._steps, self._fingerprint = issued, steps, fingerprint
+        self._given: list[pd.DataFrame] = []
+
+    def give(
+        self, series: int, estimates: Sequence[np.ndarray], digests: np.ndarray, model_version: str, wanted: np.ndarray
+    ) -> Given:
+        """`estimates` are the predicted, lower and upper values of every period. Only the `wanted` ones are issued."""
+        fresh = pd.DataFrame(dict(zip(ESTIMATE_COLUMNS, estimates, strict=True))).assign(
+            series=np.int32(series),
+            step=self._steps,
+            inputs=digests,
+            data=self._fingerprint,
+            model_version=model_version,
+        )
+        given, earlier = _with_issued(self._issued[self._issued["series"] == series], fresh)
+        self._given.append(given[wanted].reset_index(drop=True))
+        return Given(given, self._given[-1], earlier[wanted].reset_index(drop=True))
+
+    def record(self) -> pd.DataFrame:
+        """The estimates issued before, and then the new ones."""
+        new = pd.concat(self._given).query("is_new").assign(issued=np.datetime64(datetime.now(), "s"))
+        texts = ["data", "model_version"]
+        tables = [table[self._issued.columns].astype(dict.fromkeys(texts, str)) for table in (self._issued, new)]
+        return pd.concat(tables, ignore_index=True).astype(dict.fromkeys(texts, "category"))

@@ -19,7 +19,7 @@ from wqdesk.engine.programme.record import MONTHS, Record, Status
 from wqdesk.features.estimate import FEATURE, reasons
 from wqdesk.features.estimate.alignment import Alignment
 from wqdesk.features.estimate.inputs import input_to_check
-from wqdesk.features.estimate.issued import extended, input_digests, with_issued
+from wqdesk.features.estimate.issued import Issuer, input_digests
 from wqdesk.features.estimate.period_warnings import RECENT_CHECKS, Warnings, are_repeated
 from wqdesk.features.estimate.results import EstimatedSeries, Estimation
 from wqdesk.features.estimate.samples import PlanSamples, check_texts
@@ -73,7 +73,7 @@ def follow_programme(
         (*adoption.notes, *notes),
         {panel.stations[station]: gain for station, gain in gains.items()},
     )
-    return estimation, replace(adoption, issued=extended(adoption.issued, months.given))
+    return estimation, replace(adoption, issued=months.issuer.record())
 
 
 def _by_every_month(panel: Panel, calendar: Calendar) -> Panel:
@@ -165,9 +165,9 @@ class _Months:
         self._earlier = np.where(before.bounds.exact, before.values, np.nan)
         self._wanted, self._wrong = wanted[self._rows], wrong[self._rows]
         self._planned = measured_by(recipe.calendar.visits, recipe.calendar.needed)[self._panel.months]
-        self._digests, self._fingerprint = input_digests(self._panel), data.fingerprint(FEATURE.depends_on)
+        self._digests = input_digests(self._panel)
         self.samples = PlanSamples(recipe, alignment)
-        self.given: list[pd.DataFrame] = []
+        self.issuer = Issuer(adoption.issued, self._panel.steps, data.fingerprint(FEATURE.depends_on))
 
     def estimate(self, index: int, estimates: Estimates) -> EstimatedSeries:
         recipe, panel, rows = self._adoption.recipe, self._panel, self._wanted
@@ -175,12 +175,12 @@ class _Months:
         own, parameter, limit = (slice(None), *series), panel.parameters[series[1]], self.samples.limit(series)
         proved, after = panel.bounds.at(own), panel.steps > recipe.last_step
         sampled, steps = ~np.isnan(proved.low), panel.steps[rows]
-        all_given, all_earlier = self._as_issued(index, Estimates(*(part[own][self._rows] for part in estimates)))
-        given, earlier = (table[rows].reset_index(drop=True) for table in (all_given, all_earlier))
-        self.given.append(given)
+        found = [part[own][self._rows] for part in (estimates.value, estimates.lower, estimates.upper)]
+        given = self.issuer.give(index, found, self._digests_of(index), VERSION, rows)
 
         audited = after & sampled & ~self._wrong[own]
-        outside = audited & (proved.side(all_given["lower"].to_numpy(), all_given["upper"].to_numpy()) != 0)
+        lower, upper = (given.in_every_period[end].to_numpy() for end in ("lower", "upper"))
+        outside = audited & (proved.side(lower, upper) != 0)
         review = None
         # Of many series, some would otherwise be named by chance.
         if are_repeated(outside[audited], 0.05 / len(recipe.series)):
@@ -190,23 +190,21 @@ class _Months:
         warnings, checks = Warnings(steps), self.samples.of(series, steps)
         if limit:
             warnings.about_checks(checks, limit, parameter.unit)
-            unsampled = given[["predicted", "lower", "upper"]].mask(pd.Series(sampled[rows]), axis=0)
+            unsampled = given.wanted[["predicted", "lower", "upper"]].mask(pd.Series(sampled[rows]), axis=0)
             warnings.about_limit(unsampled, limit, parameter.unit)
         names = [[parameter.name, panel.stations[series[0]]]]
         warnings.add(self._wrong[own][rows], reasons.left_out_implausible(inputs=names))
         warnings.add(outside[rows], reasons.OUTSIDE_INTERVAL)
         warnings.add((after & self._planned[own] & ~sampled)[rows], reasons.NOT_AS_PLANNED)
         warnings.add(~after[rows], reasons.IN_TRAINING)
-        warnings.about_revisions(given, earlier, parameter.unit)
+        warnings.about_revisions(given.wanted, given.earlier, parameter.unit)
         return EstimatedSeries(
             panel.stations[series[0]],
             parameter,
             FILL,
             limit,
             steps,
-            given["predicted"].to_numpy(),
-            given["lower"].to_numpy(),
-            given["upper"].to_numpy(),
+            *given.estimates,
             warnings.by_period(),
             np.where(proved.exact, panel.values[own], np.nan)[rows],
             check_texts(checks, steps),
@@ -214,18 +212,11 @@ class _Months:
             self._earlier[own],
         )
 
-    def _as_issued(self, index: int, found: Estimates) -> tuple[pd.DataFrame, pd.DataFrame]:
+    def _digests_of(self, index: int) -> np.ndarray:
         """A result that comes late audits the estimate that was issued while it was awaited."""
         issued, steps = self._adoption.issued, self._panel.steps
         issued, digests = issued[issued["series"] == index], self._digests.copy()
         last_inputs = dict(zip(issued["step"].tolist(), issued["inputs"].tolist(), strict=True))
         for row in np.flatnonzero(~np.isnan(self._panel.values[:, *self._adoption.recipe.series[index].series])):
             digests[row] = last_inputs.get(int(steps[row]), digests[row])
-        fresh: dict[str, object] = {
-            "series": np.int32(index),
-            "step": steps,
-            "predicted": found.value,
-            "lower": found.lower,
-        }
-        fresh |= {"upper": found.upper, "inputs": digests, "data": self._fingerprint, "model_version": VERSION}
-        return with_issued(issued, pd.DataFrame(fresh))
+        return digests
