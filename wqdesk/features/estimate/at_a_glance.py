@@ -8,7 +8,7 @@ import numpy as np
 from wqdesk.data.names import station_name
 from wqdesk.features.compare.words import series_name
 from wqdesk.features.estimate import reasons
-from wqdesk.features.estimate.likely import extra_visits, period_text, possible_breaches, why_to_visit
+from wqdesk.features.estimate.likely import estimate_words, extra_visits, period_text, possible_breaches, why_to_visit
 from wqdesk.features.estimate.results import EstimatedSeries, Estimation
 from wqdesk.features.estimate.visit_alerts import unusual_visits
 from wqdesk.features.fill.results import LIKELY
@@ -45,12 +45,12 @@ def estimation_headline(estimation: Estimation) -> str:
     if count := _count_of_breaches(estimation):
         return tr_plural("{count:,} estimate breaches its limit", "{count:,} estimates breach their limits", count)
     if estimation.is_programme and any(series.limit for series in estimation.series):
-        return tr("No breach is measured or likely, up to {date}", date=period_text(estimation, _last_step(estimation)))
+        return tr("No breach is measured or likely, up to {date}", date=period_text(estimation, estimation.last_step))
     stations = listed(dict.fromkeys(station_name(series.station) for series in estimation.series), 3)
     return tr(
         "Estimates for {stations}, up to {date}",
         stations=stations,
-        date=period_text(estimation, _last_step(estimation)),
+        date=period_text(estimation, estimation.last_step),
     )
 
 
@@ -97,10 +97,6 @@ def audit_counts(estimation: Estimation) -> tuple[int, int]:
     return int(held), int(sum((~np.isnan(one.checks + one.lower)).sum() for one in estimation.series))
 
 
-def _last_step(estimation: Estimation) -> int:
-    return max(int(series.steps[-1]) for series in estimation.series)
-
-
 def _grid_names(estimation: Estimation) -> tuple[list[str], list[str]]:
     """The parameters down, and the stations across."""
     parameters = dict.fromkeys(series.parameter.title for series in estimation.series)
@@ -116,7 +112,7 @@ def series_at(estimation: Estimation, row: int, place: int) -> EstimatedSeries |
 
 def latest_view(estimation: Estimation) -> View:
     parameters, stations = _grid_names(estimation)
-    shape, last = (len(parameters), len(stations)), _last_step(estimation)
+    shape, last = (len(parameters), len(stations)), estimation.last_step
     texts, fills, marks = (np.full(shape, "", object) for _ in range(3))
     for series in estimation.series:
         if series.steps[-1] == last:
@@ -154,8 +150,7 @@ def _latest_cell(series: EstimatedSeries) -> tuple[str, str, str]:
         return (text, BAD, f"● {result} !") if is_breach else (text, GOOD, f"● {result}")
     if np.isnan(series.predicted[-1]):
         return tr("withheld"), NEUTRAL, "–"
-    value, low, high = (amount(part[-1], "") for part in (series.predicted, series.lower, series.upper))
-    text = tr("estimated {value} ({low} to {high})", value=value, low=low, high=high)
+    value, text = amount(series.predicted[-1], ""), estimate_words(series, -1)
     if estimate_breaches(series)[-1]:
         return text, BAD, f"{value} !"
     if series.limit and series.limit.side(np.array([series.lower[-1], series.upper[-1]])).any():

@@ -29,11 +29,6 @@ class PossibleBreach(NamedTuple):
     def fill(self) -> str:
         return BAD if self.chance >= LIKELY else WARNING
 
-    def estimate_words(self) -> str:
-        series = self.series
-        value, low, high = (amount(part[self.row], "") for part in (series.predicted, series.lower, series.upper))
-        return tr("estimated {value} ({low} to {high})", value=value, low=low, high=high)
-
     def limit_words(self) -> str:
         return self.series.limit.words(self.series.parameter.unit) if self.series.limit else ""
 
@@ -45,6 +40,11 @@ class ExtraVisit(NamedTuple):
     chance: float
     gain: float
     """As in Estimation.visit_gains."""
+
+
+def estimate_words(series: EstimatedSeries, row: int) -> str:
+    value, low, high = (amount(part[row], "") for part in (series.predicted, series.lower, series.upper))
+    return tr("estimated {value} ({low} to {high})", value=value, low=low, high=high)
 
 
 def period_text(estimation: Estimation, step: int) -> str:
@@ -65,7 +65,7 @@ def possible_breaches(estimation: Estimation) -> list[PossibleBreach]:
 
 def extra_visits(estimation: Estimation) -> list[ExtraVisit]:
     """Settling a possible breach comes before sharpening the annual means."""
-    latest = max(int(series.steps[-1]) for series in estimation.series)
+    latest = estimation.last_step
     visits = {station: ExtraVisit(station, "", np.nan, gain) for station, gain in estimation.visit_gains.items()}
     for one in reversed(possible_breaches(estimation)):
         if one.step == latest:
@@ -89,7 +89,7 @@ def likely_view(estimation: Estimation) -> View:
         column("station", tr("Station"), [station_name(one.series.station) for one in found]),
         column("parameter", tr("Parameter"), [one.series.parameter.name for one in found]),
         column("date", tr("Date"), period_dates(np.array([one.step for one in found], int), estimation.period), "date"),
-        column("result", tr("Result"), [one.estimate_words() for one in found], estimate=True),
+        column("result", tr("Result"), [estimate_words(one.series, one.row) for one in found], estimate=True),
         column("limit", tr("Limit"), [one.limit_words() for one in found]),
         column("chance", tr("Chance"), [percent(one.chance) for one in found], fills=fills),
     ]

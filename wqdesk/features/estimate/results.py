@@ -74,5 +74,9 @@ class Estimation:
     error in all the annual means that a full sample there would remove."""
 
     @property
+    def last_step(self) -> int:
+        return max(int(series.steps[-1]) for series in self.series)
+
+    @property
     def is_programme(self) -> bool:
         return self.series[0].model == FILL
