@@ -65,4 +65,4 @@ def test_links_lead_to_files(page):
 
 
 def test_the_window_lists_every_page_of_the_manual():
-    assert set(TOPICS) == {page.name for page in PAGES if page.parent.name == "docs" and len(page.suffixes) == 1}
+    assert set(TOPICS) == {page.name for page in (ROOT / "docs").glob("*.md") if len(page.suffixes) == 1}
