@@ -27,6 +27,8 @@ class SheetFormats:
     """The row and column of each cell that holds 0.95 and shows 95%."""
     merged: list[Span] = field(default_factory=list)
     """Only of OpenDocument files: calamine gives those of the others."""
+    may_have_merged: bool = True
+    """False once a search has found no merged cell. To list them, calamine would parse the sheet a second time."""
 
 
 @dataclass
@@ -80,10 +82,12 @@ def _percent_styles(styles: ElementTree.Element) -> list[int]:
 
 def _excel_sheet(archive: zipfile.ZipFile, member: str, percent_styles: list[int]) -> SheetFormats:
     """The XML is searched, not parsed: parsing it a second time would double the time of an import."""
-    found = SheetFormats()
+    found = SheetFormats(may_have_merged=False)
     styles = b"|".join(b"%d" % style for style in percent_styles)
     percent_cell = re.compile(rb' r="([A-Z]+)(\d+)"[^>]*? s="(?:%b)"' % styles)
     for block in _whole_tags(archive, member):
+        if b"mergeCell" in block:
+            found.may_have_merged = True
         if b'hidden="' in block and (b'hidden="1"' in block or b'hidden="true"' in block):
             for tag, attributes in _HIDDEN_TAG.findall(block):
                 numbers = {name: int(number) for name, number in re.findall(rb'(\w+)="(\d+)"', attributes)}

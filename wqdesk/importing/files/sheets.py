@@ -26,7 +26,8 @@ def read_sheets(path: Path) -> Iterator[Grid]:
     for index, about in enumerate(book.sheets_metadata):
         if about.typ != calamine.SheetTypeEnum.WorkSheet:
             continue
-        sheet = book.get_sheet_by_index(index, load_merged_cells=not formats.is_open_document)
+        load_merged = formats.sheets.get(about.name, SheetFormats()).may_have_merged and not formats.is_open_document
+        sheet = book.get_sheet_by_index(index, load_merged_cells=load_merged)
         if sheet.start is None or sheet.end is None:
             continue
         height, width = sheet.end[0] + 1, sheet.end[1] + 1
@@ -37,7 +38,7 @@ def read_sheets(path: Path) -> Iterator[Grid]:
         # The reader drops leading empty columns; addresses in the receipt need them back.
         codes = np.pad(codes, ((height - len(codes), 0), (width - codes.shape[1], 0)))
         hidden = about.visible != calamine.SheetVisibleEnum.Visible
-        merged = [] if formats.is_open_document else sheet.merged_cell_ranges
+        merged = sheet.merged_cell_ranges if load_merged else []
         yield _formatted(Grid(about.name, codes, cells, hidden, merged), formats)
 
 
