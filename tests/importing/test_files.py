@@ -1,6 +1,8 @@
 """Whole files: real exports, refusals and merging."""
 
 import csv
+import subprocess
+import sys
 import zipfile
 from dataclasses import replace
 from datetime import date
@@ -207,3 +209,8 @@ def test_stations_and_parameters_merge(two_months):
     ]
     with pytest.raises(InputError, match="do not convert"):
         edits.parameter_rename(measurements, zn, "x (°C)", "x", "°C")
+
+
+def test_the_process_that_reads_a_workbook_imports_no_numpy():
+    code = "import sys, wqdesk.importing.files.sheets, wqdesk.runtime.helper_process; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

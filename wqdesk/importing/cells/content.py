@@ -13,7 +13,8 @@ from wqdesk.importing.cells.dates import NO_TIME, NO_YEAR, is_unix_time, parse_d
 from wqdesk.importing.cells.parsed import distinct
 from wqdesk.importing.cells.values import Form, parse_value
 from wqdesk.importing.cells.vocabulary import cell_says, is_unit
-from wqdesk.importing.files.grid import EMPTY, Cell, Grid, as_text
+from wqdesk.importing.files.coded_rows import EMPTY, Cell
+from wqdesk.importing.files.grid import Grid, as_text
 
 FEW = 60
 """A column of codes, signs or categories has at most this many different cells."""

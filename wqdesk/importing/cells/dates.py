@@ -9,7 +9,8 @@ from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from wqdesk.data.names import word_key
-from wqdesk.importing.files.grid import Cell, as_text
+from wqdesk.importing.files.coded_rows import Cell
+from wqdesk.importing.files.grid import as_text
 from wqdesk.runtime.bundled import word_lists
 
 Order = Literal["dmy", "mdy", "ymd"]

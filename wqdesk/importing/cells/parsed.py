@@ -9,7 +9,8 @@ import numpy as np
 
 from wqdesk.importing.cells.dates import DAYS_1900_TO_1904, SERIALS, Readings, in_taiwans_calendar, parse_date
 from wqdesk.importing.cells.values import Form, Value, parse_value
-from wqdesk.importing.files.grid import Cell, Grid, as_text
+from wqdesk.importing.files.coded_rows import Cell
+from wqdesk.importing.files.grid import Grid, as_text
 
 _UNPARSED = -1
 _AT_ONCE = 20_000

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from wqdesk.data.measurements import ABOVE, BELOW, DETECTED
 from wqdesk.data.units import parse_unit
 from wqdesk.importing.cells.vocabulary import cell_says
-from wqdesk.importing.files.grid import Cell, as_text
+from wqdesk.importing.files.coded_rows import Cell
+from wqdesk.importing.files.grid import as_text
 
 
 class Form(IntEnum):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from xml.etree import ElementTree
 
-from wqdesk.importing.files.grid import Span
+from wqdesk.importing.files.coded_rows import Span
 
 _BLOCK_BYTES = 2**20
 _PERCENT_FORMATS = {"9", "10"}
@@ -26,7 +26,7 @@ class SheetFormats:
     percentages: list[tuple[int, int]] = field(default_factory=list)
     """The row and column of each cell that holds 0.95 and shows 95%."""
     merged: list[Span] = field(default_factory=list)
-    """Only of OpenDocument files: calamine gives those of the others."""
+    """Read here only from OpenDocument files: calamine gives those of the others."""
     may_have_merged: bool = True
     """False once a search has found no merged cell. To list them, calamine would parse the sheet a second time."""
 

@@ -3,28 +3,20 @@
 Everything downstream parses each distinct cell once, which is what makes large files quick and small.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
-from itertools import chain, count, islice
-from typing import Any
+from datetime import datetime
 
 import numpy as np
 
-from wqdesk.errors import InputError
+from wqdesk.importing.files.coded_rows import EMPTY, Cell, CodedRows, Span
 from wqdesk.language import tr, tr_noop
 
-Cell = str | float | date | time | timedelta
-Span = tuple[tuple[int, int], tuple[int, int]]
-
-EMPTY = 0
 MAX_FILE_BYTES = 200 * 2**20
 MAX_UNPACKED_BYTES = 1024 * 2**20
 DAMAGED = tr_noop("{file} is damaged, or is not a workbook. Open it in Excel and save it again.")
-MAX_CELLS = 100_000_000
 MAX_RESULTS = 5_000_000
-_ROWS_AT_ONCE = 1000
+_SPACES = " \t\r\n\xa0\u3000\u200b\ufeff"
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,49 +60,16 @@ def as_text(cell: Cell) -> str:
     return str(cell)
 
 
-def encode(rows: Iterable[list[Any]], where: str, typed: bool) -> tuple[np.ndarray, list[Cell], np.ndarray]:
-    """The codes, distinct cells and row widths of a grid. `typed` rows may hold more than text."""
-    index: defaultdict[Any, int] = defaultdict(count(EMPTY + 1).__next__, {"": EMPTY})
-    rows = iter(rows)
-    flats, widths = [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]
-    height = width = 0
-    while batch := list(islice(rows, _ROWS_AT_ONCE)):
-        widths.append(np.fromiter(map(len, batch), np.int32, len(batch)))
-        height, width = height + len(batch), max(width, int(widths[-1].max()))
-        check_size(height, width, where)
-        cells = list(chain.from_iterable(batch))
-        if typed and not _PLAIN.issuperset(map(type, cells)):
-            cells = [cell if type(cell) in _PLAIN else _as_plain(cell) for cell in cells]
-        flats.append(np.fromiter(map(index.__getitem__, cells), np.int32, len(cells)))
-    lengths = np.concatenate(widths)
-    if (lengths == width).all():
-        codes = np.concatenate(flats).reshape(height, width)
+def codes_of(rows: CodedRows) -> np.ndarray:
+    """Rows × columns. What a short row lacks is EMPTY, and so is a cell of nothing but spaces."""
+    flat, widths = np.asarray(rows.codes).view(np.int32), np.asarray(rows.widths)
+    height, width = len(widths), int(widths.max(initial=0))
+    if (widths == width).all():
+        codes = flat.reshape(height, width)
     else:
         codes = np.zeros((height, width), np.int32)
-        codes[np.arange(width) < lengths[:, None]] = np.concatenate(flats)
-    distinct = list(index)
-    blanks = [code for code, cell in enumerate(distinct) if type(cell) is str and not cell.strip(_SPACES)]
+        codes[np.arange(width) < widths[:, None]] = flat
+    blanks = [code for code, cell in enumerate(rows.cells) if type(cell) is str and not cell.strip(_SPACES)]
     if len(blanks) > 1:
         codes[np.isin(codes, blanks)] = EMPTY
-    return codes, distinct, lengths
-
-
-def check_size(height: int, width: int, where: str) -> None:
-    if height * width > MAX_CELLS:
-        raise InputError(
-            tr(
-                "{where} spans more than {most:,} cells, which is past the limit. "
-                "Delete stray cells far from the table, or split the file.",
-                where=where,
-                most=MAX_CELLS,
-            )
-        )
-
-
-_SPACES = " \t\r\n\xa0\u3000\u200b\ufeff"
-_PLAIN = {str, float, int, date, datetime, time, timedelta}
-
-
-def _as_plain(cell: Any) -> str:
-    # TRUE would share the code of the number 1; an error cell keeps its text, such as #DIV/0!.
-    return str(cell).upper() if isinstance(cell, bool) else cell.value
+    return codes

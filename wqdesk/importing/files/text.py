@@ -9,9 +9,12 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
+import numpy as np
+
 from wqdesk.errors import InputError
+from wqdesk.importing.files.coded_rows import MAX_CELLS, HugeRange, encode
 from wqdesk.importing.files.encodings import WrongEncoding, decoded
-from wqdesk.importing.files.grid import Grid, encode
+from wqdesk.importing.files.grid import Grid, codes_of
 from wqdesk.language import tr
 from wqdesk.runtime.progress import Progress
 
@@ -35,10 +38,19 @@ def read_text(path: Path, encoding: str, progress: Progress) -> Grid:
             if inner := _separator_inside_quotes(sample, separator):
                 rows = _unwrapped(rows, separator, inner)
                 separator = inner
-            codes, cells, widths = encode(rows, path.name, typed=False)
+            coded = encode(rows, typed=False)
     except UnicodeError:
         raise WrongEncoding(path, encoding) from None
-    return Grid("", codes, cells, separator=separator, widths=widths)
+    except HugeRange:
+        raise InputError(
+            tr(
+                "{where} spans more than {most:,} cells, which is past the limit. "
+                "Delete stray cells far from the table, or split the file.",
+                where=path.name,
+                most=MAX_CELLS,
+            )
+        ) from None
+    return Grid("", codes_of(coded), coded.cells, separator=separator, widths=np.array(coded.widths, np.int32))
 
 
 def _blocks(stream: BinaryIO, size: int, progress: Progress) -> Iterator[bytes]:

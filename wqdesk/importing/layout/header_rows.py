@@ -13,7 +13,8 @@ from wqdesk.importing.cells.dates import parse_date
 from wqdesk.importing.cells.header_units import split_unit, unbracketed
 from wqdesk.importing.cells.values import Form, parse_value
 from wqdesk.importing.cells.vocabulary import header_role, is_unit, parameter_kind
-from wqdesk.importing.files.grid import Cell, Grid, as_text
+from wqdesk.importing.files.coded_rows import Cell
+from wqdesk.importing.files.grid import Grid, as_text
 from wqdesk.importing.layout.model import Role
 
 _ROWS_SEARCHED = 300

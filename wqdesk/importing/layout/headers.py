@@ -8,7 +8,8 @@ from wqdesk.importing.cells.dates import NO_YEAR, parse_date, parse_day, parse_y
 from wqdesk.importing.cells.header_units import split_unit, unbracketed
 from wqdesk.importing.cells.values import Form, parse_value
 from wqdesk.importing.cells.vocabulary import header_hints, is_unit
-from wqdesk.importing.files.grid import EMPTY, Grid, as_text
+from wqdesk.importing.files.coded_rows import EMPTY
+from wqdesk.importing.files.grid import Grid, as_text
 from wqdesk.importing.layout.header_rows import is_header_date, is_unit_row, is_width_row
 
 

@@ -16,7 +16,7 @@ from wqdesk.importing.cells.content import Content
 from wqdesk.importing.cells.header_units import split_unit
 from wqdesk.importing.cells.parsed import values_in
 from wqdesk.importing.cells.vocabulary import header_is, parameter_kind
-from wqdesk.importing.files.grid import EMPTY
+from wqdesk.importing.files.coded_rows import EMPTY
 from wqdesk.importing.layout import questions
 from wqdesk.importing.layout.model import Role
 from wqdesk.importing.layout.table import Relations, Roles

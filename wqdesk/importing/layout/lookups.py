@@ -8,7 +8,8 @@ import numpy as np
 from wqdesk.data.names import name_key, word_key
 from wqdesk.importing.cells.parsed import each_text
 from wqdesk.importing.cells.vocabulary import header_is, header_role
-from wqdesk.importing.files.grid import EMPTY, MAX_CELLS, as_text
+from wqdesk.importing.files.coded_rows import EMPTY, MAX_CELLS
+from wqdesk.importing.files.grid import as_text
 from wqdesk.importing.layout.model import Role
 from wqdesk.importing.layout.table import Table
 

@@ -5,8 +5,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from wqdesk.importing.cells.dates import NO_YEAR, Order
+from wqdesk.importing.files.coded_rows import EMPTY
 from wqdesk.importing.files.encodings import DEFAULT_ENCODING
-from wqdesk.importing.files.grid import EMPTY, Grid
+from wqdesk.importing.files.grid import Grid
 from wqdesk.language import Reason
 
 

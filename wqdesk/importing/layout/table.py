@@ -9,7 +9,8 @@ from wqdesk.data.names import name_key
 from wqdesk.data.receipt import column_letters
 from wqdesk.importing.cells.content import Content
 from wqdesk.importing.cells.vocabulary import header_hints, header_word, parameter_kind
-from wqdesk.importing.files.grid import EMPTY, Grid
+from wqdesk.importing.files.coded_rows import EMPTY
+from wqdesk.importing.files.grid import Grid
 from wqdesk.importing.layout.headers import read_headers
 from wqdesk.importing.layout.model import TIME_ROLES, Question, Role
 from wqdesk.importing.layout.titles import read_title

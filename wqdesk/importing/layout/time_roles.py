@@ -11,7 +11,7 @@ from wqdesk.importing.cells.dates import (
     parse_year,
 )
 from wqdesk.importing.cells.values import Form, parse_value
-from wqdesk.importing.files.grid import Cell
+from wqdesk.importing.files.coded_rows import Cell
 from wqdesk.importing.layout import questions
 from wqdesk.importing.layout.model import Role
 from wqdesk.importing.layout.table import Relations, Roles

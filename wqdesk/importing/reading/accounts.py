@@ -6,7 +6,8 @@ import pandas as pd
 from wqdesk.data.receipt import WHOLE, Outcome, entries
 from wqdesk.importing import reasons
 from wqdesk.importing.cells.parsed import each_text
-from wqdesk.importing.files.grid import EMPTY, Grid
+from wqdesk.importing.files.coded_rows import EMPTY
+from wqdesk.importing.files.grid import Grid
 from wqdesk.importing.layout.model import RESULT_ROLES, UNUSED_ROLES
 from wqdesk.importing.reading.cells import ResultCells
 from wqdesk.language import Reason

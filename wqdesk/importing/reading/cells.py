@@ -9,7 +9,8 @@ from wqdesk.data.receipt import Outcome, entries
 from wqdesk.errors import InputError
 from wqdesk.importing.cells.parsed import each_text, values_in
 from wqdesk.importing.cells.values import Form
-from wqdesk.importing.files.grid import EMPTY, MAX_RESULTS
+from wqdesk.importing.files.coded_rows import EMPTY
+from wqdesk.importing.files.grid import MAX_RESULTS
 from wqdesk.importing.layout.model import RESULT_ROLES, Role
 from wqdesk.importing.reading.rows import Rows
 from wqdesk.language import Reason, tr

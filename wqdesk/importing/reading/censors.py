@@ -12,7 +12,8 @@ from wqdesk.importing.cells.header_units import split_unit
 from wqdesk.importing.cells.parsed import each_text, values_in
 from wqdesk.importing.cells.values import Form
 from wqdesk.importing.cells.vocabulary import cell_says, header_hints, header_role
-from wqdesk.importing.files.grid import EMPTY, as_text
+from wqdesk.importing.files.coded_rows import EMPTY
+from wqdesk.importing.files.grid import as_text
 from wqdesk.importing.layout.model import UNUSED_ROLES, Role
 from wqdesk.importing.reading.cells import ResultCells
 from wqdesk.language import Reason

@@ -7,7 +7,7 @@ from wqdesk.data.names import name_key
 from wqdesk.importing import reasons
 from wqdesk.importing.cells.parsed import each_text
 from wqdesk.importing.cells.vocabulary import cell_says
-from wqdesk.importing.files.grid import EMPTY
+from wqdesk.importing.files.coded_rows import EMPTY
 from wqdesk.importing.layout import questions
 from wqdesk.importing.layout.model import LAYERS, Role
 from wqdesk.importing.reading.cells import ResultCells

@@ -8,7 +8,8 @@ from wqdesk.importing.cells.codes import CENSORING, Meaning, meaning_of
 from wqdesk.importing.cells.content import FEW
 from wqdesk.importing.cells.parsed import values_in
 from wqdesk.importing.cells.vocabulary import cell_says, header_hints, header_role
-from wqdesk.importing.files.grid import EMPTY, as_text
+from wqdesk.importing.files.coded_rows import EMPTY
+from wqdesk.importing.files.grid import as_text
 from wqdesk.importing.layout import questions
 from wqdesk.importing.layout.model import UNUSED_ROLES, Question, Role
 from wqdesk.importing.layout.table import column_names

@@ -11,7 +11,8 @@ from wqdesk.importing.cells.header_units import split_unit
 from wqdesk.importing.cells.parsed import values_in
 from wqdesk.importing.cells.values import unit_in
 from wqdesk.importing.cells.vocabulary import cell_says, header_hints, parameter_kind
-from wqdesk.importing.files.grid import EMPTY, as_text
+from wqdesk.importing.files.coded_rows import EMPTY
+from wqdesk.importing.files.grid import as_text
 from wqdesk.importing.layout.model import Layout, Role
 from wqdesk.importing.layout.table import combinations
 from wqdesk.importing.reading.cells import ResultCells

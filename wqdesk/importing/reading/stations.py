@@ -11,7 +11,8 @@ from wqdesk.importing.cells.angles import degrees_of
 from wqdesk.importing.cells.parsed import each_text, values_in
 from wqdesk.importing.cells.values import parse_value
 from wqdesk.importing.cells.vocabulary import cell_says, header_hints, header_is
-from wqdesk.importing.files.grid import EMPTY, as_text
+from wqdesk.importing.files.coded_rows import EMPTY
+from wqdesk.importing.files.grid import as_text
 from wqdesk.importing.layout.model import HEMISPHERES, UNUSED_ROLES, Role
 from wqdesk.importing.layout.table import combinations
 from wqdesk.importing.reading.cells import ResultCells
