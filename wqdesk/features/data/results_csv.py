@@ -12,7 +12,7 @@ from wqdesk.data.measurements import CENSOR_SIGNS, Measurements
 from wqdesk.presentation.as_json import iso_dates
 from wqdesk.presentation.plain_text import defused
 
-_ROWS_AT_ONCE = 50_000
+_ROWS_AT_ONCE = 5000
 
 
 class Field(NamedTuple):
@@ -59,10 +59,13 @@ def write_results(fields: dict[str, Field], stream: TextIO) -> None:
             for name, f in fields.items()
         }
     formats = {"date": str, "value": lambda number: f"{number:.15g}" if number == number else ""}
+    # Each text carries the mark that follows it, so that many rows are made by one join.
+    ends = [","] * (len(fields) - 1) + ["\n"]
     texts = {
-        name: np.array(list(map(formats.get(name, _quoted), field.distinct)), object) for name, field in fields.items()
+        name: np.array([text + end for text in map(formats.get(name, _quoted), field.distinct)], object)
+        for (name, field), end in zip(fields.items(), ends, strict=True)
     }
     stream.write(",".join(fields) + "\n")
     for start in range(0, len(fields["value"].codes), _ROWS_AT_ONCE):
-        columns = [texts[name][field.codes[start : start + _ROWS_AT_ONCE]].tolist() for name, field in fields.items()]
-        stream.write("\n".join(map(",".join, zip(*columns, strict=True))) + "\n")
+        columns = [texts[name].take(field.codes[start : start + _ROWS_AT_ONCE]) for name, field in fields.items()]
+        stream.write("".join(np.column_stack(columns).ravel().tolist()))
