@@ -1,5 +1,7 @@
 """The entry point, which hands the list of features to one of the two fronts."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -17,6 +19,8 @@ def main(arguments: Sequence[str] | None = None, features: Sequence[Feature] = F
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     # The work is shared between our own threads, so BLAS need not start any.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Libraries and large files make many objects and little garbage. By default Python looks for it every 700 objects.
+    gc.set_threshold(50_000)
     return in_terminal(lambda: _run(arguments, features))
 
 
@@ -37,5 +41,6 @@ def _run(arguments: list[str], features: Sequence[Feature]) -> int:
     from wqdesk.cli.request import run_command
 
     name_options(True)
+    atexit.register(gc.freeze)  # or Python spends a tenth of a second on freeing the libraries' objects one by one
     run_command(options, features)
     return 0
