@@ -127,9 +127,16 @@ def _number_samples(
     elif any(column.date or column.day or column.station for column in cells.layout.columns):
         sample = combinations([row, station[kept], pd.factorize(times[kept])[0]], len(kept))
     else:
-        sample = np.cumsum(np.diff(row, prepend=-1) > 0) - 1
-    first = np.flatnonzero(np.diff(np.maximum.accumulate(sample), prepend=-1))
+        sample = np.cumsum(_rises(row), dtype=np.int32) - 1
+    first = _rises(np.maximum.accumulate(sample))
     return sample.astype(np.int32), kept[first]
+
+
+def _rises(numbers: np.ndarray) -> np.ndarray:
+    """The first number, and each that is above the one before."""
+    rises = np.ones(len(numbers), bool)
+    rises[1:] = numbers[1:] > numbers[:-1]
+    return rises
 
 
 def _labels(rows: Rows, sample_rows: np.ndarray) -> pd.DataFrame:
