@@ -53,10 +53,11 @@ _TOKEN = re.compile(r"[0-9]+|[^\W\d_]+")
 
 def parse_date(cell: Cell) -> Readings:
     if isinstance(cell, datetime):
-        cell += timedelta(microseconds=500_000) if cell.year in YEARS else timedelta()  # serials are inexact
-        return _only(cell.year, cell.month, cell.day, _seconds(cell.time()) or NO_TIME)
+        if cell.microsecond >= 500_000 and cell.year in YEARS:  # serials are inexact
+            cell += timedelta(microseconds=500_000)
+        return _of_moment(cell, _seconds(cell) or NO_TIME)
     if isinstance(cell, date):
-        return _only(cell.year, cell.month, cell.day)
+        return _of_moment(cell, NO_TIME)
     if isinstance(cell, float | int):
         return _from_number(cell)
     if not isinstance(cell, str) or len(cell) > 60:
@@ -67,7 +68,7 @@ def parse_date(cell: Cell) -> Readings:
         except ValueError:
             pass
         else:
-            return _only(moment.year, moment.month, moment.day, _seconds(moment.time()) if cell[10:] else NO_TIME)
+            return _of_moment(moment, _seconds(moment) if cell[10:] else NO_TIME)
     if usual := _USUAL.fullmatch(cell):  # a logger's many times share a few dates, which are parsed once each
         seconds = int(usual[2]) * 3600 + int(usual[3]) * 60 + int(usual[4] or 0)
         return {order: Day(*day[:3], seconds) for order, day in _from_text(usual[1]).items()}
@@ -88,9 +89,7 @@ def parse_date(cell: Cell) -> Readings:
 
 def parse_time(cell: Cell) -> int:
     """Seconds since midnight, or NO_TIME."""
-    if isinstance(cell, datetime):
-        return _seconds(cell.time())
-    if isinstance(cell, time):
+    if isinstance(cell, datetime | time):
         return _seconds(cell)
     if isinstance(cell, timedelta):
         return round(cell.total_seconds()) if timedelta() <= cell <= timedelta(days=1) else NO_TIME
@@ -138,7 +137,7 @@ def _month_names() -> dict[str, int]:
     return {name: number for number, names in enumerate(months, 1) for name in names.split()}
 
 
-def _seconds(clock: time) -> int:
+def _seconds(clock: time | datetime) -> int:
     return clock.hour * 3600 + clock.minute * 60 + clock.second
 
 
@@ -149,6 +148,10 @@ def _from_clock(clock: re.Match[str]) -> int:
         hour = hour % 12 + (12 if half == "p" else 0)
     seconds = hour * 3600 + minute * 60 + second
     return seconds if minute < 60 and second < 60 and seconds <= 86400 else NO_TIME
+
+
+def _of_moment(moment: date, seconds: int) -> Readings:
+    return {None: Day(moment.year, moment.month, moment.day, seconds)} if moment.year in YEARS else {}
 
 
 def _only(year: int, month: int, day: int, seconds: int = NO_TIME, order: Order | None = None) -> Readings:
@@ -175,7 +178,7 @@ def _from_number(number: float) -> Readings:
         return _only(int(digits[:3]) + TAIWAN_YEAR_ZERO, int(digits[3:5]), int(digits[5:]))
     if is_unix_time(number):
         moment = _UNIX_ZERO + timedelta(seconds=number // 1000 if len(digits) > 10 else number)
-        return _only(moment.year, moment.month, moment.day, _seconds(moment.time()))
+        return _of_moment(moment, _seconds(moment))
     seconds = parse_time(":".join(re.findall("..", digits[8:])) if len(digits) > 10 else digits[8:])
     if len(digits) == 8 or (len(digits) in {10, 12, 14} and seconds != NO_TIME):
         return _only(int(digits[:4]), int(digits[4:6]), int(digits[6:8]), seconds)

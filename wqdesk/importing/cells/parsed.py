@@ -82,13 +82,17 @@ def values_in(grid: Grid, codes: np.ndarray) -> Values:
 def dates_in(grid: Grid, codes: np.ndarray) -> dict[int, Readings]:
     known = _dates.setdefault(grid, {})
     used = distinct(grid, codes).tolist()
-    known.update((code, parse_date(_from_1900(grid, grid.cells[code]))) for code in used if code not in known)
+    new = [code for code in used if code not in known]
+    cells = [grid.cells[code] for code in new]
+    if grid.days_from_1904:
+        cells = [_from_1900(cell) for cell in cells]
+    known.update(zip(new, map(parse_date, cells), strict=True))
     if padded := in_taiwans_calendar([grid.cells[code] for code in used]):
         known.update((code, parse_date(padded[str(grid.cells[code])])) for code in used if grid.cells[code] in padded)
     return {code: known[code] for code in used}
 
 
-def _from_1900(grid: Grid, cell: Cell) -> Cell:
-    if grid.days_from_1904 and isinstance(cell, float | int) and SERIALS[0] <= cell < SERIALS[1]:
+def _from_1900(cell: Cell) -> Cell:
+    if isinstance(cell, float | int) and SERIALS[0] <= cell < SERIALS[1]:
         return cell + DAYS_1900_TO_1904
     return cell

@@ -1,6 +1,7 @@
 """When each result was sampled."""
 
 from datetime import date
+from itertools import chain
 
 import numpy as np
 
@@ -66,7 +67,9 @@ def _days(rows: Rows, codes: np.ndarray) -> np.ndarray:
     found = dates_in(rows.grid, codes)
     table = np.zeros((len(rows.grid.cells), 4), np.int32)
     order = rows.layout.date_order
-    table[list(found)] = [readings.get(None) or readings.get(order, _NO_DAY) for readings in found.values()]
+    chosen = [readings.get(None) or readings.get(order, _NO_DAY) for readings in found.values()]
+    # numpy is slow to make an array of named tuples.
+    table[list(found)] = np.fromiter(chain.from_iterable(chosen), np.int32).reshape(-1, 4)
     days = table[codes]
     if rows.layout.turn_dates:
         turned = _turned(rows, codes)
