@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any
 
-from openpyxl.cell import WriteOnlyCell
+from openpyxl.cell import Cell
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import quote_sheetname
 from openpyxl.worksheet.hyperlink import Hyperlink
@@ -22,6 +23,7 @@ def contents_title() -> str:
     return tr("Contents")
 
 
+@lru_cache(maxsize=1000)
 def writable(text: str) -> str:
     """Excel would decode a typed _x000A_."""
     return _ESCAPE.sub("_x005F_", visible(text))[:_MOST_CHARACTERS]
@@ -44,8 +46,24 @@ TITLE, HEADING = Look(colour=NAVY, size=15, bold=True), Look(colour=NAVY, size=1
 PARAGRAPH, NOTE = Look(wrap=True), Look(colour=MUTED, wrap=True)
 
 
+class _CellOfOneLook(Cell):
+    """Its look is set before it is first written, and never again.
+
+    A long table writes the same few cells over and over, and openpyxl would work these three out afresh each time.
+    """
+
+    has_style = True
+
+    @cached_property
+    def style_id(self) -> int:
+        return super().style_id
+
+    def __repr__(self) -> str:
+        return "<Cell>"
+
+
 def blank_cell(sheet: Any, look: Look) -> Any:
-    cell = WriteOnlyCell(sheet)
+    cell = _CellOfOneLook(sheet, row=1, column=1)
     cell.font = Font(name="Calibri", size=look.size, bold=look.bold, italic=look.italic, color=look.colour)
     cell.alignment = Alignment(horizontal=look.align, vertical="top", wrap_text=look.wrap, indent=look.align == "left")
     if look.in_table:
