@@ -8,6 +8,7 @@ import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from tests.tools.translations import CODES, FOLDER, compiled, read_catalogue, source_messages, translated
+from wqdesk.data.standards import BUILT_IN, ITEM_TITLES, built_in_standard
 from wqdesk.gui.shell.app import speak
 from wqdesk.language.translation import without_options
 
@@ -78,3 +79,10 @@ def test_qts_own_buttons_are_translated(qtbot):
     in_chinese = cancel()
     speak("en")
     assert (in_chinese, cancel()) == ("取消", "Cancel")
+
+
+def test_a_standards_items_are_translated_but_not_in_json(wqdesk):
+    assert {item.name for key in BUILT_IN for item in built_in_standard(key).items} == ITEM_TITLES
+    found = wqdesk.json("grade", "--sample", "--from=2023-12-01", "--language=zh-Hans")
+    assert "未监测：化学需氧量、铜、锌" in wqdesk.err
+    assert "Copper" in found["samples"][0]["not_measured"]

@@ -98,7 +98,7 @@ def _corrected(match: Match, parameter: Parameter) -> Match:
             tr(
                 "{parameter} cannot stand for {item}: it does not convert to {unit}.",
                 parameter=parameter.title,
-                item=match.item.name,
+                item=match.item.title,
                 unit=match.item.unit,
             )
         )

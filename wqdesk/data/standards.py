@@ -26,6 +26,38 @@ _GRADE_TITLES = {
     "pass": tr_noop("pass"),
     "fail": tr_noop("fail"),
 }
+ITEM_TITLES = {
+    tr_noop("Ammonia as N"),
+    tr_noop("Anionic surfactant"),
+    tr_noop("Arsenic"),
+    tr_noop("BOD5"),
+    tr_noop("Cadmium"),
+    tr_noop("Chromium VI"),
+    tr_noop("COD"),
+    tr_noop("Copper"),
+    tr_noop("Cyanide"),
+    tr_noop("Dissolved oxygen"),
+    tr_noop("Faecal coliforms"),
+    tr_noop("Fluoride"),
+    tr_noop("Lead"),
+    tr_noop("Mercury"),
+    tr_noop("Permanganate index"),
+    tr_noop("Petroleum"),
+    tr_noop("pH"),
+    tr_noop("Selenium"),
+    tr_noop("Sulfide"),
+    tr_noop("Suspended solids"),
+    tr_noop("Total nitrogen"),
+    tr_noop("Total phosphorus"),
+    tr_noop("Volatile phenol"),
+    tr_noop("Zinc"),
+}
+"""The items of the built-in standards."""
+
+
+def item_title(name: str) -> str:
+    """For the analyst. The set-up and JSON keep the name."""
+    return tr(name) if name in ITEM_TITLES else name
 
 
 @dataclass(frozen=True)
@@ -37,6 +69,10 @@ class Item:
     maxima: tuple[float, ...]
     decimals: int
     """The precision that its limits are written to."""
+
+    @property
+    def title(self) -> str:
+        return item_title(self.name)
 
     def class_of(self, values: np.ndarray) -> np.ndarray:
         """The best class that each value meets, or the number of classes where it meets none."""

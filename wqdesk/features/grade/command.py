@@ -99,7 +99,7 @@ def _grade_codes(rule: Rule, grades: np.ndarray) -> np.ndarray:
 def _flagged(found: Grading, rows: Grades, flags: np.ndarray, as_in_standard: bool = False) -> list[list[str]]:
     lists: list[list[str]] = [[]] * len(rows)
     for rule, own in rows.by_rule(found.rules):
-        names = [match.item.name for match in rule.matches] if as_in_standard else rule.names
+        names = [match.item.name for match in rule.matches] if as_in_standard else rule.json_names
         for row, flagged in zip(own.tolist(), flagged_names(flags[own], names), strict=True):
             lists[row] = flagged
     return lists
@@ -107,7 +107,7 @@ def _flagged(found: Grading, rows: Grades, flags: np.ndarray, as_in_standard: bo
 
 def _verdict_fields(found: Grading, rows: Grades) -> Json:
     deciding = records(
-        item=cells.of_decider(found.rules, rows, lambda rule: rule.names),
+        item=cells.of_decider(found.rules, rows, lambda rule: rule.json_names),
         value=rows["value"],
         censor=CENSOR_SIGNS[rows["censor"]],
         unit=cells.of_decider(found.rules, rows, cells.item_units),
@@ -129,7 +129,7 @@ def _samples_json(found: Grading) -> list[Json]:
     separate: list[Json] = [{} for _ in range(len(samples))]
     for rule, rows in samples.by_rule(found.rules):
         for index in rule.items("apart"):
-            name = rule.names[index]
+            name = rule.json_names[index]
             for row, code in zip(rows.tolist(), _grade_codes(rule, samples.classes[rows, index]), strict=True):
                 separate[row][name] = code
     return records(

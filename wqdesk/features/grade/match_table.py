@@ -33,11 +33,11 @@ class MatchTable(QTableWidget):
         options = {"": "–"} | {known.name: known.title for known in parameters}
         self.setRowCount(len(matches))
         for row, match in enumerate(sorted(matches, key=lambda match: match.note == NOT_MEASURED)):
-            item = QTableWidgetItem(match.item.name)
+            item = QTableWidgetItem(match.item.title)
             item.setToolTip(
-                tooltip(tr("{name}: {value}", name=with_unit(match.item.name, match.item.unit), value=match.note))
+                tooltip(tr("{name}: {value}", name=with_unit(match.item.title, match.item.unit), value=match.note))
             )
-            choice = described(Choice(options), match.item.name, str(match.note))
+            choice = described(Choice(options), match.item.title, str(match.note))
             choice.choose(match.parameter.name if match.parameter else "")
             choice.on_pick(partial(self._picked, match.item.name, choice))
             self.setItem(row, 0, item)

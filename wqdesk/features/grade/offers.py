@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from wqdesk.data.matching import NearMatch
+from wqdesk.data.standards import item_title
 from wqdesk.gui.widgets.basic import Banner, across, button, down, holding
 from wqdesk.language import tr
 
@@ -34,7 +35,9 @@ class OffersBar(QWidget):
         for index, row in enumerate(self._rows):
             row.setVisible(index < len(self.offers))
         for banner, (item, near) in zip(self._banners, self.offers, strict=False):
-            question = tr("Use {parameter} for {item}? {why}.", parameter=near.parameter.name, item=item, why=near.why)
+            question = tr(
+                "Use {parameter} for {item}? {why}.", parameter=near.parameter.name, item=item_title(item), why=near.why
+            )
             banner.say(question, problem=False)
         self.setVisible(bool(self.offers))
 

@@ -63,6 +63,11 @@ class Rule:
     @property
     def names(self) -> list[str]:
         """Of the items: in the analyst's own words, where one is matched."""
+        return [match.parameter.name if match.parameter else match.item.title for match in self.matches]
+
+    @property
+    def json_names(self) -> list[str]:
+        """As `names`, but the same in every language."""
         return [match.parameter.name if match.parameter else match.item.name for match in self.matches]
 
     def items(self, *roles: Role) -> list[int]:

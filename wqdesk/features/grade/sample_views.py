@@ -61,7 +61,7 @@ def grades_view(grading: Grading) -> View:
     if samples.withheld.any():
 
         def awaited(rule: Rule, rows: np.ndarray) -> np.ndarray:
-            return names_where(samples.withheld[rows], [match.item.name for match in rule.matches])
+            return names_where(samples.withheld[rows], [match.item.title for match in rule.matches])
 
         tip = tr("A near match of these items has no answer yet, so the sample is not called clean.")
         columns.append(column("awaits", tr("Awaits a match for"), cells.per_rule(rules, samples, awaited), tip=tip))
@@ -147,7 +147,7 @@ def matches_view(grading: Grading) -> View:
         for index, match in enumerate(rule.matches):
             ends = match.item.minima[rule.item_target], match.item.maxima[rule.item_target]
             key = (
-                match.item.name,
+                match.item.title,
                 listed(one.title for one in match.used),
                 str(match.note),
                 listed(one.parameter.title for one in match.near),

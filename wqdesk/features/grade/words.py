@@ -144,7 +144,7 @@ def _withheld_sentences(rules: tuple[Rule, ...], samples: Grades) -> list[str]:
     if not samples.withheld.any():
         return []
     offers = [
-        tr("{parameter} for {item}", parameter=offer.parameter.name, item=match.item.name)
+        tr("{parameter} for {item}", parameter=offer.parameter.name, item=match.item.title)
         for match in samples.awaited(rules)
         for offer in match.near
     ]
@@ -223,7 +223,7 @@ def _span(counts: np.ndarray) -> str:
 
 def _never_measured(grading: Grading) -> list[str]:
     matches = [match for rule in grading.rules for match in rule.matches]
-    return list(dict.fromkeys(match.item.name for match in matches if match.note == matching.NOT_MEASURED))
+    return list(dict.fromkeys(match.item.title for match in matches if match.note == matching.NOT_MEASURED))
 
 
 def match_caveats(rules: Sequence[Rule]) -> list[str]:
@@ -231,9 +231,9 @@ def match_caveats(rules: Sequence[Rule]) -> list[str]:
     for rule in rules:
         for match, role in zip(rule.matches, rule.roles, strict=True):
             if not match.parameter and match.note != matching.NOT_MEASURED:
-                lines.append(tr("{item} is not graded: {note}.", item=match.item.name, note=match.note))
+                lines.append(tr("{item} is not graded: {note}.", item=match.item.title, note=match.note))
             elif match.parameter:
-                lines += [tr("Not used for {item}: {note}.", item=match.item.name, note=one.why) for one in match.near]
+                lines += [tr("Not used for {item}: {note}.", item=match.item.title, note=one.why) for one in match.near]
             if role != "extra":
                 assumed += [one.name for one in match.used if matching.unit_assumed(one, match.item)]
     if assumed:
