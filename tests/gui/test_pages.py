@@ -4,16 +4,21 @@ import numpy as np
 import pytest
 from openpyxl.utils.cell import column_index_from_string, coordinate_from_string
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QListWidget, QScrollArea
 
+from tests.driver import Driver
 from tests.gui.clipping import faults
 from tests.rivers import river, saved
 from wqdesk.features.plan.results import Stop
 from wqdesk.features.registry import FEATURES
+from wqdesk.gui import theme
 from wqdesk.gui.pages.live_page import LivePage
+from wqdesk.gui.shell.app import application
 from wqdesk.gui.widgets.basic import button, down, holding, label
 from wqdesk.language import tr
+from wqdesk.language.choice import LANGUAGES, choose_language
 from wqdesk.project.state import Project
 
 SCREEN = (1366, 700)
@@ -48,8 +53,27 @@ def test_the_search_for_faults_finds_them(show):
     assert len(faults(show(holding(down(text, press, scroll))))) == 3
 
 
-def test_no_page_clips_text_or_nests_scroll_areas(launch, sample, tmp_path):
-    app, found = launch(size=SCREEN), {}
+def test_no_page_clips_text_or_nests_scroll_areas(launch, sample):
+    assert faults_of_every_page(launch(size=SCREEN), sample) == {}
+
+
+def test_no_page_clips_chinese(qtbot, replies, sample):
+    code = "zh-Hant"  # its words are the longer
+    application()
+    if not set(LANGUAGES[code].fonts) & set(QFontDatabase.families()):
+        pytest.skip("no Chinese font is installed")
+    choose_language(code)
+    app = Driver(SCREEN)
+    try:
+        assert faults_of_every_page(app, sample) == {}
+    finally:
+        app.close()
+        choose_language("en")
+        theme.apply_font()
+
+
+def faults_of_every_page(app, sample):
+    found = {}
 
     def look(name):
         window, page = drawn(app), app.window.page
@@ -102,7 +126,7 @@ def test_no_page_clips_text_or_nests_scroll_areas(launch, sample, tmp_path):
     look("classify")
     app.go("warning")
     look("warning")
-    assert {name: wrong for name, wrong in found.items() if wrong} == {}
+    return {name: wrong for name, wrong in found.items() if wrong}
 
 
 @pytest.fixture

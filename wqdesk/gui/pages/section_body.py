@@ -121,7 +121,7 @@ class SectionBody(QWidget):
         front = down(self.figures, self.lead, self._caveat_row, grow=self.lead)
         front.setSpacing(GAP)
         self._front = holding(front)
-        self.fold = Fold(tr("Evidence"), self.tabs)
+        self.fold = Fold(tr("Evidence"))
         self.fold.setToolTip(tr("Every table and chart behind this answer."))
         self.fold.toggled.connect(self._arrange)
         self.footer = across(self.fold, None)

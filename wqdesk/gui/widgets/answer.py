@@ -61,6 +61,8 @@ class FigureCard(QFrame):
         self.figure = figure
         described(styled(self, "card"), f"{figure.title}: {figure.value}")
         value = label(figure.value, scale=1.7 if text_width(figure.value) <= _SHORT_FIGURE else 1.25, bold=True)
+        # A line with a Chinese character is taller than one of digits, and the cards' notes should line up.
+        value.setMinimumHeight(value.fontMetrics().size(0, tr("Value")).height())
         if figure.needs_action:
             styled(value, "alarm")
         column = down(label(figure.title, muted=True), value)

@@ -63,19 +63,17 @@ class EmptyState(QFrame):
 
 
 class Fold(QPushButton):
-    """A link with an arrow, which shows a widget or folds it away."""
+    """A link with an arrow, which says whether something is unfolded. Its owner shows and hides that."""
 
-    def __init__(self, text: str, content: QWidget) -> None:
+    def __init__(self, text: str) -> None:
         super().__init__(text)
         described(styled(self, "link"), text)
-        self.content = content
         self.setCheckable(True)
         self.setAutoDefault(False)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setIconSize(QSize(12, 12))
-        self.toggled.connect(self._show_content)
-        self._show_content(False)
+        self.toggled.connect(self._turn_arrow)
+        self._turn_arrow(False)
 
-    def _show_content(self, unfolded: bool) -> None:
+    def _turn_arrow(self, unfolded: bool) -> None:
         self.setIcon(icons.icon("caret-down-fill" if unfolded else "caret-right-fill", icons.BLUE, 12))
-        self.content.setVisible(unfolded)
