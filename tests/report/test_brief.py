@@ -7,6 +7,8 @@ from tests.gui import pictures
 from tests.report.reading import squeezed, text_of
 from tests.rivers import river, saved
 from wqdesk.data.project_data import ProjectData
+from wqdesk.errors import InputError
+from wqdesk.gui import theme
 from wqdesk.gui.charts import for_briefs
 from wqdesk.language.choice import choose_language
 from wqdesk.presentation.charts import Chart, HeatMap, Trace
@@ -143,3 +145,17 @@ def test_word_is_asked_for_each_scripts_own_font(tmp_path, qapp, code, font, tag
     choose_language(code)
     styles = docx.Document(brief_of([], tmp_path / "r.docx")).styles.element
     assert styles.xpath("w:docDefaults//@w:eastAsia") == [font, tag]
+
+
+def test_a_chinese_pdf_can_be_searched(tmp_path, qapp):
+    choose_language("zh-Hans")
+    theme.apply_font()
+    words = "长江水面见黄页"
+    try:
+        path = brief_of([View("rivers", "Rivers", [column("name", "Name", [words])])], tmp_path / "r.pdf")
+    except InputError:
+        pytest.skip("no Chinese font is installed")
+    finally:
+        choose_language("en")
+        theme.apply_font()
+    assert words in PdfReader(path).pages[0].extract_text()

@@ -1,6 +1,5 @@
 """The brief as a PDF. Each block becomes strips that are never split, and the strips are dealt onto pages."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -46,6 +45,7 @@ from wqdesk.report.contents import Report
 from wqdesk.report.drawing import Draw, Drawing, require_letters
 from wqdesk.report.lettering import ALARM, CARD, ESTIMATE, MUTED, NAVY, RULE, clipped, visible
 from wqdesk.report.outline import outline
+from wqdesk.report.pdf_characters import with_real_characters
 from wqdesk.runtime.progress import Progress, part_of
 
 # Qt rounds type to whole units, so the page is laid out in tenths of a point.
@@ -55,7 +55,6 @@ _WIDTH, _HEIGHT = TEXT_CM * _CM, (PAGE_CM[1] - 2 * MARGIN_CM) * _CM
 _PAD, _CELL_PAD, _INDENT = 4.5 * _POINT, 2.5 * _POINT, 14 * _POINT
 _LONGEST_PARAGRAPH = 2000
 _ROWS_KEPT_TOGETHER = 12
-_CHARACTER_TABLE = re.compile(rb"\[(?:<[0-9A-F]{4}(?: ?[0-9A-F]{4})*> )+\]\nendbfrange")
 _SMALL = Style(TABLE_POINTS, colour=MUTED)
 
 
@@ -98,12 +97,7 @@ def write_pdf(report: Report, stream: BinaryIO, progress: Progress, draw: Draw) 
                 painter.scale(*[writer.resolution() / 72 / _POINT] * 2)
                 painter.translate(MARGIN_CM * _CM, MARGIN_CM * _CM + top)
                 paint(painter)
-    stream.write(recognise.marked_pdf(_with_real_spaces(bytes(buffer.data().data()))))
-
-
-def _with_real_spaces(pdf: bytes) -> bytes:
-    """Qt tells readers that its space is a tab, which spoils copying. The mended table is of the same length."""
-    return _CHARACTER_TABLE.sub(lambda table: table[0].replace(b"<0009>", b"<0020>"), pdf)
+    stream.write(recognise.marked_pdf(with_real_characters(bytes(buffer.data().data()))))
 
 
 def _paginated(strips: Sequence[_Strip]) -> list[list[tuple[float, _Strip]]]:
