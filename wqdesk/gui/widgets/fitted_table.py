@@ -69,6 +69,7 @@ class FittedTable(QTableView):
         self._wanted: list[int] = []
         self._least: list[int] = []
         self._cramped: set[tuple[int, int]] = set()
+        self._taller_rows: set[int] = set()
         self.setItemDelegate(CellPainter(self))
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
@@ -98,16 +99,18 @@ class FittedTable(QTableView):
         count = self.model().rowCount()
         rows = range(0, count, count // _FITTED_ROWS + 1)
         self._cramped.clear()
+        while self._taller_rows:
+            self.setRowHeight(self._taller_rows.pop(), self.verticalHeader().defaultSectionSize())
         self._wanted, self._least = [], []
-        title_lines = 1
+        title_height = self.fontMetrics().height()
         for column, title in enumerate(titles):
             sampled = rows if column < _FITTED_COLUMNS else rows[:1]
             longest = max((self._text_width(self.cell(row, column).text) for row in sampled), default=0)
             heading = self._wrapped(title, max(longest, _WIDEST_TITLE))
-            title_lines = max(title_lines, round(heading.height() / self.fontMetrics().height()))
+            title_height = max(title_height, heading.height())
             self._wanted.append(max(min(longest, _WIDEST), heading.width()) + 2 * PADDING + 4)
             self._least.append(max(min(longest, _NARROWEST_WRAPPED), heading.width()) + 2 * PADDING + 4)
-        self.horizontalHeader().setFixedHeight(self.row_height(title_lines))
+        self.horizontalHeader().setFixedHeight(title_height + _ROW_PADDING)
         self._share_width()
 
     def make_room(self, row: int, column: int) -> None:
@@ -152,6 +155,7 @@ class FittedTable(QTableView):
                 self._share_width()
             height = self._wrapped(text, self.columnWidth(column) - 2 * PADDING - 2).height() + _ROW_PADDING
             self.setRowHeight(row, max(height, self.rowHeight(row)))
+            self._taller_rows.add(row)
 
 
 def header_alignment(side: Qt.AlignmentFlag) -> int:
