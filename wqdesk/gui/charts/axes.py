@@ -105,4 +105,5 @@ class Axis(pg.AxisItem):
             painter.rotate(-90)
             area = QRectF(-size.height() - 30, 0, size.height() + 36, line)
         text = self.metrics.elidedText(self.title, Qt.TextElideMode.ElideMiddle, int(area.width()))
-        painter.drawText(area, _Align.AlignCenter, text)
+        # A line with a Chinese character is taller than the font says.
+        painter.drawText(area, _Align.AlignCenter | Qt.TextFlag.TextDontClip, text)
