@@ -201,8 +201,9 @@ def first_test_date(series: SeriesComparison) -> np.datetime64:
 
 def model_lines(settings: CompareSettings) -> list[tuple[str, str]]:
     test_from = format_value(settings.test_from, "date") if settings.test_from else tr("the last 30% of each record")
+    models = [tr(MODELS[name].title) if name in MODELS else name for name in settings.models]
     return [
-        (tr("Models"), with_commas(settings.models) or tr("all that the data allow")),
+        (tr("Models"), with_commas(models) or tr("all that the data allow")),
         (tr("Test period from"), test_from),
         *(FinePrint(*line) for line in setting_lines(settings.tuning)),
     ]
