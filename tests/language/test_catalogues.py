@@ -5,11 +5,13 @@ import sys
 from string import Formatter
 
 import pytest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox, QWidget
 
 from tests.tools.translations import CODES, FOLDER, compiled, read_catalogue, source_messages, translated
 from wqdesk.data.standards import BUILT_IN, ITEM_TITLES, built_in_standard
 from wqdesk.gui.shell.app import speak
+from wqdesk.gui.widgets import dialogs
 from wqdesk.language.translation import without_options
 
 
@@ -86,3 +88,20 @@ def test_a_standards_items_are_translated_but_not_in_json(wqdesk):
     found = wqdesk.json("grade", "--sample", "--from=2023-12-01", "--language=zh-Hans")
     assert "未监测：化学需氧量、铜、锌" in wqdesk.err
     assert "Copper" in found["samples"][0]["not_measured"]
+
+
+def test_qts_own_file_dialog_is_translated(qtbot):
+    speak("zh-Hans")
+    parent, labels = QWidget(), []
+    qtbot.addWidget(parent)
+
+    def read_and_close():
+        dialog = parent.findChild(QFileDialog)
+        labels.extend(label.text() for label in dialog.findChildren(QLabel))
+        dialog.reject()
+
+    QTimer.singleShot(200, read_and_close)
+    dialogs.choose_files(parent, "")
+    speak("en")
+    assert labels
+    assert [text for text in labels if re.search("[a-z]", text)] == []

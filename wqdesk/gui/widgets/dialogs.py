@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from wqdesk.gui import preferences
@@ -23,7 +23,19 @@ def _last_folder() -> str:
     return preferences.text("folder", str(Path.home()))
 
 
+def _label_the_next_dialog(parent: QWidget) -> None:
+    """Qt's Chinese lacks two labels of its own file dialog, which it uses where the desktop offers none."""
+
+    def label() -> None:
+        for dialog in parent.findChildren(QFileDialog):
+            dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("&Look in:"))
+            dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of &type:"))
+
+    QTimer.singleShot(0, parent, label)
+
+
 def choose_files(parent: QWidget, title: str) -> list[Path]:
+    _label_the_next_dialog(parent)
     paths = [
         Path(name) for name in QFileDialog.getOpenFileNames(parent, title, _last_folder(), _spreadsheet_kinds())[0]
     ]
@@ -33,6 +45,7 @@ def choose_files(parent: QWidget, title: str) -> list[Path]:
 
 
 def choose_file(parent: QWidget, title: str, kinds: str = "") -> Path | None:
+    _label_the_next_dialog(parent)
     name = QFileDialog.getOpenFileName(parent, title, _last_folder(), kinds or _spreadsheet_kinds())[0]
     if name:
         preferences.remember("folder", str(Path(name).parent))
@@ -55,9 +68,14 @@ class Destination(NamedTuple):
 def choose_destination(parent: QWidget, destination: Destination) -> Path | None:
     title, suggested, kinds, replacing = destination
     own_question, suffix = QFileDialog.Option.DontConfirmOverwrite, Path(suggested).suffix
-    while name := QFileDialog.getSaveFileName(
-        parent, title, str(Path(_last_folder()) / suggested), kinds, "", own_question
-    )[0]:
+
+    def ask_name() -> str:
+        _label_the_next_dialog(parent)
+        return QFileDialog.getSaveFileName(
+            parent, title, str(Path(_last_folder()) / suggested), kinds, "", own_question
+        )[0]
+
+    while name := ask_name():
         path = Path(name if Path(name).suffix.lower() == suffix else name + suffix)
         preferences.remember("folder", str(path.parent))
         question = replacing(path) if path.exists() else ""
