@@ -3,12 +3,14 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from wqdesk.gui.import_dialog.encodings import EncodingChoices
 from wqdesk.gui.widgets.basic import Choice
 from wqdesk.gui.widgets.choices import ChoiceBar, TickList
 from wqdesk.gui.widgets.editable_table import EditableTable, Field
 from wqdesk.gui.widgets.fitted_table import PADDING
 from wqdesk.gui.widgets.navigation import PageEntry, Sidebar
 from wqdesk.gui.widgets.table_panel import TablePanel
+from wqdesk.language.choice import choose_language
 from wqdesk.presentation.columns import column
 from wqdesk.presentation.views import View
 
@@ -126,3 +128,10 @@ def test_a_paste_that_does_not_fit_changes_nothing(table, at, text, cause):
     paste(table, 0, at, text)
     assert not table.edits
     assert cause in table.refusals[0]
+
+
+def test_the_encoding_of_the_windows_language_is_offered_first(show):
+    choose_language("zh-Hant")
+    choices = show(EncodingChoices())
+    choices.show_words({"cp1252": ["¤ë"], "gb18030": ["る"], "cp950": ["月"]})
+    assert choices.encodings == ["cp950", "cp1252", "gb18030"]

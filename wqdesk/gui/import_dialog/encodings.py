@@ -11,9 +11,12 @@ from wqdesk.gui.session import Session
 from wqdesk.gui.widgets.basic import across, button, described, down, label
 from wqdesk.importing.files.encodings import DEFAULT_ENCODING, ENCODINGS, WrongEncoding, words_in_each_encoding
 from wqdesk.language import tr
+from wqdesk.language.choice import current_language
 from wqdesk.runtime.progress import Progress
 
 _COLUMN_WIDTH = 190
+_LIKELIEST = {"zh-Hans": "gb18030", "zh-Hant": "cp950"}
+"""By the window's language."""
 
 
 class EncodingChoices(QTableWidget):
@@ -36,7 +39,8 @@ class EncodingChoices(QTableWidget):
         self.cellActivated.connect(lambda row, column: self._choose(column))
 
     def show_words(self, words: Mapping[str, Sequence[str | None]]) -> None:
-        self.encodings = sorted(words, key=lambda encoding: None in words[encoding])
+        likeliest = _LIKELIEST.get(current_language())
+        self.encodings = sorted(words, key=lambda encoding: (None in words[encoding], encoding != likeliest))
         self.clear()
         self.setColumnCount(len(words))
         self.setRowCount(max(map(len, words.values()), default=0))
