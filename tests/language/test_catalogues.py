@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox, QWidget
 
-from tests.tools.translations import CODES, FOLDER, compiled, read_catalogue, source_messages, translated
+from tests.tools.translations import CODES, FOLDER, ROOT, compiled, read_catalogue, source_messages, translated
 from wqdesk.data.standards import BUILT_IN, ITEM_TITLES, built_in_standard
 from wqdesk.gui.shell.app import speak
 from wqdesk.gui.widgets import dialogs
@@ -105,3 +105,11 @@ def test_qts_own_file_dialog_is_translated(qtbot):
     speak("en")
     assert labels
     assert [text for text in labels if re.search("[a-z]", text)] == []
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_the_walk_names_the_windows_real_labels(code):
+    labels = {re.sub(r"\(&.\)|&", "", translated(message)) for message in read_catalogue(code)}
+    walk = (ROOT / "docs" / f"walkthrough.{code}.md").read_text(encoding="utf-8")
+    named = re.findall(r"\*\*(.+?)\*\*", walk) + re.findall("[“「](.+?)[”」]", walk)
+    assert set(named) - labels == set()
