@@ -206,6 +206,8 @@ class Choice(QComboBox):
     def sizeHint(self) -> QSize:
         size = super().sizeHint()
         chosen = self.fontMetrics().horizontalAdvance(self.currentText()) + _AROUND_A_CHOICE
+        if self.currentText().endswith("）"):  # Qt measures the ink, and half of this bracket is blank
+            size += QSize(self.fontMetrics().height() // 2, 0)
         return QSize(min(size.width(), max(_USUAL_CHOICE, chosen), _WIDEST_CHOICE), size.height())
 
     def minimumSizeHint(self) -> QSize:
