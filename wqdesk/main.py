@@ -17,11 +17,15 @@ from wqdesk.language.translation import name_options
 def main(arguments: Sequence[str] | None = None, features: Sequence[Feature] = FEATURES) -> int:
     """Nothing heavy is imported until the command is known."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    set_up_process()
+    return in_terminal(lambda: _run(arguments, features))
+
+
+def set_up_process() -> None:
     # The work is shared between our own threads, so BLAS need not start any.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Libraries and large files make many objects and little garbage. By default Python looks for it every 700 objects.
     gc.set_threshold(50_000)
-    return in_terminal(lambda: _run(arguments, features))
 
 
 def _run(arguments: list[str], features: Sequence[Feature]) -> int:

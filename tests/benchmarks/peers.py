@@ -276,7 +276,7 @@ class Peers:
     def launch(self):
         shown = "w.show(); a.processEvents(); w.grab(); import os; os._exit(0)"
         empty = "from PySide6.QtWidgets import *; a = QApplication([]); w = QMainWindow(); w.resize(1340, 800)"
-        start = "import wqdesk.main as m; m.parse_arguments(['open'], m.FEATURES)"
+        start = "import wqdesk.main as m; m.set_up_process(); m.parse_arguments(['open'], m.FEATURES)"
         start += "; from wqdesk.gui.shell.app import *; a = application(); w = Window(m.FEATURES)"
         run = [
             lambda code=code: subprocess.run([sys.executable, "-c", f"{code}; {shown}"], check=True)

@@ -1,12 +1,9 @@
 """The languages that wqdesk speaks, and which of them to use."""
 
-import ctypes
-import locale
 import os
 import re
 import sys
 from gettext import GNUTranslations, NullTranslations
-from importlib.resources import files
 from typing import NamedTuple
 
 from wqdesk.language.translation import ENGLISH, current_locale, use_language
@@ -37,6 +34,8 @@ def choose_language(code: str) -> None:
         return
     translations = NullTranslations()
     if code != "en":
+        from importlib.resources import files
+
         with (files("wqdesk.resources") / f"translations/{code}.mo").open("rb") as catalogue:
             translations = GNUTranslations(catalogue)
     use_language(translations, LANGUAGES[code].locale)
@@ -48,6 +47,9 @@ def current_language() -> str:
 
 def system_language() -> str:
     if sys.platform == "win32":
+        import ctypes
+        import locale
+
         return language_of(locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), ""))
     # The order in which gettext looks.
     names = [os.environ.get(variable) for variable in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")]

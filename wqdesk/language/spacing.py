@@ -7,8 +7,9 @@ from unicodedata import east_asian_width
 
 _HAN = "[\u3400-\u9fff\U00020000-\U0003ffff]"
 _PUNCTUATION = "[\u3000-\u303f\uff01-\uff65]"
-_TOUCHING = re.compile(f"{_HAN}{{2}}|{_PUNCTUATION}.|.{_PUNCTUATION}")
-_APART = re.compile(f"{_HAN}[\\w<>+−±-]|[\\w)%°.]{_HAN}")
+# Not compiled here: ranges this wide take a few milliseconds, and English never needs them.
+_TOUCHING = f"{_HAN}{{2}}|{_PUNCTUATION}.|.{_PUNCTUATION}"
+_APART = f"{_HAN}[\\w<>+−±-]|[\\w)%°.]{_HAN}"
 
 
 def text_width(text: str) -> int:
@@ -24,9 +25,9 @@ def spaced(pieces: Iterable[str]) -> str:
             gap = " "
             continue
         seam = text[-1:] + piece[0]
-        if _TOUCHING.fullmatch(seam):
+        if re.fullmatch(_TOUCHING, seam):
             gap = ""
-        elif _APART.fullmatch(seam):
+        elif re.fullmatch(_APART, seam):
             gap = " "
         text, gap = text + gap + piece, ""
     return text + gap

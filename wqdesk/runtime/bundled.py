@@ -1,16 +1,18 @@
 """The data files that ship with wqdesk."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+import wqdesk.resources
+
 
 def resource(name: str) -> Path:
-    return Path(str(files("wqdesk.resources") / name))
+    return Path(wqdesk.resources.__file__).parent / name
 
 
 @cache
 def word_lists(name: str) -> dict[str, Any]:
+    import tomllib  # the Start page does without it
+
     return tomllib.loads(resource(f"{name}.toml").read_text(encoding="utf-8"))
