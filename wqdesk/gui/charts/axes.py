@@ -12,6 +12,8 @@ from wqdesk.gui.widgets.basic import scaled_font
 
 SLANT_DEGREES, SLANT_RISE, SLANT_RUN = 40, 0.65, 0.77
 """For names that do not fit side by side: the angle, its sine and its cosine."""
+UNCLIPPED = Qt.TextFlag.TextDontClip
+"""A line with a Chinese character is taller than the font says, and would lose the tails of its letters."""
 _GAP = 6
 _Align = Qt.AlignmentFlag
 
@@ -105,5 +107,4 @@ class Axis(pg.AxisItem):
             painter.rotate(-90)
             area = QRectF(-size.height() - 30, 0, size.height() + 36, line)
         text = self.metrics.elidedText(self.title, Qt.TextElideMode.ElideMiddle, int(area.width()))
-        # A line with a Chinese character is taller than the font says.
-        painter.drawText(area, _Align.AlignCenter | Qt.TextFlag.TextDontClip, text)
+        painter.drawText(area, _Align.AlignCenter | UNCLIPPED, text)

@@ -22,7 +22,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
 
 from wqdesk.gui import theme
-from wqdesk.gui.charts.axes import SLANT_DEGREES, SLANT_RISE, SLANT_RUN
+from wqdesk.gui.charts.axes import SLANT_DEGREES, SLANT_RISE, SLANT_RUN, UNCLIPPED
 from wqdesk.gui.charts.key import cell_colour
 from wqdesk.gui.charts.scales import shortened
 from wqdesk.gui.widgets.basic import scaled_font, tooltip
@@ -113,7 +113,7 @@ class Cells:
         painter.setPen(QColor(colours.text))
         for row in rows:
             name_area = QRectF(in_sight.left(), grid.cell(row, 0).top(), grid.left, grid.cell_height)
-            painter.drawText(name_area, _Align.AlignVCenter, self.names[row])
+            painter.drawText(name_area, _Align.AlignVCenter | UNCLIPPED, self.names[row])
         painter.save()
         painter.translate(0, in_sight.top())
         painter.fillRect(QRectF(in_sight.left(), 0, in_sight.width(), grid.top), paper)
@@ -152,7 +152,7 @@ class Cells:
             painter.drawRoundedRect(tile, 3, 3)
             if self.marks is not None and self.marks[row, column]:
                 painter.setPen(QColor(theme.text_on(fills[code])))
-                painter.drawText(tile, _Align.AlignCenter, self.marks[row, column])
+                painter.drawText(tile, _Align.AlignCenter | UNCLIPPED, self.marks[row, column])
 
     def _paint_titles(self, painter: QPainter, grid: Grid, columns: range) -> None:
         for column in columns:

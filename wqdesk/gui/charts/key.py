@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from wqdesk.gui import theme
+from wqdesk.gui.charts.axes import UNCLIPPED
 from wqdesk.gui.charts.marks import Marks
 from wqdesk.gui.widgets.basic import scaled_font
 from wqdesk.language import tr_plural
@@ -36,7 +37,9 @@ class Key:
             self._paint_swatch(Marks(painter, colours), entry, corner.x() + 8, corner.y() + self.line / 2)
             painter.setPen(QColor(colours.muted))
             painter.drawText(
-                QRectF(corner.x() + _SWATCH, corner.y(), width, self.line), Qt.AlignmentFlag.AlignVCenter, text
+                QRectF(corner.x() + _SWATCH, corner.y(), width, self.line),
+                Qt.AlignmentFlag.AlignVCenter | UNCLIPPED,
+                text,
             )
 
     def _places(self, width: int) -> list[tuple[QPoint, str]]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QMargins, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QRegion
 
+from wqdesk.gui.charts.axes import UNCLIPPED
 from wqdesk.gui.charts.scales import round_step
 from wqdesk.gui.theme import Colours
 from wqdesk.language import tr
@@ -72,7 +73,7 @@ def paint_labels(painter: QPainter, placed: list[tuple[QRect, Label]], colours: 
     for area, label in placed:
         painter.fillRect(area, backing)
         painter.setPen(QColor(colours.muted if label.quiet else colours.text))
-        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, label.text)
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter | UNCLIPPED, label.text)
 
 
 def scale_bar_km(width: float, pixels_per_km: float) -> float:
