@@ -66,3 +66,13 @@ def test_the_page_asks_for_a_standard_and_sets_the_water_type(app, tmp_path):
     app.session.undo()
     app.settle()
     assert not page.grading.samples["polluted"].any()
+
+
+def test_the_grades_on_show_are_still_offered_to_a_second_report(app, replies, tmp_path):
+    app.load(lake_and_river(tmp_path))
+    page = app.go("grade")
+    app.click("GB 3838-2002, rivers")
+    app.go("data")
+    replies.path = tmp_path / "report.xlsx"
+    app.export()
+    assert len(page.shown_runs()) == 1

@@ -171,7 +171,8 @@ class GradePage(ResultPage):
         self.show_section(found[1])
 
     def shown_runs(self) -> list[Run]:
-        if self.run_on_show is None and self.grading is not None and self._shown is self.session.project:
+        is_current = self._shown is not None and self._shown.data is self.session.data
+        if self.run_on_show is None and self.grading is not None and is_current:
             return [self.session.project.with_result(self.feature, self.grading).runs[-1]]
         return super().shown_runs()
 
