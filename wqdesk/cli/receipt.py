@@ -18,7 +18,10 @@ def tell_receipt(data: ProjectData) -> None:
     entries = entries.assign(code=entries["reason"].cat.codes)
     for (outcome, _, place), group in entries.groupby(["outcome", "code", "place"]):
         first = group.sort_values(["row", "column"]).head(_CELLS_LISTED)
-        cells = [f"{address(cell.row, cell.column)} “{cell.text[:30]}”" for cell in first.itertuples()]
+        cells = [
+            tr("{place} “{text}”", place=address(cell.row, cell.column), text=cell.text[:30])
+            for cell in first.itertuples()
+        ]
         cells += [""] * (len(group) - len(first))  # counted, but not listed
         where = with_commas(filter(None, receipt.places[place]))
         line = tr(
