@@ -47,7 +47,7 @@ class Invitation(EmptyState):
 def _question_card(entry: SidebarEntry, go: Callable[[], object]) -> Card:
     picture = QLabel()
     picture.setPixmap(icons.picture(entry.icon, icons.BLUE, 26))
-    question = label(tr(entry.question), scale=1.05)
+    question = label(tr(entry.question))
     question.setContentsMargins(7, 0, 0, 0)
     way_in = link(tr("Go to {page}", page=tr(entry.title)), go, tr("With no project open, this shows the sample."))
     words = down(question, across(way_in, None))
@@ -88,10 +88,10 @@ class StartPage(QWidget):
         title.setSpacing(2)
         heading = label(tr("What wqdesk answers"), scale=1.1, bold=True)
         parts = down(title, self.recovery_row, ways_in, heading, questions, grow=ways_in)
-        parts.setSpacing(14)
+        parts.setSpacing(GAP)
         column = holding(parts)
         column.setMaximumSize(1180, 720)
-        self.setLayout(across(column, margin=22))
+        self.setLayout(across(column, margin=16))
 
     def _recent_card(self) -> Card:
         self.recent = described(styled(QListWidget(), "pages"), tr("Recent projects"))
