@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 
 from tests.rivers import REAL_DATA, needs_real_data
-from wqdesk.engine.preparation.asinh_scale import AsinhScale
+from wqdesk.engine.preparation.asinh_scale import AsinhScale, asinh
 from wqdesk.engine.preparation.gaps import fill_gaps
 from wqdesk.engine.preparation.indicators import Scaling
 from wqdesk.engine.preparation.pca import components_kept, components_of, principal_components
@@ -55,10 +55,18 @@ def test_pca_gives_paper_bs_table_1():
 
 def test_the_asinh_scale_is_logarithmic_for_large_values_and_can_be_undone(rng):
     values = np.append(rng.lognormal(0, 1, 200), [0.0, -0.3])[:, None]
-    asinh = AsinhScale.learn(values, knee_share=0.9)
-    assert (asinh.apply(values).mean(), asinh.apply(values).std()) == pytest.approx((0, 1), abs=1e-6)
-    assert np.diff(asinh.apply(np.array([1e3, 1e4]))) * asinh.deviation == pytest.approx(np.log(10), rel=1e-4)
-    assert asinh.undo(asinh.apply(values)) == pytest.approx(values)
+    learned, z = AsinhScale.learn_and_apply(values, knee_share=0.9)
+    assert (z.mean(), z.std()) == pytest.approx((0, 1), abs=1e-6)
+    assert learned.apply(values) == pytest.approx(z)
+    assert np.diff(learned.apply(np.array([1e3, 1e4]))) * learned.deviation == pytest.approx(np.log(10), rel=1e-4)
+    assert learned.undo(z) == pytest.approx(values)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_asinh_agrees_with_numpys(dtype):
+    values = np.outer([0, 1e-9, 0.02, 1, 40, 1e9, 1e25, np.inf, np.nan], [1, -1]).astype(dtype)
+    expected = pytest.approx(np.arcsinh(values / 2), nan_ok=True, abs=10 * float(np.finfo(dtype).eps), rel=1e-6)
+    assert asinh(values, np.full(2, 2, dtype)) == expected
 
 
 def test_only_skewed_indicators_are_transformed(rng):

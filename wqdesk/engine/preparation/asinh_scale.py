@@ -4,12 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wqdesk.engine.preparation.gaps import column_means, column_medians
+from wqdesk.engine.preparation.gaps import centred, column_medians
+
+_HUGE = 1e9
+"""Beyond it √(u² + 1) is u, whose square might overflow."""
 
 
 def asinh(values: np.ndarray, knee: np.ndarray) -> np.ndarray:
-    """asinh(x / knee): linear below the knee, and logarithmic above it. A column whose knee is NaN stays as it is."""
-    transformed, unchanged = np.arcsinh(values / knee), np.isnan(knee)
+    """asinh(x / knee): linear below the knee, and logarithmic above it. A column whose knee is NaN stays as it is.
+
+    asinh(u) = ±ln(|u| + √(u² + 1)). On most processors numpy's own arcsinh takes several times as long.
+    """
+    size = np.abs(values / knee)
+    transformed = np.maximum(np.sqrt(np.minimum(size, _HUGE) ** 2 + 1), size)
+    transformed += size
+    np.copysign(np.log(transformed, out=transformed), values, out=transformed)
+    unchanged = np.isnan(knee)
     return np.where(unchanged, values, transformed) if unchanged.any() else transformed
 
 
@@ -24,12 +34,20 @@ class AsinhScale:
     @classmethod
     def learn(cls, values: np.ndarray, knee_share: float) -> "AsinhScale":
         """The knee is this share of a column's median size, zeros aside."""
+        return cls.learn_and_apply(values, knee_share)[0]
+
+    @classmethod
+    def learn_and_apply(cls, values: np.ndarray, knee_share: float) -> tuple["AsinhScale", np.ndarray]:
         size = np.abs(values)
-        knee = knee_share * column_medians(np.where(size > 0, size, np.nan))
+        size[size == 0] = np.nan
+        knee = knee_share * column_medians(size)
         knee[np.isnan(knee)] = 1.0
-        transformed = asinh(values, knee)
-        mean = column_means(transformed)
-        return cls(knee, mean, np.sqrt(column_means((transformed - mean) ** 2)) + 1e-9)
+        z = asinh(values, knee)
+        departures, mean, counts = centred(z)
+        deviation = np.sqrt(np.einsum("ij,ij->j", departures, departures) / counts) + 1e-9
+        z -= mean
+        z /= deviation
+        return cls(knee, mean, deviation), z
 
     def columns(self, which: np.ndarray | slice) -> "AsinhScale":
         return AsinhScale(self.knee[which], self.mean[which], self.deviation[which])

@@ -23,13 +23,28 @@ def zero_filled(values: np.ndarray) -> np.ndarray:
 
 def column_means(values: np.ndarray) -> np.ndarray:
     """NaN for an empty column, without numpy's warning."""
-    count = len(values) - np.isnan(values).sum(axis=0)
-    return zero_filled(values).sum(axis=0) / np.where(count > 0, count, np.nan)
+    return zero_filled(values).sum(axis=0) / _counts(np.isnan(values), values)
+
+
+def centred(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each value less its column's mean, with zeros in the gaps. Then the means and counts, NaN for an empty column."""
+    gaps, departures = np.isnan(values), values.copy()
+    departures[gaps] = 0
+    counts = _counts(gaps, values)
+    means = departures.sum(axis=0) / counts
+    departures -= means
+    departures[gaps] = 0
+    return departures, means, counts
+
+
+def _counts(gaps: np.ndarray, values: np.ndarray) -> np.ndarray:
+    counts = len(gaps) - gaps.sum(axis=0, dtype=np.result_type(values, 1.0))
+    return np.where(counts > 0, counts, np.nan)
 
 
 def column_medians(values: np.ndarray) -> np.ndarray:
     """As numpy's nanmedian, several times faster."""
-    ordered, count = np.sort(values, axis=0), (~np.isnan(values)).sum(axis=0)
+    ordered, count = np.sort(values, axis=0), len(values) - np.isnan(values).sum(axis=0, dtype=np.int32)
     columns = np.indices(count.shape, sparse=True)
     return (ordered[(count - 1) // 2, *columns] + ordered[count // 2, *columns]) / 2
 

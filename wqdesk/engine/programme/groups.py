@@ -23,7 +23,7 @@ def make_groups(values: np.ndarray, parameters: np.ndarray, constants: Constants
     if len(parameters) <= constants.group_size:
         return [Group(everything, everything[:0])]
 
-    z = np.nan_to_num(AsinhScale.learn(values, constants.knee_share).apply(values))
+    z = np.nan_to_num(AsinhScale.learn_and_apply(values, constants.knee_share)[1])
     z /= np.linalg.norm(z, axis=0)
     packed = [everything[:0]]
     for parameter in np.unique(parameters):

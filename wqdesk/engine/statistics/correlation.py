@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wqdesk.engine.preparation.gaps import column_means, zero_filled
+from wqdesk.engine.preparation.gaps import centred, zero_filled
 
 LEAST_PAIRS = 3
 
@@ -12,8 +12,8 @@ def pearson(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarr
 
     R = (Σxy − Σx·Σy/n) / √((Σx² − (Σx)²/n)·(Σy² − (Σy)²/n)), over the n rows that have both.
     """
-    has_x, has_y = (~np.isnan(first)).astype(float), (~np.isnan(second)).astype(float)
-    x, y = zero_filled(first - column_means(first)), zero_filled(second - column_means(second))
+    x, y = centred(first)[0], centred(second)[0]
+    has_x, has_y = (~np.isnan(first)).astype(x.dtype), (~np.isnan(second)).astype(y.dtype)
     pairs = has_x.T @ has_y
     count = np.maximum(pairs, 1)
     sum_x, sum_y = x.T @ has_y, has_x.T @ y

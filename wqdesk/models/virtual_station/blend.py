@@ -36,8 +36,8 @@ class Blend(Struct, frozen=True, tag="blend"):
 
 
 def fit_blend(panel: Panel, target: Target, settings: ModelSettings, progress: Progress) -> Blend:
-    scale = AsinhScale.learn(target.history[:, None], CONSTANTS.knee_share)
-    t = scale.apply(target.history)
+    scale, standardised = AsinhScale.learn_and_apply(target.history[:, None], CONSTANTS.knee_share)
+    t = standardised[:, 0]
     inputs = learn_inputs(panel, target, t, CONSTANTS)
     rows = np.flatnonzero(~np.isnan(t))
     rows = rows[scattered(len(rows), CONSTANTS.most_rows)]

@@ -24,9 +24,8 @@ class ScreeningModel:
 
     def __init__(self, others: np.ndarray, years: np.ndarray, history: np.ndarray, rows: np.ndarray) -> None:
         known = np.flatnonzero(~np.isnan(history))
-        self._scale = AsinhScale.learn(history[known, None], CONSTANTS.knee_share)
-        t = self._scale.apply(history[known])
-        self._stations = best_correlated(pearson(t[:, None], others[known])[0][0])[:_MOST_STATIONS]
+        self._scale, t = AsinhScale.learn_and_apply(history[known, None], CONSTANTS.knee_share)
+        self._stations = best_correlated(pearson(t, others[known])[0][0])[:_MOST_STATIONS]
 
         used = np.concatenate([known, rows])
         values = others[used][:, self._stations]
@@ -35,7 +34,7 @@ class ScreeningModel:
         z = np.where(np.isnan(z), zero_filled(column_means(z.T))[:, None], z)  # a gap takes the other stations' mean
         turn = 2 * np.pi * years[used]
         x = np.column_stack([z, np.sin(turn), np.cos(turn)])
-        self._ridge, self._x = RidgeSubsets(x[: len(known)], t, _RIDGE), x[len(known) :]
+        self._ridge, self._x = RidgeSubsets(x[: len(known)], t[:, 0], _RIDGE), x[len(known) :]
 
     def predict(self, closed: np.ndarray) -> np.ndarray:
         """Closures × rows, from closures × stations of flags."""
