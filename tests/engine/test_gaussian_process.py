@@ -30,15 +30,19 @@ def problem(rng, count, noise=0.1):
     return Inputs(x, (x[:, :2],), np.linspace(0, 8, count)), truth, truth + noise * rng.standard_normal(count)
 
 
+def covariance_at(likelihood, log_weights, noise_scales):
+    return likelihood.covariance(likelihood.variances(log_weights), noise_scales)
+
+
 def log_density(likelihood, log_weights, noise_scales):
-    return multivariate_normal(cov=likelihood.covariance(log_weights, noise_scales)).logpdf(likelihood.t)
+    return multivariate_normal(cov=covariance_at(likelihood, log_weights, noise_scales)).logpdf(likelihood.t)
 
 
 def test_the_gradient_agrees_with_finite_differences(rng):
     inputs, _, t = problem(rng, 40)
     likelihood = MarginalLikelihood(inputs, t, PRIORS, replace(CONSTANTS, least_noise=0.0))
     at, scales = rng.uniform(-1, 1, PARTS), rng.uniform(0.7, 3, 40)
-    gradient, _ = likelihood.derivatives(at, scales, np.linalg.inv(likelihood.covariance(at, scales)))
+    gradient = likelihood.derivatives(likelihood.variances(at), scales).gradient
     expected = [
         (log_density(likelihood, at + step, scales) - log_density(likelihood, at - step, scales)) / 2e-5
         for step in 1e-5 * np.eye(PARTS)
@@ -50,12 +54,13 @@ def test_the_information_matrix_agrees_with_its_definition(rng):
     inputs, _, t = problem(rng, 40)
     likelihood = MarginalLikelihood(inputs, t, PRIORS, replace(CONSTANTS, least_noise=0.0))
     at, scales = rng.uniform(-1, 1, PARTS), rng.uniform(0.7, 3, 40)
-    covariance = likelihood.covariance(at, scales)
+    covariance = covariance_at(likelihood, at, scales)
     inverse = np.linalg.inv(covariance)
     # Doubling one part's weight adds that part once more.
-    parts = np.array([likelihood.covariance(at + step, scales) - covariance for step in np.log(2) * np.eye(PARTS)])
+    parts = np.array([covariance_at(likelihood, at + step, scales) - covariance for step in np.log(2) * np.eye(PARTS)])
     products = parts @ inverse @ t
-    assert likelihood.derivatives(at, scales, inverse)[1] == pytest.approx(products @ inverse @ products.T / 2)
+    information = likelihood.derivatives(likelihood.variances(at), scales).information
+    assert information == pytest.approx(products @ inverse @ products.T / 2)
 
 
 def test_the_newton_steps_reach_scipys_maximum_of_the_posterior(rng):
@@ -104,3 +109,22 @@ def test_a_long_record_is_fitted_on_all_its_rows(rng):
         return (fit_process(inputs.rows(rows), t[rows], PRIORS, CONSTANTS).predict(inputs) - truth).std()
 
     assert error(slice(None)) < 0.7 * error(slice(None, None, 4000 // CONSTANTS.most_anchors + 1))
+
+
+@pytest.mark.parametrize("count", [30, 300, 900])
+@pytest.mark.parametrize("kind", ["copy", "difference", "curve", "repeated", "spike"])
+def test_float32_fits_as_float64_does_where_there_is_no_noise(rng, kind, count):
+    x = rng.standard_normal((count, 3))
+    if kind == "difference":
+        x[:, 1] = x[:, 0] + 0.02 * x[:, 1]
+    if kind == "repeated":
+        x = x.round()
+    if kind == "spike":
+        x[:2] = count**0.5
+    t = {"difference": 50 * (x[:, 1] - x[:, 0]), "curve": np.sin(2 * x[:, 1])}.get(kind, x[:, 0])
+
+    def fitted(dtype):
+        inputs = Inputs(x.astype(dtype), (x[:, :2].astype(dtype),), 50 + np.arange(count) / 8766)
+        return fit_process(inputs, t, PRIORS, CONSTANTS).predict(inputs)
+
+    assert fitted(np.float32) == pytest.approx(fitted(float), abs=0.02)

@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
-from wqdesk.engine.regression.cholesky import inverse_of_positive_definite
+from wqdesk.engine.regression.cholesky import inverse_cholesky
 from wqdesk.engine.regression.ridge_subsets import RidgeSubsets
 
 
-@pytest.mark.parametrize("size", [1, 33, 167])
+@pytest.mark.parametrize("size", [1, 12, 13, 33, 167])
 def test_the_inverse_agrees_with_numpys_on_a_nearly_singular_matrix(rng, size):
     x = rng.standard_normal((size, 10))
     matrix = x @ x.T + 1e-5 * np.eye(size)
-    expected = np.linalg.inv(matrix)
-    assert np.abs(inverse_of_positive_definite(matrix) - expected).max() < 1e-7 * np.abs(expected).max()
+    expected, root = np.linalg.inv(matrix), inverse_cholesky(matrix)
+    assert np.abs(root.T @ root - expected).max() < 1e-7 * np.abs(expected).max()
 
 
 def test_leaving_inputs_out_agrees_with_fitting_again(rng):

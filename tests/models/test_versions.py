@@ -22,7 +22,7 @@ RECORDED = {
     ("virtual station", "idw"): ("1.3.2", [4.83943, 2.90043, 7.1549]),
     ("virtual station", "kriging"): ("1.3.2", [4.84552, 2.90345, 7.23468]),
     ("virtual station", "kriging-anomaly"): ("1.3.2", [3.78221, 2.7605, 5.71808]),
-    ("virtual station", "blend"): ("2.3.2-d28207ba", [3.75094, 2.73842, 5.13182]),
+    ("virtual station", "blend"): ("2.3.2-fd4bfcf3", [3.75094, 2.73842, 5.13182]),
     ("virtual station", "elm"): ("1.3.2", [3.83085, 2.92357, 5.65907]),
     ("virtual station", "welm"): ("1.3.2", [3.82318, 2.93632, 5.46324]),
     ("virtual station", "elm-dae"): ("1.3.2", [3.82408, 2.7412, 5.42182]),

@@ -146,6 +146,17 @@ def test_an_interval_widens_as_its_inputs_leave_the_training_range(model, statio
     assert ((upper - lower)[2:] > predicted[2:]).all()
 
 
+@pytest.mark.parametrize("row", [20, -3])
+@pytest.mark.parametrize("series", [(1, 0), (1, 1)])
+def test_a_huge_code_for_no_data_leaves_the_blends_other_estimates_usable(series, row):
+    values = concentrations(parameters=2)
+    values[row, *series] = 9.97e36
+    study = study_of(panel_of(values))
+    errors = virtual_station(study, "blend").estimate(study.open_data).predicted - values[:, 2, 0]
+    assert np.isfinite(errors).all()
+    assert np.median(np.abs(errors[study.start :])) < 0.4 * values[:, 2, 0].std()
+
+
 def test_a_year_mistyped_by_centuries_leaves_the_blends_estimates_as_they_were():
     values = concentrations()
     values[0, 1:] = np.nan

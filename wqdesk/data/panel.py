@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -61,12 +62,12 @@ class Panel:
     def dates(self) -> np.ndarray:
         return period_dates(self.steps, self.period)
 
-    @property
+    @cached_property
     def years(self) -> np.ndarray:
         """Years since 1970. The fractional part is the season."""
         return self.dates.astype(np.int64) / (365.2425 * 86400)
 
-    @property
+    @cached_property
     def months(self) -> np.ndarray:
         """0 for January."""
         return self.dates.astype("M8[M]").astype(np.int64) % 12

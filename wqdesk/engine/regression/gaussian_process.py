@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wqdesk.engine.regression.cholesky import inverse_cholesky, inverse_of_positive_definite
+from wqdesk.engine.regression.cholesky import inverse_cholesky
 from wqdesk.engine.statistics.folds import scattered
 from wqdesk.runtime.progress import Progress, no_progress
 
 _ROWS_AT_ONCE = 200
 """Few enough for their kernels to stay in the processor's cache."""
-_JITTER = 1e-6
+_JITTER = 2e-5
 """Of the anchors' mean variance. It keeps their covariance positive definite despite float32 rounding."""
 
 
@@ -33,7 +33,7 @@ class ProcessConstants:
     shared_spread: float
     """The prior standard deviation of a factor shared by the noise and by every part outside the main signal."""
     least_noise: float
-    """The noise variance is at least this times (1 + the smooth kernels' variance), which covers their rounding."""
+    """The noise variance is at least this times the sum of the others, which covers the kernels' rounding."""
     degrees_of_freedom: float
     """Of the Student-t likelihood. Fewer make outliers count for less."""
     outlier_cap: float
@@ -76,30 +76,30 @@ def smooth_kernels(first: Inputs, second: Inputs, constants: ProcessConstants) -
         slow drift, then fast drift:     exp(−|Δyears| / its years)
         slow drift × the first Matérn
 
-    They are computed in float32, whose exponential is several times faster.
+    They are float32, whose exponential is several times faster.
     """
     kernels = np.empty((len(first.smooth) + 3, len(first.years), len(second.years)), np.float32)
     *materns, slow, fast, drifting = kernels
     for matern, a, b in zip(materns, first.smooth, second.smooth, strict=True):
-        np.abs(_squared_distances(a, b, times=3), out=matern)  # rounding can leave a zero just negative
-        np.sqrt(matern, out=matern)
-        decay = np.exp(-matern)
+        _squared_distances(a, b, times=3, out=matern)
+        np.sqrt(np.abs(matern, out=matern), out=matern)  # rounding can leave a zero just negative
+        decay = np.exp(np.negative(matern, out=fast), out=fast)
         matern += 1
         matern *= decay
-    years_apart = np.subtract.outer(first.years, second.years, out=drifting)
-    np.abs(years_apart, out=years_apart)
-    np.exp(years_apart * (-1 / constants.slow_drift_years), out=slow)
-    # Below e⁻⁶⁰ lie denormal numbers, which are slow.
-    np.exp(np.maximum(years_apart * (-1 / constants.fast_drift_years), -60), out=fast)
+    since_start = [(part.years - second.years[0]).astype(np.float32) for part in (first, second)]
+    years_apart = np.abs(np.subtract.outer(*since_start, out=drifting), out=drifting)
+    for drift, years in ((slow, constants.slow_drift_years), (fast, constants.fast_drift_years)):
+        np.multiply(years_apart, -1 / years, out=drift)
+        np.exp(drift.clip(-60, 0, out=drift), out=drift)  # below e⁻⁶⁰ lie denormal numbers, which are slow
     np.multiply(slow, materns[0], out=drifting)
     return kernels
 
 
-def _squared_distances(a: np.ndarray, b: np.ndarray, times: float) -> np.ndarray:
+def _squared_distances(a: np.ndarray, b: np.ndarray, times: float, out: np.ndarray) -> None:
     """A multiple of |a|² + |b|² − 2a·b for each pair of rows, as one matrix product."""
-    left = np.column_stack([a, np.vecdot(a, a), np.ones(len(a))])
-    right = np.column_stack([-2 * b, np.ones(len(b)), np.vecdot(b, b)])
-    return left @ (times * right).T
+    left = np.column_stack([a, np.vecdot(a, a), np.ones(len(a), a.dtype)])
+    right = np.column_stack([-2 * times * b, np.full(len(b), times, b.dtype), times * np.vecdot(b, b)])
+    np.matmul(left, right.T, out=out)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,8 +113,7 @@ class GaussianProcess:
 
     def kernel(self, inputs: Inputs) -> np.ndarray:
         """Periods × anchors."""
-        linear = (inputs.linear * self.linear_variances) @ self.anchors.linear.T
-        return linear + self._smooth_kernel(inputs)
+        return (inputs.linear * self.linear_variances) @ self.anchors.linear.T + self._smooth_kernel(inputs)
 
     def predict(self, inputs: Inputs) -> np.ndarray:
         """The posterior mean, k(x, anchors)·α."""
@@ -124,7 +123,22 @@ class GaussianProcess:
 
     def _smooth_kernel(self, inputs: Inputs) -> np.ndarray:
         kernels = smooth_kernels(inputs, self.anchors, self.constants)
-        return np.einsum("k,kij->ij", self.smooth_variances.astype(np.float32), kernels)
+        return np.tensordot(self.smooth_variances, kernels, 1)
+
+
+class Variances(NamedTuple):
+    linear: np.ndarray
+    smooth: np.ndarray
+    noise: float
+
+
+class Derivatives(NamedTuple):
+    gradient: np.ndarray
+    information: np.ndarray
+    """The average information matrix, which stands in for minus the Hessian."""
+    alpha: np.ndarray
+    precisions: np.ndarray
+    """The diagonal of K⁻¹."""
 
 
 class MarginalLikelihood:
@@ -132,57 +146,55 @@ class MarginalLikelihood:
 
     K = Σᵢ Kᵢ, where Kᵢ is exp(θᵢ) times the prior covariance of part i. The parts are the groups of linear inputs,
     the smooth kernels, and last the noise. `noise_scales` multiplies each sample's noise variance.
+    The matrices have the precision of the linear inputs.
     """
 
     def __init__(self, inputs: Inputs, t: np.ndarray, priors: Priors, constants: ProcessConstants) -> None:
-        self.x, self.t, self.priors, self.least_noise = inputs.linear, t, priors, constants.least_noise
-        self.kernels = smooth_kernels(inputs, inputs, constants).astype(float)
+        self.x, self.priors, self.least_noise = inputs.linear, priors, constants.least_noise
+        self.dtype = self.x.dtype
+        self.t = t.astype(self.dtype)
+        self.kernels = smooth_kernels(inputs, inputs, constants).astype(self.dtype, copy=False)
         self.flat_kernels = self.kernels.reshape(len(self.kernels), -1)
-        self.membership = np.eye(len(priors.main))[priors.group]  # linear inputs × groups
+        self.membership = np.eye(len(priors.main), dtype=self.dtype)[priors.group]  # linear inputs × groups
 
-    def variances(self, log_weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
-        """Those of the linear inputs, of the smooth kernels, and of the noise."""
+    def variances(self, log_weights: np.ndarray) -> Variances:
         weights = np.exp(log_weights)
         linear = self.priors.linear * weights[self.priors.group]
         smooth = self.priors.smooth * weights[len(self.priors.main) : -1]
-        return linear, smooth, self.priors.noise * weights[-1] + self.least_noise * (1 + smooth.sum())
+        noise = self.priors.noise * weights[-1] + self.least_noise * (linear.sum() + smooth.sum())
+        return Variances(linear.astype(self.dtype), smooth.astype(self.dtype), float(noise))
 
-    def covariance(self, log_weights: np.ndarray, noise_scales: np.ndarray) -> np.ndarray:
-        linear, smooth, noise = self.variances(log_weights)
-        scaled = self.x * np.sqrt(linear)
-        covariance = (smooth @ self.flat_kernels).reshape(len(self.t), -1)
-        covariance += scaled @ scaled.T
-        covariance.flat[:: len(self.t) + 1] += noise * noise_scales
+    def covariance(self, variances: Variances, noise_scales: np.ndarray) -> np.ndarray:
+        covariance = (self.x * variances.linear) @ self.x.T
+        covariance += (variances.smooth @ self.flat_kernels).reshape(covariance.shape)
+        covariance.flat[:: len(self.t) + 1] += variances.noise * noise_scales
         return covariance
 
-    def derivatives(
-        self, log_weights: np.ndarray, noise_scales: np.ndarray, inverse: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The gradient, and the average information matrix, which stands in for minus the Hessian. `inverse` is K⁻¹.
+    def derivatives(self, variances: Variances, noise_scales: np.ndarray) -> Derivatives:
+        """With K⁻¹ = RᵀR:
 
         gradientᵢ = (αᵀKᵢα − tr(K⁻¹Kᵢ)) / 2
-        informationᵢⱼ = (Kᵢα)ᵀK⁻¹(Kⱼα) / 2
+        informationᵢⱼ = (RKᵢα)ᵀ(RKⱼα) / 2
 
         The noise's small floor is treated as if it scaled with its weight.
         """
-        x, alpha = self.x, inverse @ self.t
-        linear, smooth, noise = self.variances(log_weights)
+        x, (linear, smooth, noise) = self.x, variances
+        noises = (noise * noise_scales).astype(self.dtype)
+        root = inverse_cholesky(self.covariance(variances, noise_scales))
+        inverse, alpha = root.T @ root, root @ self.t @ root
         parts_times_alpha = np.column_stack(
-            [
-                (x * (linear * (alpha @ x))) @ self.membership,
-                (self.kernels @ alpha).T * smooth,
-                noise * noise_scales * alpha,
-            ]
+            [x @ ((linear * (alpha @ x))[:, None] * self.membership), (self.kernels @ alpha).T * smooth, noises * alpha]
         )
+        whitened_x, whitened_parts = root @ x, root @ parts_times_alpha
         traces = np.concatenate(
             [
-                (linear * ((inverse @ x) * x).sum(axis=0)) @ self.membership,
+                (linear * np.einsum("ij,ij->j", whitened_x, whitened_x)) @ self.membership,
                 smooth * (self.flat_kernels @ inverse.ravel()),
-                [noise * noise_scales @ inverse.diagonal()],
+                [noises @ inverse.diagonal()],
             ]
         )
         gradient = (alpha @ parts_times_alpha - traces) / 2
-        return gradient, parts_times_alpha.T @ inverse @ parts_times_alpha / 2
+        return Derivatives(gradient, whitened_parts.T @ whitened_parts / 2, alpha, inverse.diagonal())
 
 
 def fit_process(
@@ -206,32 +218,30 @@ def _fit_exactly(
     precision = _prior_precision(priors, constants)
     log_weights, noise_scales = np.zeros(len(precision)), np.ones(len(t))
     for step in range(constants.newton_steps):
-        noise = likelihood.variances(log_weights)[2]
-        inverse = inverse_of_positive_definite(likelihood.covariance(log_weights, noise_scales))
-        gradient, information = likelihood.derivatives(log_weights, noise_scales, inverse)
+        variances = likelihood.variances(log_weights)
+        gradient, information, alpha, precisions = likelihood.derivatives(variances, noise_scales)
         # On the log scale the Hessian also holds diag(gradient). It is counted where it shortens the step.
         curvature = information + np.diag(np.maximum(-gradient, 0))
         change = np.linalg.solve(curvature + precision, gradient - precision @ log_weights)
-        log_weights += np.clip(change, -constants.largest_step, constants.largest_step)
+        log_weights += change.clip(-constants.largest_step, constants.largest_step)
         if step > 0:  # the first residuals come from the priors alone
-            squared = _squared_leave_one_out(inverse, t, noise * (noise_scales - 1))
+            squared = _squared_leave_one_out(alpha, precisions, variances.noise * (noise_scales - 1))
             noise_scales = student_noise_scales(squared, constants)
-    linear, smooth, noise = likelihood.variances(log_weights)
-    alpha = np.linalg.solve(likelihood.covariance(log_weights, noise_scales), t)
-    return GaussianProcess(constants, inputs, linear, smooth, alpha), noise
+    variances = likelihood.variances(log_weights)
+    alpha = np.linalg.solve(likelihood.covariance(variances, noise_scales), t)
+    return GaussianProcess(constants, inputs, variances.linear, variances.smooth, alpha), variances.noise
 
 
 def _prior_precision(priors: Priors, constants: ProcessConstants) -> np.ndarray:
-    """P = (own²·I + shared²·uuᵀ)⁻¹, where u is 0 for the parts of the main signal and 1 for the rest."""
+    """P = (own²·I + shared²·uuᵀ)⁻¹ by Sherman and Morrison's formula. u is 0 for the main signal's parts, else 1."""
     minor = np.concatenate([~priors.main, np.ones(len(priors.smooth) + 1)])
-    own = constants.own_spread**2 * np.eye(len(minor))
-    return np.linalg.inv(own + constants.shared_spread**2 * np.outer(minor, minor))
+    own, shared = constants.own_spread**2, constants.shared_spread**2
+    return (np.eye(len(minor)) - np.outer(minor, minor * shared / (own + shared * minor.sum()))) / own
 
 
-def _squared_leave_one_out(inverse: np.ndarray, t: np.ndarray, extra_noise: np.ndarray) -> np.ndarray:
+def _squared_leave_one_out(alpha: np.ndarray, precisions: np.ndarray, extra_noise: np.ndarray) -> np.ndarray:
     """Each sample's squared residual αᵢ / K⁻¹ᵢᵢ, over its variance 1 / K⁻¹ᵢᵢ less the extra noise that it was given."""
-    diagonal = inverse.diagonal()
-    return (inverse @ t / diagonal) ** 2 / np.maximum(1 / diagonal - extra_noise, 1e-9)
+    return (alpha / precisions) ** 2 / np.maximum(1 / precisions - extra_noise, 1e-9)
 
 
 def student_noise_scales(squared_residuals: np.ndarray, constants: ProcessConstants) -> np.ndarray:
@@ -248,7 +258,7 @@ def _refit_on_every_row(
     β = (noise·I + ΦᵀS⁻¹Φ)⁻¹ ΦᵀS⁻¹t, and α = L⁻ᵀβ. S is the diagonal of noise scales, from the residuals of the fit
     before. Φ is float32, which halves the time and the memory.
     """
-    among_anchors = process.kernel(process.anchors)
+    among_anchors = process.kernel(process.anchors).astype(float)
     identity = np.eye(len(among_anchors))
     inverse_root = inverse_cholesky(among_anchors + _JITTER * among_anchors.diagonal().mean() * identity).T
     features, estimates = np.empty((len(t), len(identity)), np.float32), np.empty(len(t))
@@ -257,7 +267,7 @@ def _refit_on_every_row(
         progress(rows.start / len(t))
         kernel = process.kernel(inputs.rows(rows))
         estimates[rows] = kernel @ process.alpha
-        np.matmul(kernel.astype(np.float32), short_root, out=features[rows])
+        np.matmul(kernel, short_root, out=features[rows])
     for _ in range(process.constants.long_record_fits):
         progress(1.0)
         root_weights = student_noise_scales((estimates - t) ** 2, process.constants) ** -0.5

@@ -1,4 +1,7 @@
-"""How the open series become the inputs of the blend's Gaussian process."""
+"""How the open series become the inputs of the blend's Gaussian process.
+
+They are float32, whose logarithm and tanh are several times faster, and whose seven digits exceed any laboratory's.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -17,6 +20,8 @@ from wqdesk.models.virtual_station.references import REFERENCE_COUNT, References
 
 _FORGOTTEN_AFTER = 40
 """Time constants after which a running mean remembers nothing, to the precision of a float."""
+_LARGEST_VALUE = 1e20
+"""A code for no data, such as 1e38, must not overflow when it is scaled."""
 
 
 class Prepared(NamedTuple):
@@ -59,24 +64,23 @@ class BlendInputs:
         """The inputs in these rows. The stations are read in every row, since their past counts too."""
         constants, count = self.constants, self.station_count
         at_stations, at_sides = slice(count), slice(count, None)
-        measured = self.scale.columns(at_stations).apply(panel.columns(self.series[at_stations]))
-        stations = fill_gaps(np.clip(measured, *self.bounds[:, at_stations]), self.station_correlation)[0]
+        measured = self.scale.columns(at_stations).apply(_read(panel, slice(None), self.series[at_stations]))
+        stations = fill_gaps(measured.clip(*self.bounds[:, at_stations]), self.station_correlation)[0]
         stations = _outliers_drawn_in(stations, self.station_correlation, constants)
-        sides = self.scale.columns(at_sides).apply(panel.values[rows][:, *self.series[at_sides].T])
+        sides = self.scale.columns(at_sides).apply(_read(panel, rows, self.series[at_sides]))
         unmeasured = np.isnan(measured[rows]).all(axis=1) & np.isnan(sides).all(axis=1)
-        side_series = _soft_limit(zero_filled(np.clip(sides, *self.bounds[:, at_sides])), constants.side_series_limit)
-        years = panel.years
-        season = _season_waves(panel)
+        side_series = _soft_limit(zero_filled(sides.clip(*self.bounds[:, at_sides])), constants.side_series_limit)
+        years, season = panel.years, _season_waves(panel)
 
         mean = _weighted_mean(stations, self.r[:count], constants.mean_weight_power, constants)
-        follows_on = np.diff(panel.steps, prepend=panel.steps[:1]) == 1
-        previous_mean = np.where(follows_on, np.roll(mean, 1), mean)
+        previous_mean = mean.copy()
+        np.copyto(previous_mean[1:], mean[:-1], where=np.diff(panel.steps) == 1)
         departure = _weighted_mean(stations, self.r[:count], 1, constants) - season[:, :2] @ self.seasonal_wave
         shift = _running_mean(departure, years, constants)
 
         # `priors` lists these in the same order.
         columns = [np.ones(len(mean)), mean, shift, previous_mean, season, stations]
-        linear = np.column_stack([*(column[rows] for column in columns), side_series])
+        linear = np.column_stack([*(column[rows].astype(np.float32) for column in columns), side_series])
         inputs = Inputs(linear, self._coordinates(season[rows], stations[rows], side_series), years[rows])
         return Prepared(inputs, mean[rows], shift[rows], measured[rows], unmeasured)
 
@@ -86,7 +90,7 @@ class BlendInputs:
         In the last, a series' weight in the squared distance is in proportion to r².
         """
         constants = self.constants
-        close = stations[:, : self.close_count] / np.sqrt(self.close_count) / constants.close_stations_length
+        close = stations[:, : self.close_count] / (self.close_count**0.5 * constants.close_stations_length)
         relevance = self.r**2
         relevance[self.station_count :] *= constants.side_series_relevance
         relevance += 1e-12
@@ -137,7 +141,7 @@ class BlendInputs:
         """
         count = min(self.station_count, REFERENCE_COUNT)
         best = stations[:, :count]
-        excess = (best - np.clip(best, *self.bounds[:, :count])) * self.scale.deviation[:count]
+        excess = (best - best.clip(*self.bounds[:, :count])) * self.scale.deviation[:count]
         return zero_filled(column_medians(excess.T)) * np.sqrt(max(self.r[:count].mean(), 0))
 
 
@@ -152,28 +156,34 @@ def learn_inputs(panel: Panel, target: Target, t: np.ndarray, constants: BlendCo
     is_reference[list(target.references.stations), target.parameter] = True
     series = np.argwhere(target.usable | is_reference)
     rows = _summary_rows(panel, target.references, t, constants.summary_rows)
-    values = panel.values[rows][:, *series.T]
+    values = _read(panel, rows, series)
 
     shared = (~np.isnan(values) & ~np.isnan(t[rows, None])).sum(axis=0)
     least_shared = max(constants.least_shared_periods, constants.least_shared_share * shared.max())
     varies = np.fmax.reduce(values, axis=0) > np.fmin.reduce(values, axis=0)
     kept = is_reference[*series.T] | (varies & (shared >= least_shared))
-    series, values = series[kept], values[:, kept]
+    series, values = series[kept], values.compress(kept, axis=1)
 
-    scale = AsinhScale.learn(values, constants.knee_share)
-    z = scale.apply(values)
-    r = zero_filled(pearson(t[rows, None], z)[0][0])
+    scale, z = AsinhScale.learn_and_apply(values, constants.knee_share)
+    r = zero_filled(pearson(t[rows, None].astype(np.float32), z)[0][0])
     is_station_series = series[:, 1] == target.parameter
     stations = _highest(r, is_station_series, constants.most_stations)
     chosen = np.concatenate([stations, _highest(np.abs(r), ~is_station_series, constants.most_side_series)])
 
-    correlation = correlation_for_filling(z[:, stations])
+    correlation = correlation_for_filling(z[:, stations].astype(float))
     mean = _weighted_mean(fill_gaps(z[:, stations], correlation)[0], r[stations], 1, constants)
-    wave = _fit_yearly_wave(_season_waves(panel.rows(rows))[:, :2], mean, constants.season_ridge)
+    wave = _fit_yearly_wave(_season_waves(panel)[rows, :2], mean, constants.season_ridge)
+    z = z[:, chosen]
     bounds = np.array([np.fmin.reduce(z) - constants.clip_margin, np.fmax.reduce(z) + constants.clip_margin])
-    return BlendInputs(
-        constants, series[chosen], r[chosen], scale.columns(chosen), bounds[:, chosen], correlation, wave
-    )
+    return BlendInputs(constants, series[chosen], r[chosen], scale.columns(chosen), bounds, correlation, wave)
+
+
+def _read(panel: Panel, rows: np.ndarray | slice, series: np.ndarray) -> np.ndarray:
+    """Rows × series, as float32."""
+    _, stations, parameters = panel.values.shape
+    table = panel.values.reshape(-1, stations * parameters)[rows]
+    values = table.take(series[:, 0] * parameters + series[:, 1], axis=1)
+    return values.clip(-_LARGEST_VALUE, _LARGEST_VALUE, out=values).astype(np.float32)
 
 
 def _highest(scores: np.ndarray, among: np.ndarray, most: int) -> np.ndarray:
@@ -181,15 +191,20 @@ def _highest(scores: np.ndarray, among: np.ndarray, most: int) -> np.ndarray:
     return candidates[np.argsort(-scores[candidates], kind="stable")][:most]
 
 
-def _summary_rows(panel: Panel, references: References, t: np.ndarray, most: int) -> np.ndarray:
+def _summary_rows(panel: Panel, references: References, t: np.ndarray, most: int) -> np.ndarray | slice:
     """A long record is summarised on some of its rows: those with each series' extremes, and a spread of the rest."""
     if len(t) <= most:
-        return np.arange(len(t))
+        return slice(None)
     paired = np.flatnonzero(~np.isnan(t) & references.complete(panel))
     columns = panel.values.reshape(len(t), -1)
-    lowest = (columns == np.fmin.reduce(columns, axis=0)).argmax(axis=0)
-    highest = (columns == np.fmax.reduce(columns, axis=0)).argmax(axis=0)
-    return np.unique(np.concatenate([paired[scattered(len(paired), most)], lowest, highest]))
+    extremes = [_first_rows(columns == extreme.reduce(columns, axis=0)) for extreme in (np.fmin, np.fmax)]
+    return np.unique(np.concatenate([paired[scattered(len(paired), most)], *extremes]))
+
+
+def _first_rows(flags: np.ndarray) -> np.ndarray:
+    """Each column's first flagged row. argmax down the columns takes several times as long."""
+    rows, columns = np.divmod(np.flatnonzero(flags), flags.shape[1])
+    return rows[np.unique(columns, return_index=True)[1]]
 
 
 def _fit_yearly_wave(waves: np.ndarray, values: np.ndarray, ridge: float) -> np.ndarray:
@@ -210,7 +225,7 @@ def _outliers_drawn_in(stations: np.ndarray, correlation: np.ndarray, constants:
     """
     if len(correlation) == 1:
         return stations
-    precision = np.linalg.inv(correlation + constants.outlier_ridge * np.eye(len(correlation)))
+    precision = np.linalg.inv(correlation + constants.outlier_ridge * np.eye(len(correlation))).astype(np.float32)
     limit = constants.outlier_limit / np.sqrt(precision.diagonal())
     drawn_in = stations
     for _ in range(constants.outlier_passes):
@@ -230,13 +245,14 @@ def _season_waves(panel: Panel) -> np.ndarray:
     cycles = [panel.years]
     if panel.period == "hour":
         cycles.append(panel.steps / 24)
-    return np.sqrt(2) * np.column_stack([wave(2 * np.pi * cycle) for cycle in cycles for wave in (np.sin, np.cos)])
+    angles = [2 * np.pi * (cycle - np.floor(cycle)).astype(np.float32) for cycle in cycles]
+    return 2**0.5 * np.column_stack([wave(angle) for angle in angles for wave in (np.sin, np.cos)])
 
 
 def _running_mean(values: np.ndarray, years: np.ndarray, constants: BlendConstants) -> np.ndarray:
     """Σwx / (Σw + shrinkage) over the periods so far, with w = exp(−age / memory)."""
     # A gap of centuries, as a mistyped year makes, is shortened so that the exponential cannot overflow.
-    gaps = np.diff(years, prepend=years[:1])
+    gaps = years - np.concatenate([years[:1], years[:-1]])
     cut_out = np.cumsum(np.maximum(gaps - _FORGOTTEN_AFTER * constants.memory_years, 0))
     growth = np.exp((years - years[:1] - cut_out) / constants.memory_years)
     return np.cumsum(values * growth) / (np.cumsum(growth) + constants.shift_shrinkage * growth)
