@@ -8,16 +8,16 @@ from wqdesk.engine.neural import bpnn, genetic
 from wqdesk.engine.neural.levenberg_marquardt import Penalty, levenberg_marquardt
 
 
-def net_problem(rng, sigmoid_output):
+def net_problem(rng, sigmoid_output, dtype=float):
     architecture, x = bpnn.Architecture(3, 3, sigmoid_output), rng.standard_normal((1, 300, 3))
     truth, data = (
         2 * genetic.random_nets(architecture, rng, 1),
-        bpnn.samples(x, np.zeros((1, 300)), rng.uniform(0.5, 2, (1, 300))),
+        bpnn.samples(x, np.zeros((1, 300)), rng.uniform(0.5, 2, (1, 300)), dtype),
     )
-    data = data._replace(t=bpnn.forward(architecture, truth, data.x)[1] + 0.02 * rng.standard_normal(300))
+    data.t[:] = bpnn.forward(architecture, truth, data.x)[1] + 0.02 * rng.standard_normal(300)
 
     def residuals(vector):
-        return np.sqrt(data.w[0]) * (bpnn.forward(architecture, vector[None], data.x)[1][0] - data.t[0])
+        return np.sqrt(data.w[0]) * (bpnn.forward(architecture, vector[None], data.x.astype(float))[1][0] - data.t[0])
 
     return architecture, data, truth + 0.3 * rng.standard_normal(architecture.size), residuals
 
@@ -34,7 +34,7 @@ def test_lm_jacobian_agrees_with_finite_differences(rng, sigmoid_output):
 
 @pytest.mark.parametrize("sigmoid_output", [False, True])
 def test_lm_reaches_scipys_error_from_the_same_start(rng, sigmoid_output):
-    architecture, data, start, residuals = net_problem(rng, sigmoid_output)
+    architecture, data, start, residuals = net_problem(rng, sigmoid_output, np.float32)
     error = levenberg_marquardt(architecture, start, data, tolerance=1e-7)[1][0]
     assert error == pytest.approx(2 * least_squares(residuals, start[0], method="lm").cost, rel=5e-3)
 
@@ -47,7 +47,7 @@ def test_penalty_gives_its_own_slope(rng):
 
 
 def test_genetic_search_never_gets_worse(rng):
-    architecture, data, _, residuals = net_problem(rng, True)
+    architecture, data, _, residuals = net_problem(rng, True, np.float32)
     best, history = genetic.evolve(architecture, genetic.random_nets(architecture, rng, 3, 50), data, rng)
     assert (np.diff(history) <= 0).all()
     assert (history[:, -1] < history[:, 0] / 3).all()
@@ -69,7 +69,7 @@ def test_training_stops_at_the_lowest_held_out_error(rng):
 
 
 def test_tournaments_beat_parents_drawn_at_random(rng, monkeypatch):
-    architecture, data, _, _ = net_problem(rng, True)
+    architecture, data, _, _ = net_problem(rng, True, np.float32)
     populations = genetic.random_nets(architecture, rng, 20, 50)
     selected = genetic.evolve(architecture, populations, data, rng, 20)[1][:, -1]
     monkeypatch.setattr(genetic, "_TOURNAMENT_SIZE", 1)

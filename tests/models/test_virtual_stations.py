@@ -109,8 +109,9 @@ def test_a_curved_relation_is_learned_better_than_by_a_line(model):
 def test_ga_bpnn_starts_from_the_genetic_searchs_best():
     with patch.object(neural, "levenberg_marquardt", side_effect=neural.levenberg_marquardt) as training:
         fit("ga-bpnn", concentrations(), ModelSettings(trials=1, generations=60))
-    architecture, starts, data = training.call_args.args
+    architecture, starts, data = training.call_args_list[-2].args
     errors = bpnn.squared_error(bpnn.forward(architecture, starts, data.x)[1], data) / data.t.shape[-1]
+    assert len(np.unique(starts, axis=0)) == 1
     assert errors.max() < 0.3  # the target's variance is 1
 
 

@@ -3,6 +3,7 @@
     h = g(Ax + b),  output = vᵀh + c,  or g(vᵀh + c) for a classifier
 
 A net is one flat vector: each hidden node's row of A and its bias b, then v, then c. Samples run along the last axis.
+Outputs have the precision of the samples. Models use float32, whose exponential is several times faster.
 """
 
 from dataclasses import dataclass
@@ -53,14 +54,14 @@ class Samples(NamedTuple):
         return Samples(*(np.ascontiguousarray(array[..., rows]) for array in self))
 
 
-def samples(x: np.ndarray, t: np.ndarray, w: np.ndarray) -> Samples:
+def samples(x: np.ndarray, t: np.ndarray, w: np.ndarray, dtype: type = np.float32) -> Samples:
     """From x as nets × samples × inputs."""
-    return Samples(np.ascontiguousarray(with_bias(x).mT), t, w)
+    return Samples(*(np.ascontiguousarray(array, dtype) for array in (with_bias(x).mT, t, w)))
 
 
 def forward_population(architecture: Architecture, vectors: np.ndarray, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The hidden layers and outputs of populations × individuals of vectors. One product serves a population."""
-    hidden_weights, output_weights, output_bias = architecture.split(vectors)
+    hidden_weights, output_weights, output_bias = architecture.split(vectors.astype(x.dtype))
     h = sigmoid_of_minus(-hidden_weights.reshape(len(vectors), -1, architecture.inputs + 1) @ x)
     h = h.reshape(*output_weights.shape, -1)
     return h, output_layer(architecture, h, output_weights, output_bias)
@@ -92,21 +93,18 @@ def jacobian(
 
     With s = √w, times output·(1 − output) for a sigmoid output:
         ∂/∂c = s,  ∂/∂v = s·h,  ∂/∂A = δxᵀ  where δ = s·v∘h∘(1 − h)
-
-    It is float32: it only steers a step, and every step is judged on the float64 error.
     """
     nodes = architecture.nodes
     output_slope = output * (1 - output) if architecture.sigmoid_output else np.ones_like(output)
-    s = (np.sqrt(data.w) * output_slope)[:, None].astype(np.float32)
-    h = h.astype(np.float32)
-    v = architecture.split(vectors)[1][..., None].astype(np.float32)
+    s = (np.sqrt(data.w) * output_slope)[:, None]
+    v = architecture.split(vectors)[1][..., None].astype(h.dtype)
 
-    result = np.empty((len(vectors), architecture.size, output.shape[-1]), np.float32)
+    result = np.empty((len(vectors), architecture.size, output.shape[-1]), h.dtype)
     by_hidden_weights = result[:, : -nodes - 1].reshape(len(vectors), nodes, *data.x.shape[1:])
     by_output_weights = result[:, -nodes - 1 : -1]
     result[:, -1:] = s
     np.multiply(h, s, out=by_output_weights)
     delta = by_output_weights * (1 - h) * v
     delta[np.abs(delta) < 1e-12] = 0  # their products would be denormal numbers, which are very slow
-    np.multiply(delta[:, :, None], data.x[:, None].astype(np.float32), out=by_hidden_weights)
+    np.multiply(delta[:, :, None], data.x[:, None], out=by_hidden_weights)
     return result

@@ -7,7 +7,6 @@ import numpy as np
 from wqdesk.engine.neural.layers import hidden_layer
 
 Noise = Literal["gaussian", "masking", "salt-and-pepper"]
-NOISES: tuple[Noise, ...] = ("gaussian", "masking", "salt-and-pepper")
 _EIGENVALUE_FLOOR = 1e-12
 """Of the largest. Smaller ones are rounding noise, which a huge C would amplify."""
 

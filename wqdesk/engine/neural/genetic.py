@@ -46,11 +46,10 @@ def evolve(
 ) -> tuple[np.ndarray, np.ndarray]:
     """From searches × individuals: each search's best net, and its error after every generation.
 
-    The error, which is the fitness, is Σw(output − t)² / Σw in float32.
+    The error, which is the fitness, is Σw(output − t)² / Σw.
     """
     data = data.rows(thinned(data.t.shape[-1], FITNESS_ROWS))
     data = data._replace(w=data.w / data.w.sum(-1, keepdims=True))
-    data = Samples(*(array.astype(np.float32) for array in data))
     searches, individuals = populations.shape[:2]
     batch_size = max(1, _BATCH_VALUES // (individuals * architecture.nodes * data.t.shape[-1]))
     best, history = np.empty((searches, architecture.size)), np.empty((searches, generations))

@@ -26,10 +26,13 @@ class Penalty(NamedTuple):
 
     def of(self, architecture: Architecture, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The cost, and for each weight the d for which ∂cost/∂θ = 2dθ."""
+        cost = self.decay * np.vecdot(vectors, vectors)
+        if not self.sparsity:
+            return cost, np.full(vectors.shape, self.decay)
         sparsity = np.zeros(architecture.size)
         architecture.split(sparsity)[0][:, :-1] = self.sparsity
         size = np.sqrt(vectors**2 + 0.01)  # |θ|, made smooth at zero
-        cost = self.decay * np.vecdot(vectors, vectors) + np.log1p(2 * size) @ sparsity / 2
+        cost += np.log1p(2 * size) @ sparsity / 2
         return cost, self.decay + sparsity / (2 * size * (1 + 2 * size))
 
 
@@ -90,16 +93,16 @@ class _Training:
         self.vectors, self.cost = starts.copy(), np.full(count, np.inf)
         self.best, self.best_error = starts.copy(), np.full(count, np.inf)
         self.curvature = np.empty((count, architecture.size, architecture.size))
-        self.gradient = np.empty((count, architecture.size, 1))
+        self.gradient, self.decay = np.empty((count, architecture.size, 1)), np.empty(starts.shape)
         self.steps_without_gain = np.zeros(count, int)
         self.active = np.arange(count)
         self._accept_if_better(starts)
-        self.damping = 1e-2 * _diagonals(self.curvature).max(axis=1) + _LEAST_DAMPING
+        self.damping = 1e-2 * (_diagonals(self.curvature) + self.decay).max(axis=1) + _LEAST_DAMPING
 
     def step(self, tolerance: float) -> None:
         active = self.active
         system = self.curvature[active]
-        _diagonals(system)[...] += self.damping[active, None]
+        _diagonals(system)[...] += self.decay[active] + self.damping[active, None]
         cost_before = self.cost[active]
         better = self._accept_if_better(self.vectors[active] - np.linalg.solve(system, self.gradient[active])[..., 0])
         damping = self.damping[active] * np.where(better, _DAMPING_FALL, _DAMPING_RISE)
@@ -128,9 +131,8 @@ class _Training:
             rows = np.flatnonzero((np.abs(output - data.t) > self.negligible).any(axis=0))
             data, h, output = data.rows(rows), h.take(rows, axis=-1), output.take(rows, axis=-1)
         j = jacobian(self.architecture, proposed, data, h, output)
-        weighted_errors = (np.sqrt(data.w) * (output - data.t)).astype(np.float32)
-        self.curvature[moved] = j @ j.mT
-        _diagonals(self.curvature)[moved] += decay[better]
+        weighted_errors = np.sqrt(data.w) * (output - data.t)
+        self.curvature[moved], self.decay[moved] = j @ j.mT, decay[better]
         self.gradient[moved] = j @ weighted_errors[..., None] + (decay[better] * proposed)[..., None]
         self._keep_best(moved, error[better])
         return better

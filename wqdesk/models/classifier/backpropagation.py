@@ -106,7 +106,7 @@ def _learn_inputs(data: Training) -> tuple[Scaling, np.ndarray]:
 
 
 def _samples(data: Training, inputs: np.ndarray) -> Samples:
-    return samples(inputs[None], data.positive[None].astype(float), data.weights[None])
+    return samples(inputs[None], data.positive[None], data.weights[None])
 
 
 def _starting_nets(architecture: Architecture, recipe: Recipe, rng: np.random.Generator, *count: int) -> np.ndarray:

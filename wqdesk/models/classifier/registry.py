@@ -64,7 +64,7 @@ CLASSIFIERS = {
         tr_noop("Principal components into a neural network trained by Levenberg-Marquardt from random weights."),
         cost=12,
         uses_components=True,
-        version="2",
+        version="3",
     ),
     "ga-bpnn": Classifier(
         tr_noop("GA-BPNN"),
@@ -73,7 +73,7 @@ CLASSIFIERS = {
         tr_noop("Principal components into a neural network that starts from the best weights of a genetic search."),
         cost=30,
         uses_components=True,
-        version="2",
+        version="3",
     ),
 }
 

@@ -26,6 +26,7 @@ ElmKind = Literal["plain", "weighted", "denoising", "contractive"]
 BPNN_NODES = {"quick": (3, 6), "paper": (3, 6, 9, 12, 15, 18)}
 _BPNN_ROWS = 6000
 _BPNN_PENALTY = Penalty(decay=0.1)
+_FIRST_STEPS = 5
 _EVEN_WEIGHTS = 0.02
 """Quarters whose weights differ by less than this count as evenly sampled."""
 
@@ -166,9 +167,7 @@ def fit_bpnn(
         target.shared[key] = _try_sizes(training, held_out, settings, part_of(progress, 0, steps))
     architecture, vectors, errors, rng = target.shared[key]
     if genetic:
-        rng = deepcopy(rng)
-        populations = random_nets(architecture, rng, net_count, settings.population)
-        starts, _ = evolve(architecture, populations, training, rng, settings.generations, part_of(progress, 1, steps))
+        starts = _genetic_starts(architecture, training, settings, deepcopy(rng), part_of(progress, 1, steps))
         vectors, _ = _train(architecture, starts, training, held_out, part_of(progress, 2, steps))
 
     nets = [_for_unit_inputs(architecture.as_net(vector)) for vector in vectors]
@@ -176,6 +175,21 @@ def fit_bpnn(
     tuning = np.column_stack([sizes, np.ones(len(sizes)), errors * data.deviation])
     chosen = reasons.hidden_nodes(nodes=architecture.nodes)
     return data.ensemble(trials, Details(data.references.series, chosen, len(sizes), tuning=tuning))
+
+
+def _genetic_starts(
+    architecture: Architecture, training: Samples, settings: ModelSettings, rng: np.random.Generator, progress: Progress
+) -> np.ndarray:
+    """A trial's nets share one search, on the training rows of each fold in turn.
+
+    Those include the other folds' held-out rows, on which the search's best would seem better than it is. So each net
+    takes a few steps on its own rows before it may stop.
+    """
+    populations = random_nets(architecture, rng, settings.trials, settings.population)
+    searched = training.of(np.arange(settings.trials) % search.FOLDS)
+    best, _ = evolve(architecture, populations, searched, rng, settings.generations, progress)
+    starts = best.repeat(search.FOLDS, axis=0)
+    return levenberg_marquardt(architecture, starts, training, penalty=_BPNN_PENALTY, iterations=_FIRST_STEPS)[0]
 
 
 def _for_unit_inputs(net: NeuralNet) -> NeuralNet:

@@ -112,7 +112,7 @@ MODELS = {
         blend.fit_blend,
         "#0077BB",
         tr_noop("A Gaussian process on every open station, their other parameters, the season and slow drift."),
-        cost=15,
+        cost=10,
         revision=2,
         constants=lambda: blend.CONSTANTS,
     ),
@@ -150,14 +150,15 @@ MODELS = {
         "#44AA99",
         tr_noop("A neural network with one hidden layer, trained by Levenberg-Marquardt."),
         cost=15,
+        revision=2,
     ),
     "ga-bpnn": Model(
         tr_noop("GA-BPNN"),
         partial(neural.fit_bpnn, genetic=True),
         "#D55E00",
         tr_noop("A BPNN that starts from the best weights of a genetic search."),
-        cost=40,
-        revision=2,
+        cost=20,
+        revision=3,
     ),
 }
 DEFAULT = "blend"
