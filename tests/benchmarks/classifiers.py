@@ -11,8 +11,10 @@ from tests.rivers import REAL_DATA, read, saved
 from wqdesk.engine.statistics.confusion import Confusion
 from wqdesk.features.classify.analysis import classify
 from wqdesk.features.classify.results import ClassifySettings
+from wqdesk.models.settings import ModelSettings
 
 FIELD_READINGS = ("temperature", "pH", "oxygen", "conductivity", "turbidity")
+SEEDS = range(5)
 
 
 def shuffled(path, folder):
@@ -22,7 +24,12 @@ def shuffled(path, folder):
 
 
 def scores(data, inputs=()):
-    settings = ClassifySettings("polluted", ("1",), inputs=inputs)
+    """The mean over several seeds, each of which draws other folds and other starting weights."""
+    return pd.DataFrame([scores_with_seed(data, inputs, seed) for seed in SEEDS]).mean()
+
+
+def scores_with_seed(data, inputs, seed):
+    settings = ClassifySettings("polluted", ("1",), inputs=inputs, tuning=ModelSettings(seed=seed))
     found = classify(data, settings)
     literal = classify(data, replace(settings, recipe="paper", models=("ga-bpnn", "bpnn")))
     visits = data.visits
@@ -45,4 +52,5 @@ def classifier_table(folder):
         "Taihu, field readings alone": scores(taihu, FIELD_READINGS),
         "Taihu, labels shuffled": scores(shuffled(REAL_DATA / "labelled" / "taihu.csv", folder)),
     }
-    print_table(["Model", *found], ([name, *(f"{one[name]:.3f}" for one in found.values())] for name in found["Taihu"]))
+    table = pd.DataFrame(found).sort_values("Taihu", ascending=False).map("{:.3f}".format)
+    print_table(["Model", *table.columns], table.itertuples())

@@ -71,7 +71,7 @@ def test_welm_is_weighted_ridge_regression_on_its_hidden_layer():
 
 def test_ga_bpnn_starts_from_the_genetic_searchs_best():
     with patch.object(backpropagation, "levenberg_marquardt", side_effect=backpropagation.levenberg_marquardt) as train:
-        core = CLASSIFIERS["ga-bpnn"].fit(training(*samples(0, 400)), BRIEF, no_progress)
+        core = CLASSIFIERS["ga-bpnn"].fit(training(*samples(0, 200)), BRIEF, no_progress)
     architecture, starts, data = train.call_args.args
     errors = bpnn.squared_error(bpnn.forward(architecture, starts, data.x)[1], data) / data.w.sum()
     assert errors.mean() == pytest.approx(core.generations[-1], rel=1e-3)

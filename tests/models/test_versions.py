@@ -28,7 +28,7 @@ RECORDED = {
     ("virtual station", "elm-dae"): ("1.3.2", [3.82408, 2.7412, 5.42182]),
     ("virtual station", "elm-cdae"): ("1.3.2", [3.81961, 2.73231, 5.31925]),
     ("classifier", "logistic"): ("1", [0.31006]),
-    ("classifier", "trees"): ("1", [0.12854]),
+    ("classifier", "trees"): ("2", [0.128535]),
     ("classifier", "welm"): ("1", [0.28047]),
 }
 

@@ -16,10 +16,12 @@ from wqdesk.models.settings import ModelSettings
 from wqdesk.runtime.progress import Progress, part_of
 
 _INNER_ROWS, _INNER_TRIALS = 2000, 3
-_FITNESS_ROWS = 500
+_FITNESS_ROWS = 200
 """The genetic search only finds a start, for which a sample does as well. The paper's recipe takes more."""
 _NEGLIGIBLE_ERROR = 0.01
 """A sample scored this well pulls on the weights with a force of its square. The paper's recipe counts them all."""
+_PAPER_TOLERANCE, _TOLERANCE, _INNER_TOLERANCE = 1e-3, 4e-3, 1e-2
+"""Training stops when a step lowers the cost by less than this share. Inner trials only decide between settings."""
 MOST_INPUTS = 16
 """A step's cost grows with the square of the weights, so only the inputs that best separate the classes are fed."""
 
@@ -65,7 +67,7 @@ def fit_bpnn(data: Training, settings: ModelSettings, progress: Progress, *, gen
         starts, history = evolve(architecture, populations, fitness, rng, settings.generations, searched)
         generations = history.mean(axis=0)
     penalty = _penalty(data.recipe, len(inputs))
-    vectors = _train(architecture, starts, training, penalty, part_of(progress, steps - 1, steps))
+    vectors = _train(architecture, starts, training, penalty, _TOLERANCE, part_of(progress, steps - 1, steps))
 
     describe = reasons.bpnn_on_components if data.cut else reasons.bpnn_on_indicators
     chosen = describe(inputs=architecture.inputs, nodes=nodes, indicators=data.x.shape[1])
@@ -122,11 +124,18 @@ def _penalty(recipe: Recipe, sample_count: int) -> Penalty:
 
 
 def _train(
-    architecture: Architecture, starts: np.ndarray, data: Samples, penalty: Penalty, progress: Progress
+    architecture: Architecture,
+    starts: np.ndarray,
+    data: Samples,
+    penalty: Penalty,
+    tolerance: float,
+    progress: Progress,
 ) -> np.ndarray:
-    negligible = 0.0 if penalty == NO_PENALTY else _NEGLIGIBLE_ERROR
+    negligible = _NEGLIGIBLE_ERROR
+    if penalty == NO_PENALTY:
+        tolerance, negligible = _PAPER_TOLERANCE, 0.0
     return levenberg_marquardt(
-        architecture, starts, data, penalty=penalty, tolerance=1e-3, negligible=negligible, progress=progress
+        architecture, starts, data, penalty=penalty, tolerance=tolerance, negligible=negligible, progress=progress
     )[0]
 
 
@@ -143,7 +152,7 @@ def _inner_trial(
     for fold, own_starts in enumerate(np.split(starts, data.inner_folds)):
         held_out, step = folds == fold, part_of(progress, fold, data.inner_folds)
         if held_out.any():
-            vectors = _train(architecture, own_starts, every.rows(~held_out), penalty, step)
+            vectors = _train(architecture, own_starts, every.rows(~held_out), penalty, _INNER_TOLERANCE, step)
             scores[held_out] = forward(architecture, vectors, every.rows(held_out).x)[1].mean(axis=0)
     squared = data.weights * (scores - data.positive) ** 2
     return InnerTrial(data, scores, np.bincount(folds, squared, data.inner_folds) / len(inputs))

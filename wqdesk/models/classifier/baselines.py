@@ -18,7 +18,8 @@ from wqdesk.models.settings import ModelSettings
 from wqdesk.runtime.progress import Progress
 
 _WELM_NODES = 100
-_TREES = 150
+_TOTAL_LEARNING = 7.5
+"""The count of trees times their learning rate."""
 
 
 class TreeClassifier(Struct, frozen=True, tag="trees"):
@@ -42,7 +43,7 @@ def fit_logistic_regression(data: Training, settings: ModelSettings, progress: P
     return NetClassifier(scaling, np.eye(data.x.shape[1]), (net,), verbatim(text=""))
 
 
-def fit_trees(data: Training, settings: ModelSettings, progress: Progress) -> TreeClassifier:
+def fit_trees(data: Training, settings: ModelSettings, progress: Progress, trees: int = 150) -> TreeClassifier:
     import lightgbm
 
     scaling = Scaling.learn(data.x, straighten=False)
@@ -53,13 +54,13 @@ def fit_trees(data: Training, settings: ModelSettings, progress: Progress) -> Tr
         "deterministic": True,
         "force_col_wise": True,
         "seed": settings.seed % 2**31,
-        "learning_rate": 0.05,
+        "learning_rate": _TOTAL_LEARNING / trees,
         "num_leaves": 6,
         "min_data_in_leaf": int(np.clip(len(data.x) // 20, 2, 20)),
         "min_data_in_bin": 1,
     }
     table = lightgbm.Dataset(scaling.apply(data.x), data.positive.astype(float), weight=class_weights(data.positive))
-    booster = lightgbm.train(options, table, _TREES, callbacks=[lambda state: progress(state.iteration / _TREES)])
+    booster = lightgbm.train(options, table, trees, callbacks=[lambda state: progress(state.iteration / trees)])
     return TreeClassifier(scaling, booster.model_to_string(), reasons.tree_count(trees=booster.num_trees()))
 
 

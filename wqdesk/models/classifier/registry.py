@@ -32,8 +32,8 @@ class Classifier:
     """Its rough running time, for the progress bar."""
     uses_components: bool = False
     """It is a BPNN, whose inputs and threshold `choose_for_bpnns` settles."""
-    needs_threshold: bool = False
-    """It is surer of its training samples than of new ones, so its threshold is set on inner folds."""
+    fit_for_threshold: Fit | None = None
+    """If it is surer of its training samples than of new ones, this quicker fit sets its threshold on inner folds."""
     version: str = "1"
     """Raise it whenever its fitted arrays or its scores would change. Projects retrain those of any other version."""
 
@@ -48,7 +48,8 @@ CLASSIFIERS = {
         "#0077BB",
         tr_noop("Gradient-boosted decision trees (LightGBM)."),
         cost=2,
-        needs_threshold=True,
+        fit_for_threshold=partial(fit_trees, trees=50),
+        version="2",
     ),
     "welm": Classifier(
         tr_noop("WELM"),
@@ -62,7 +63,7 @@ CLASSIFIERS = {
         partial(fit_bpnn, genetic=False),
         "#44AA99",
         tr_noop("Principal components into a neural network trained by Levenberg-Marquardt from random weights."),
-        cost=12,
+        cost=3,
         uses_components=True,
         version="3",
     ),
@@ -71,7 +72,7 @@ CLASSIFIERS = {
         partial(fit_bpnn, genetic=True),
         "#D55E00",
         tr_noop("Principal components into a neural network that starts from the best weights of a genetic search."),
-        cost=30,
+        cost=8,
         uses_components=True,
         version="3",
     ),
@@ -120,8 +121,8 @@ def fit_classifier(
     if model.uses_components:
         cut, threshold = choices or choose_for_bpnns(data, settings.seed, part_of(progress, 0, 2))
         data = data._replace(cut=cut)
-    elif model.needs_threshold and data.recipe != "paper":
-        threshold = _held_out_threshold(model.fit, data, settings, part_of(progress, 0, 2))
+    elif model.fit_for_threshold and data.recipe != "paper":
+        threshold = _held_out_threshold(model.fit_for_threshold, data, settings, part_of(progress, 0, 2))
     return FittedClassifier(model.fit(data, settings, part_of(progress, 1, 2)), threshold)
 
 
