@@ -93,12 +93,13 @@ def along_links(stations: Sequence[str], links: Sequence[Link]) -> np.ndarray:
 
 
 def straight_lines(places: np.ndarray) -> np.ndarray:
-    """Great-circle distances, by the haversine formula."""
+    """Great-circle distances. Between two points of the unit sphere, a chord c spans the angle 2 arcsin(c / 2)."""
     longitude, latitude = np.radians(places).T
+    x, y, z = np.cos(latitude) * np.cos(longitude), np.cos(latitude) * np.sin(longitude), np.sin(latitude)
     km = np.empty((len(places), len(places)))
     for row in range(len(places)):  # by rows, since each step on the whole table would take its size in memory
-        across = np.cos(latitude) * np.cos(latitude[row]) * np.sin((longitude - longitude[row]) / 2) ** 2
-        km[row] = 2 * EARTH_RADIUS_KM * np.arcsin(np.sqrt(np.sin((latitude - latitude[row]) / 2) ** 2 + across))
+        chord = np.sqrt((x - x[row]) ** 2 + (y - y[row]) ** 2 + (z - z[row]) ** 2)
+        km[row] = 2 * EARTH_RADIUS_KM * np.arcsin(np.minimum(chord / 2, 1))
     return km
 
 
