@@ -156,9 +156,8 @@ class ProjectData:
             return None
         names = [renamed_station(name, self.edits) for name in self.network.stations]
         # Where a rename merges two stations, the one that kept its name keeps its place.
-        stations = [
-            old if new in self.network.stations else new for old, new in zip(self.network.stations, names, strict=True)
-        ]
+        taken = set(self.network.stations)
+        stations = [old if new in taken else new for old, new in zip(self.network.stations, names, strict=True)]
         return replace(self.network, stations=tuple(stations))
 
     @cached_property
