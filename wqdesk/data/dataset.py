@@ -129,8 +129,8 @@ def _once_each(
     if len(whole.places) > 1:
         visits = whole.samples.groupby(["station", "time", "depth", "replicate"], dropna=False, observed=True).ngroup()
         key = visits.to_numpy()[results["sample"]] * len(whole.parameters) + results["parameter"].to_numpy()
-        frame = results.assign(key=key, place=whole.of_results("place"), kept=keep)
-        frame = frame[frame.duplicated("key", keep=False)]
+        shared = _repeated(key)
+        frame = results[shared].assign(key=key[shared], place=whole.of_results("place")[shared], kept=keep[shared])
         first = frame.groupby(["key", "value", "censor"], dropna=False)["place"].transform("min")
         again = frame[frame["place"] > first]
         found.append(_entries_for(whole, again, Outcome.MERGED, ALREADY_IMPORTED))
@@ -142,6 +142,12 @@ def _once_each(
         found.append(_entries_for(whole, conflicts, Outcome.CONFLICT, EARLIER_FILE_DIFFERS))
         keep &= ~results.index.isin(again.index.union(conflicts.index))
     return replace(whole, results=results if keep.all() else results[keep]), conflicts
+
+
+def _repeated(keys: np.ndarray) -> np.ndarray:
+    """Mark the keys that occur more than once. pandas' `duplicated` takes five times the memory."""
+    ordered = np.sort(keys)
+    return pd.Series(keys, copy=False).isin(ordered[1:][ordered[1:] == ordered[:-1]]).to_numpy()
 
 
 def result_texts(results: pd.DataFrame) -> list[str]:
