@@ -1,12 +1,12 @@
 """Grading samples, months and years, each station by its own standard and target."""
 
 from dataclasses import replace
-from itertools import repeat
 
 import numpy as np
 
 from wqdesk.data import matching
 from wqdesk.data.named_suspects import Suspect, suspects_in
+from wqdesk.data.parameters import Parameter
 from wqdesk.data.project_data import ProjectData
 from wqdesk.errors import InputError
 from wqdesk.features.grade import ccme
@@ -75,20 +75,20 @@ def _ccme_indices(
 
 def _deciding_suspects(data: ProjectData, rules: tuple[Rule, ...], samples: Grades) -> tuple[Suspect, ...]:
     measurements, decides = data.measurements, samples.deciding & samples["polluted"][:, None]
-    stations, times = samples["station"], samples["time"]
-    position = {station: index for index, station in enumerate(measurements.stations)}
-    series: set[tuple[int, int]] = set()
-    deciding: set[tuple[str, np.datetime64, str]] = set()
+    stations, times = samples.table[["station"]], samples["time"]
+    decided: dict[tuple[str, Parameter], list[np.ndarray]] = {}
     for rule, own in samples.by_rule(rules):
         for index, match in enumerate(rule.matches):
             rows = own[decides[own, index]]
-            for used in match.used:
-                parameter = measurements.parameters.index(used)
-                series |= {(position[station], parameter) for station in set(stations[rows])}
-                deciding.update(zip(stations[rows], times[rows], repeat(used.name)))
+            for station, at in stations.iloc[rows].groupby("station", observed=True).indices.items():
+                for used in match.used:
+                    decided.setdefault((station, used), []).append(times[rows[at]])
+    position = {station: index for index, station in enumerate(measurements.stations)}
+    series = [(position[station], measurements.parameters.index(used)) for station, used in decided]
 
     def decides_a_grade(suspect: Suspect) -> bool:
-        time = measurements.samples["time"].to_numpy()[measurements.results["sample"][suspect.result_id]]
-        return (suspect.station, time, suspect.parameter) in deciding
+        sample, parameter = (measurements.results[name][suspect.result_id] for name in ("sample", "parameter"))
+        time = measurements.samples["time"].to_numpy()[sample]
+        return any(time in found for found in decided[suspect.station, measurements.parameters[parameter]])
 
     return tuple(filter(decides_a_grade, suspects_in(data, series)))

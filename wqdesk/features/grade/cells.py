@@ -96,10 +96,16 @@ def value_text(value: float, censor: int, unit: str, limit: float) -> str:
     return f"{CENSOR_SIGNS[censor]}{float(f'{value:.{digits}g}'):.12g} {unit}".strip()
 
 
+def _value_texts(rules: Rules, rows: Grades) -> np.ndarray:
+    """Rows with the same value share one string."""
+    parts = rows.table.assign(unit=of_decider(rules, rows, item_units))[["value", "censor", "unit", "limit"]]
+    alike = parts.groupby(list(parts), dropna=False, sort=False)
+    texts = [value_text(*first) for first in alike.head(1).itertuples(index=False)]
+    return np.array(texts, object)[alike.ngroup()]
+
+
 def verdict_columns(rules: Rules, rows: Grades) -> list[Column]:
     """The grade against the target, and the value that decides it."""
-    units = of_decider(rules, rows, item_units)
-    values = list(map(value_text, rows["value"].tolist(), rows["censor"].tolist(), units, rows["limit"].tolist()))
     polluted = np.array([tr("no"), tr("yes"), ""], object)[np.where(rows.graded, rows["polluted"], -1)]
     columns = [grade_column(rules, rows, rows["grade"], "grade", tr("Grade"), tr("cannot be judged"))]
     if any(rule.is_index for rule in rules):
@@ -111,7 +117,7 @@ def verdict_columns(rules: Rules, rows: Grades) -> list[Column]:
     columns += [
         column("polluted", tr("Polluted"), polluted, tip=tr("Worse than the station's target.")),
         column("decider", tr("Decided by"), of_decider(rules, rows, lambda rule: rule.names), tip=tip),
-        column("value", tr("Value"), values, tip=tr("In the standard's unit.")),
+        column("value", tr("Value"), _value_texts(rules, rows), tip=tr("In the standard's unit.")),
     ]
     if np.isfinite(rows["limit"]).any():
         tip = tr("(value − limit) ÷ limit. There is none for oxygen or pH.")

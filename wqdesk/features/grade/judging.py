@@ -1,5 +1,6 @@
 """Applying the rules to values: those of samples, or the means of months or years."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from wqdesk.data.units import significant
 from wqdesk.features.grade import ccme
 from wqdesk.features.grade.results import NOT_MEASURED, UNCLEAR, Grades, Rule
 
+_ROWS_AT_ONCE = 20_000
 _CLASS_I_SATURATION = 90.0
 _WITHOUT_MULTIPLE = {"ph", "temperature", "oxygen", "oxygen-saturation"}
 Values = dict[Parameter, Bounds]
@@ -41,8 +43,8 @@ def judge(
     classes, excursions = np.full(shape, NOT_MEASURED, np.int8), np.zeros(shape)
     deciding, withheld = np.zeros(shape, bool), np.zeros(shape, bool)
     verdicts = []
-    for index, rule in enumerate(rules):
-        own, items = np.flatnonzero(table["rule"] == index), slice(len(rule.matches))
+    for rule, own in _batches(rules, table["rule"].to_numpy()):
+        items = slice(len(rule.matches))
         values = {parameter: bounds.at((own, at)) for at, parameter in enumerate(parameters)}
         tested = _test_items(rule, values, len(own))
         grades, points, decided = _grades(rule, tested.classes)
@@ -54,6 +56,14 @@ def judge(
         columns = {"grade": grades, "polluted": grades > rule.target, "points": points}
         verdicts.append(pd.DataFrame(columns | _deciding_values(rule, tested, decided, grades), index=own))
     return Grades(table.join(pd.concat(verdicts)), classes, deciding, withheld), excursions
+
+
+def _batches(rules: tuple[Rule, ...], rule_of_row: np.ndarray) -> Iterator[tuple[Rule, np.ndarray]]:
+    """Each rule with its rows, a few at a time, since each row takes several arrays of all the standard's items."""
+    for index, rule in enumerate(rules):
+        rows = np.flatnonzero(rule_of_row == index)
+        for batch in np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1):
+            yield rule, batch
 
 
 def _test_items(rule: Rule, values: Values, count: int) -> _Tested:
