@@ -29,6 +29,11 @@ def worker_count() -> int:
     return min(cores, _MOST_WORKERS)
 
 
+def threads_that_fit(nbytes: int) -> int:
+    that_fit = _WORKING_BYTES // (_COPIES_PER_JOB * max(nbytes, 1))
+    return min(worker_count(), max(that_fit, 1))
+
+
 @cache
 def pin_blas() -> Any:
     """The number of BLAS threads changes the last bits of a product, and our matrices are too small to gain."""
@@ -52,10 +57,7 @@ class WorkerPool:
     @classmethod
     def for_data(cls, nbytes: int) -> "WorkerPool":
         """For many fits on data of this size, in memory that stays bounded however many cores there are."""
-        if nbytes <= _MOST_BYTES_SENT:
-            return cls(processes=True)
-        that_fit = _WORKING_BYTES // (_COPIES_PER_JOB * nbytes)
-        return cls(min(worker_count(), max(that_fit, 1)))
+        return cls(processes=True) if nbytes <= _MOST_BYTES_SENT else cls(threads_that_fit(nbytes))
 
     def __enter__(self) -> "WorkerPool":
         pin_blas()
@@ -155,6 +157,9 @@ class _Batch(Generic[Result]):
         self._progress(self._cost_done / self._total_cost)
 
 
-def run_all(jobs: Sequence[Job[Result]], progress: Progress, costs: Sequence[float] | None = None) -> list[Result]:
-    with WorkerPool() as pool:
+def run_all(
+    jobs: Sequence[Job[Result]], progress: Progress, costs: Sequence[float] | None = None, nbytes: int = 0
+) -> list[Result]:
+    """On threads. `nbytes` is the size of each job's data, which limits how many run at once."""
+    with WorkerPool(threads_that_fit(nbytes)) as pool:
         return pool.run(jobs, progress, costs)

@@ -15,12 +15,17 @@ def asinh(values: np.ndarray, knee: np.ndarray) -> np.ndarray:
 
     asinh(u) = ±ln(|u| + √(u² + 1)). On most processors numpy's own arcsinh takes several times as long.
     """
-    size = np.abs(values / knee)
-    transformed = np.maximum(np.sqrt(np.minimum(size, _HUGE) ** 2 + 1), size)
-    transformed += size
-    np.copysign(np.log(transformed, out=transformed), values, out=transformed)
     unchanged = np.isnan(knee)
-    return np.where(unchanged, values, transformed) if unchanged.any() else transformed
+    if unchanged.all():
+        return values
+    size = np.abs(values) / knee
+    result = np.sqrt(np.minimum(size, _HUGE) ** 2 + 1)
+    np.maximum(result, size, out=result)
+    result += size
+    np.copysign(np.log(result, out=result), values, out=result)
+    if unchanged.any():
+        np.copyto(result, values, where=unchanged)
+    return result
 
 
 @dataclass(frozen=True, eq=False)

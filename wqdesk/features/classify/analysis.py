@@ -56,11 +56,12 @@ def _compare(visits: Visits, labelled: Labelled, settings: ClassifySettings, pro
     held_out = [np.flatnonzero(~mask) for mask in masks]
     truth = labelled.positive[np.concatenate(held_out)]
 
-    parts = [training.rows(mask) for mask in masks]
-    *choices, final_choices = _bpnn_choices(names, [*parts, training], tuning.seed, lambda done: progress(0.25 * done))
-    pairs = [(name, fold) for name in reversed(names) for fold in range(len(parts))]  # the slowest first
-    jobs = [partial(_fit, name, parts[fold], tuning, choices[fold]) for name, fold in pairs]
-    fits = run_all(jobs, lambda done: progress(0.25 + 0.55 * done), [CLASSIFIERS[name].cost for name, _ in pairs])
+    with_all = [*masks, np.ones(len(x), bool)]
+    *choices, final_choices = _bpnn_choices(names, training, with_all, tuning.seed, lambda done: progress(0.25 * done))
+    pairs = [(name, fold) for name in reversed(names) for fold in range(len(masks))]  # the slowest first
+    jobs = [partial(_fit, name, training, masks[fold], tuning, choices[fold]) for name, fold in pairs]
+    costs = [CLASSIFIERS[name].cost for name, _ in pairs]
+    fits = run_all(jobs, lambda done: progress(0.25 + 0.55 * done), costs, x.nbytes)
     by_model = {name: [fit for (of, _), fit in zip(pairs, fits, strict=True) if of == name] for name in names}
     failures = {name: fit for name, folds in by_model.items() for fit in folds if isinstance(fit, Reason)}
     fitted = {
@@ -70,7 +71,7 @@ def _compare(visits: Visits, labelled: Labelled, settings: ClassifySettings, pro
     }
     if not fitted:
         raise InputError(tr("No classifier could be trained. {reason}", reason=next(iter(failures.values()))))
-    results = [_score(name, folds, [x[rows] for rows in held_out], truth) for name, folds in fitted.items()]
+    results = [_score(name, folds, x, held_out, truth) for name, folds in fitted.items()]
     results.sort(key=lambda result: -result.confusion.balanced_accuracy)
 
     best = results[0]
@@ -104,20 +105,31 @@ def _compare(visits: Visits, labelled: Labelled, settings: ClassifySettings, pro
 
 
 def _bpnn_choices(
-    names: list[str], parts: list[Training], seed: int, progress: Progress
+    names: list[str], training: Training, masks: list[np.ndarray], seed: int, progress: Progress
 ) -> list[BpnnChoices | Reason | None]:
-    """For each set of training samples. They are made once, and both BPNNs use them."""
+    """For each mask of training samples. They are made once, and both BPNNs use them."""
     if not any(CLASSIFIERS[name].uses_components for name in names):
-        return [None] * len(parts)
-    return run_all([partial(_or_reason, "bpnn", partial(choose_for_bpnns, part, seed)) for part in parts], progress)
+        return [None] * len(masks)
+
+    def choose(mask: np.ndarray, step: Progress) -> BpnnChoices | Reason:
+        return _or_reason("bpnn", partial(choose_for_bpnns, training.rows(mask), seed), step)
+
+    return run_all([partial(choose, mask) for mask in masks], progress, nbytes=training.x.nbytes)
 
 
 def _fit(
-    name: str, training: Training, tuning: ModelSettings, choices: BpnnChoices | Reason | None, progress: Progress
+    name: str,
+    training: Training,
+    mask: np.ndarray,
+    tuning: ModelSettings,
+    choices: BpnnChoices | Reason | None,
+    progress: Progress,
 ) -> FittedClassifier | Reason:
-    if not isinstance(choices, Reason):
-        return _or_reason(name, partial(fit_classifier, name, training, tuning, choices=choices), progress)
-    return choices if CLASSIFIERS[name].uses_components else _fit(name, training, tuning, None, progress)
+    """Each job copies its own fold's samples, so that only the running jobs' copies are in memory."""
+    if isinstance(choices, Reason) and CLASSIFIERS[name].uses_components:
+        return choices
+    settled = None if isinstance(choices, Reason) else choices
+    return _or_reason(name, partial(fit_classifier, name, training.rows(mask), tuning, choices=settled), progress)
 
 
 def _or_reason(name: str, work: Callable[[Progress], Result], progress: Progress) -> Result | Reason:
@@ -130,8 +142,10 @@ def _or_reason(name: str, work: Callable[[Progress], Result], progress: Progress
         return failed(error=f"{type(error).__name__}: {error}")
 
 
-def _score(name: str, folds: list[FittedClassifier], inputs: list[np.ndarray], truth: np.ndarray) -> ClassifierResult:
-    by_fold = [fit.scores(x) for fit, x in zip(folds, inputs, strict=True)]
+def _score(
+    name: str, folds: list[FittedClassifier], x: np.ndarray, held_out: list[np.ndarray], truth: np.ndarray
+) -> ClassifierResult:
+    by_fold = [fit.scores(x[rows]) for fit, rows in zip(folds, held_out, strict=True)]
     scores = np.hstack([mean for mean, _ in by_fold])
     trials = np.hstack([single for _, single in by_fold])
     cores = [fit.core for fit in folds]

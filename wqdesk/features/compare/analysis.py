@@ -30,7 +30,7 @@ from wqdesk.models.virtual_station.contract import CannotJudge, Target
 from wqdesk.models.virtual_station.registry import DEFAULT, MODELS, PAPER_MODELS, YARDSTICKS
 from wqdesk.models.virtual_station.study import Study, VirtualStation
 from wqdesk.runtime.progress import Progress, no_progress
-from wqdesk.runtime.workers import WorkerPool
+from wqdesk.runtime.workers import WorkerPool, threads_that_fit
 
 CLEAR_LEAD = 0.1
 """To displace the blend a model must, with 95% confidence, have this much less error within the training years."""
@@ -179,7 +179,7 @@ def _compare_series(
             watch(series)
 
     jobs = [partial(_run_model, name, study, origins, series, yardsticks, settings) for name in models]
-    with WorkerPool(None if watch else 1) as pool:
+    with WorkerPool(threads_that_fit(panel.nbytes) if watch else 1) as pool:
         pool.run(jobs, progress, [MODELS[name].cost for name in models], add_row)
     if not runs:
         return series

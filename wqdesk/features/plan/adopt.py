@@ -73,4 +73,4 @@ def fit_models(
         lowest, highest = (np.array([extreme(values) for values in inputs]) for extreme in (np.nanmin, np.nanmax))
         return Cache(MODELS[adopted.model].version, FittedSeries(station, lowest, highest))
 
-    return run_all([partial(fit, adopted) for adopted in wanted], progress)
+    return run_all([partial(fit, adopted) for adopted in wanted], progress, nbytes=panel.nbytes)

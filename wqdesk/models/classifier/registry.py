@@ -16,6 +16,8 @@ from wqdesk.models.classifier.contract import NetClassifier, Training
 from wqdesk.models.settings import ModelSettings
 from wqdesk.runtime.progress import Progress, part_of
 
+_ROWS_AT_ONCE = 10_000
+"""A hidden layer has a column for each of up to 100 nodes."""
 _THRESHOLD_ROWS = 3000
 _THRESHOLDS = np.linspace(0.15, 0.85, 15)
 
@@ -89,7 +91,7 @@ class FittedClassifier:
 
         A raw score s becomes s(1 − τ) / (s(1 − τ) + (1 − s)τ), which moves the threshold τ to 0.5.
         """
-        trials = self.core.trial_scores(x)
+        trials = np.hstack([self.core.trial_scores(rows) for rows in np.array_split(x, len(x) // _ROWS_AT_ONCE + 1)])
         raw = np.vstack([trials.mean(axis=0), trials])
         odds_for, odds_against = raw * (1 - self.threshold), (1 - raw) * self.threshold
         shifted = odds_for / (odds_for + odds_against)
