@@ -228,7 +228,12 @@ def test_the_network_page_answers_clicks_on_cells_and_stations(app, sample):
 def test_a_page_that_let_go_of_a_large_record_shows_the_same_again(app, monkeypatch):
     monkeypatch.setattr("wqdesk.gui.pages.base._LARGE", 0)
     app.click("Open the sample")
-    keys = ("overview", "data", "trend", "summary", "network", "setup")
+    keys = ("overview", "data", "trend", "summary", "network", "setup", "classify", "grade")
+    app.go("classify").models.tick(["logistic"])
+    app.click("Compare classifiers")
+    grade = app.go("grade")
+    grade.run()
+    app.settle()
 
     def shown():
         pages = map(app.go, keys)
@@ -237,3 +242,5 @@ def test_a_page_that_let_go_of_a_large_record_shows_the_same_again(app, monkeypa
     first = shown()
     assert app.window.findChildren(LivePage)[0].run_on_show is None
     assert shown() == first
+    app.go("data")
+    assert grade.shown_runs() and not grade.tabs.offered

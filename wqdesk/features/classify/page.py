@@ -30,6 +30,8 @@ def _labels_and_readings(visits: Visits) -> tuple[Columns, dict[str, str]]:
 
 
 class ClassifyPage(ResultPage):
+    lists_every_sample = True
+
     def __init__(self, context: PageContext) -> None:
         super().__init__(
             context,

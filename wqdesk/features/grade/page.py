@@ -54,6 +54,8 @@ def _preview_of(data: ProjectData, settings: GradeSettings, progress: Progress) 
 class GradePage(ResultPage):
     """Until the project holds a run, the page shows the grades of the data and the set-up as they are now."""
 
+    lists_every_sample = True
+
     def __init__(self, context: PageContext) -> None:
         super().__init__(context, tr("Grade"), tr("Grade again, and keep the result with the project."))
         self.grading: Grading | None = None
@@ -169,6 +171,11 @@ class GradePage(ResultPage):
             return
         self._show_offers(found[0])
         self.show_section(found[1])
+
+    def release(self) -> None:
+        super().release()
+        self._previewer.drop()
+        self.grading = None
 
     def shown_runs(self) -> list[Run]:
         is_current = self._shown is not None and self._shown.data is self.session.data

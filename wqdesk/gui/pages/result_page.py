@@ -25,6 +25,9 @@ from wqdesk.runtime.progress import Progress
 
 
 class ResultPage(Page):
+    lists_every_sample = False
+    """Its tables are as long as the record, so a large one's are built again each time that it comes into view."""
+
     def __init__(self, context: PageContext, action: str, tip: str) -> None:
         super().__init__(context, action, tip)
         self.invitation = ""
@@ -32,6 +35,7 @@ class ResultPage(Page):
         self.run_on_show: Run | None = None
         self._runs: list[Run] = []
         self._just_made: object = None
+        self._released = False
         self._sections, self.stale = Runner(self), Banner()
         self.column.insertWidget(self.column.indexOf(self.headline), self.stale)
         self.history = described(Choice(), tr("Runs"), tr("Earlier runs stay here, and in the saved project."))
@@ -92,6 +96,13 @@ class ResultPage(Page):
         self.history.offer({})
         self._open(None)
 
+    def release(self) -> None:
+        super().release()
+        if self.lists_every_sample:
+            self._sections.drop()
+            self.show_nothing()
+            self._released = True
+
     def fail(self, message: str) -> None:
         self.banner.say(message)
 
@@ -120,10 +131,10 @@ class ResultPage(Page):
     def _open(self, run: Run | None) -> None:
         was_stale, why = bool(self.stale.text()), self.session.project.why_out_of_date(run) if run else ""
         self.stale.say(why, problem=False)
-        if run is None or run is not self.run_on_show or was_stale != bool(why):
+        if run is None or run is not self.run_on_show or was_stale != bool(why) or self._released:
             if run and run is not self.run_on_show and run.result is not self._just_made:
                 self.recall(run.result)
-            self.run_on_show, self._just_made = run, None
+            self.run_on_show, self._just_made, self._released = run, None, False
             self._sections.drop()
             self.present(run and run.result)
         self.enable_buttons()
