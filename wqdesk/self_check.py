@@ -53,7 +53,7 @@ from wqdesk.project.state import Project
 from wqdesk.report.contents import Report, usual_report
 from wqdesk.report.formats import write_report
 from wqdesk.report.recognise import is_our_report
-from wqdesk.runtime.helper_process import HelperDied, HelperProcess
+from wqdesk.runtime.helper_process import HelperDied, HelperNotStarted, HelperProcess
 from wqdesk.runtime.progress import no_progress
 from wqdesk.runtime.workers import pin_blas
 
@@ -156,7 +156,7 @@ def _worker_process(data: ProjectData, settings: CompareSettings) -> str:
     try:
         with HelperProcess(pin_blas) as helper:
             found = helper.run(partial(compare.FEATURE.run, data, settings), no_progress)
-    except HelperDied:  # the usual advice about memory does not fit the sample
+    except (HelperDied, HelperNotStarted):  # their usual advice does not fit the sample
         found = None
     return _expect(found and not found.series[0].failures, tr("a worker process runs them too"))
 

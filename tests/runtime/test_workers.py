@@ -1,5 +1,6 @@
 """Sharing jobs between threads and helper processes, stopping them, and bounding their memory."""
 
+import multiprocessing
 import os
 import threading
 import time
@@ -10,7 +11,7 @@ import pytest
 
 from wqdesk.errors import Cancelled, InputError
 from wqdesk.runtime import workers
-from wqdesk.runtime.helper_process import HelperDied, HelperProcess
+from wqdesk.runtime.helper_process import HelperDied, HelperNotStarted, HelperProcess
 from wqdesk.runtime.progress import no_progress
 from wqdesk.runtime.workers import WorkerPool
 
@@ -111,6 +112,23 @@ def test_a_helper_streams_items_and_outlives_a_jobs_error():
 def test_a_helper_that_dies_or_passes_its_memory_cap_is_reported(job):
     with HelperProcess(os.getpid, most_bytes=150 * MEGABYTE) as helper, pytest.raises(HelperDied):
         helper.run(job, no_progress)
+
+
+def test_a_helper_that_ends_before_it_is_ready_is_not_blamed_on_the_job():
+    with HelperProcess(partial(die, None)) as helper, pytest.raises(HelperNotStarted):
+        helper.run(partial(square, 2), no_progress)
+
+
+def test_the_work_is_done_though_the_system_starts_no_helper(monkeypatch):
+    refused = threading.Event()
+
+    def refuse_to_start(process):
+        refused.set()
+        raise OSError("Internal error")
+
+    monkeypatch.setattr(multiprocessing.get_context("spawn").Process, "start", refuse_to_start)
+    with WorkerPool(3, processes=True) as pool:
+        assert pool.run([lambda progress: refused.wait(60)] * 5, no_progress) == [True] * 5
 
 
 def test_a_helpers_memory_does_not_grow_with_its_jobs():

@@ -4,6 +4,7 @@ import multiprocessing
 import signal
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from enum import Enum, auto
 from functools import partial
 from multiprocessing.connection import Connection
@@ -24,6 +25,13 @@ class HelperDied(InputError):
 
     def __init__(self) -> None:
         super().__init__(tr("A worker stopped, probably for lack of memory. Choose fewer stations or parameters."))
+
+
+class HelperNotStarted(InputError):
+    """The system refused to start the process, or ended it before it took any work."""
+
+    def __init__(self) -> None:
+        super().__init__(tr("The system did not let wqdesk start a worker. Close other programs, and try again."))
 
 
 class _Message(Enum):
@@ -58,16 +66,23 @@ class HelperProcess:
 
     def is_ready(self) -> bool:
         """Start the process if need be, and wait a moment for it."""
-        if not self.started:
-            context = multiprocessing.get_context("spawn")
-            self._pipe, childs_end = context.Pipe()
+        try:
+            if not self.started:
+                self._start()
+            if not self._ready:
+                self._ready = self._receive() is not None
+        except (OSError, HelperDied):
+            self.stop()
+            raise HelperNotStarted from None
+        return self._ready
+
+    def _start(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, childs_end = context.Pipe()
+        with childs_end:
             process = context.Process(target=_serve, args=(childs_end, self._prepare, current_language()), daemon=True)
             process.start()
-            self._process = process
-            childs_end.close()
-        if not self._ready:
-            self._ready = self._receive() is not None
-        return self._ready
+        self._process = process
 
     def run(self, job: Callable[[Progress], Result], progress: Progress) -> Result:
         (result,) = self.stream(partial(_as_one_item, job), progress)
@@ -96,7 +111,8 @@ class HelperProcess:
 
     def stop(self) -> None:
         if self.started:
-            self._process.kill()
+            with suppress(PermissionError):  # Windows refuses to end a process that is already ending
+                self._process.kill()
             self._process.join()
             self._process.close()
             self._pipe.close()

@@ -9,7 +9,7 @@ from threading import Event, Thread
 from typing import Any, Generic, TypeVar
 
 from wqdesk.errors import Cancelled
-from wqdesk.runtime.helper_process import HelperProcess
+from wqdesk.runtime.helper_process import HelperNotStarted, HelperProcess
 from wqdesk.runtime.progress import Progress
 
 Result = TypeVar("Result")
@@ -125,6 +125,8 @@ class _Batch(Generic[Result]):
             while self._waiting:
                 if helper is None or helper.is_ready():
                     self.run_next(helper)
+        except HelperNotStarted:  # the first worker needs no helper, and does the jobs that are left
+            return
         except BaseException as error:
             self._outcomes.put(error)
 
