@@ -1,3 +1,3 @@
-"""Virtual monitoring stations, closure plans and pollution calls for water-quality analysts."""
+"""Virtual monitoring stations, closure plans and pollution classification for water-quality analysts."""
 
 __version__ = "2.0.0"

@@ -83,7 +83,7 @@ def self_check(features: Sequence[Feature]) -> Iterator[str]:
         for feature in (overview.FEATURE, summary.FEATURE, trend.FEATURE):
             assert feature.settings
             section = _ran(Project(data), feature, feature.settings()).runs[-1].section()
-            yield _expect(section.figures, tr("“{title}” is worked out", title=tr(feature.title)))
+            yield _expect(section.figures, tr("“{title}” is calculated", title=tr(feature.title)))
 
         settings = CompareSettings(("Mill Bridge",), ("Temperature",), tuning=_BRIEF)
         project = _ran(Project(data), compare.FEATURE, settings)

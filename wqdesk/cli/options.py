@@ -132,7 +132,7 @@ def add_limits(parser: Parser) -> None:
         help=tr("correct a match, or accept a near one"),
         **repeated,
     )
-    add("--no-match", action="append", metavar="ITEM=PARAMETER", help=tr("turn down a near match"), **repeated)
+    add("--no-match", action="append", metavar="ITEM=PARAMETER", help=tr("reject a near match"), **repeated)
     add("--limit", action="extend", nargs="+", metavar="P=X", help=tr("as 10, min 5 or 6 to 9"), **repeated)
 
 

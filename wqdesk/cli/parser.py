@@ -25,7 +25,9 @@ class _Parser(argparse.ArgumentParser):
 
 def build_parser(features: Sequence[Feature], only: str | None = None) -> argparse.ArgumentParser:
     """With `only`, the other commands are listed without their options, and their code is not loaded."""
-    top = _Parser(prog="wqdesk", description=tr("Monitoring plans, virtual stations and pollution calls for rivers."))
+    top = _Parser(
+        prog="wqdesk", description=tr("Monitoring plans, virtual stations and pollution classification for rivers.")
+    )
     top.add_argument(
         "--version", action="version", version=f"wqdesk {__version__}", help=tr("show the version and exit")
     )

@@ -25,7 +25,7 @@ class Suspect:
 
     def sentence(self) -> str:
         return tr(
-            "This answer rests on a suspect value: {parameter} {value} at {station} on {day}.",
+            "This answer depends on a suspect value: {parameter} {value} at {station} on {day}.",
             parameter=self.parameter,
             value=f"{self.value:.12g} {self.unit}".strip(),
             station=station_name(self.station),

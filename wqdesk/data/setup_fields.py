@@ -48,7 +48,7 @@ STATION_FIELDS = (
     SetupField(
         "yearly_cost",
         tr_noop("Cost a year"),
-        tr_noop("What closing the station saves. Leave it empty to have it worked out from the other costs."),
+        tr_noop("What closing the station saves. Leave it empty to have it calculated from the other costs."),
         "costs",
         numeric=True,
     ),

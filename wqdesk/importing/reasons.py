@@ -62,7 +62,7 @@ MOVED_TO_ITS_MONTH = fixed_reason(
     "import.moved-to-its-month", tr_noop("its row leaves out the months that lack this day: moved to its own month")
 )
 NOT_A_TIME = fixed_reason("import.not-a-time", tr_noop("not a time: the date alone is used"))
-HIDDEN_CELLS = fixed_reason("import.hidden-cells", tr_noop("hidden in the workbook, and read all the same"))
+HIDDEN_CELLS = fixed_reason("import.hidden-cells", tr_noop("hidden in the workbook, and still read"))
 UNFIT_LIMIT = fixed_reason(
     "import.unfit-limit", tr_noop("the stated limit is of another kind or unit: censored at an unknown limit")
 )
@@ -78,12 +78,12 @@ def unlikely(parameter: str) -> str:
 
 @reason("import.unknown-code")
 def unknown_code(code: str) -> str:
-    return tr("has the code “{code}”, which is not understood: kept as it stands", code=code)
+    return tr("has the code “{code}”, which is not understood: kept unchanged", code=code)
 
 
 @reason("import.doubtful-code")
 def doubtful_code(code: str) -> str:
-    return tr("marked “{code}”, which means estimated or suspect: kept as it stands", code=code)
+    return tr("marked “{code}”, which means estimated or suspect: kept unchanged", code=code)
 
 
 # Notes.

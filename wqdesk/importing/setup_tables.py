@@ -73,7 +73,7 @@ class _Reader:
     def notes(self) -> list[str]:
         notes = []
         if self._unknown:
-            notes.append(tr("Not in this project, so passed over: {names}.", names=listed(self._unknown)))
+            notes.append(tr("Not in this project, so skipped: {names}.", names=listed(self._unknown)))
         if self._unread:
             notes.append(tr("These columns were not read: {names}.", names=listed(self._unread)))
         return notes

@@ -129,6 +129,4 @@ def receipt_view(receipt: Receipt) -> View:
         column("outcome", tr("Outcome"), _coded(entries["outcome"].to_numpy(), list(map(outcome_title, Outcome)))),
         column("reason", tr("Reason"), _coded(reasons.codes.to_numpy(), list(map(str, reasons.categories)))),
     ]
-    return View(
-        "receipt", tr("Import receipt"), columns, tr("Every cell that was not simply kept as it stood, and why.")
-    )
+    return View("receipt", tr("Import receipt"), columns, tr("Every cell that was not kept unchanged, and why."))

@@ -110,7 +110,7 @@ class Section:
     def suspect_sentences(self) -> list[str]:
         sentences = [suspect.sentence() for suspect in self.suspects[:SUSPECTS_NAMED]]
         if len(self.suspects) > SUSPECTS_NAMED:
-            sentences.append(tr("It rests on other suspect values too. The Data page lists them."))
+            sentences.append(tr("It depends on other suspect values too. The Data page lists them."))
         return sentences
 
 

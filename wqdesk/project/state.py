@@ -59,13 +59,13 @@ class Project:
     def why_out_of_date(self, run: Run) -> str:
         """Empty if running it again would give the same result."""
         if self.data_changed_since(run):
-            return tr("Out of date: the data has changed since this was worked out. Run it again.")
+            return tr("Out of date: the data has changed since this was calculated. Run it again.")
         if run.scope != self.data.scope:
-            return tr("This was worked out for another scope: {scope}. Run it again.", scope=run.scope.words(3))
+            return tr("This was calculated for another scope: {scope}. Run it again.", scope=run.scope.words(3))
         if run.setup_digest not in ("", setup_digest(self.setup, run.feature.depends_on)):
-            return tr("Out of date: the set-up has changed since this was worked out. Run it again.")
+            return tr("Out of date: the set-up has changed since this was calculated. Run it again.")
         if run.made_with < run.feature.version:
-            return tr("Out of date: this was worked out by an earlier wqdesk, whose method has changed. Run it again.")
+            return tr("Out of date: this was calculated by an earlier wqdesk, whose method has changed. Run it again.")
         return ""
 
     def unreadable_notice(self) -> str:

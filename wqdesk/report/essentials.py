@@ -27,7 +27,7 @@ def answer_of(section: Section) -> Answer:
 def suspect_sentences(section: Section) -> list[str]:
     sentences = [suspect.sentence() for suspect in section.suspects[:SUSPECTS_NAMED]]
     if len(section.suspects) > SUSPECTS_NAMED:
-        sentences.append(tr("It rests on other suspect values too. The workbook's Record sheet lists them."))
+        sentences.append(tr("It depends on other suspect values too. The workbook's Record sheet lists them."))
     return sentences
 
 

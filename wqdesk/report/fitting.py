@@ -59,7 +59,7 @@ def _left_out(rows: Sequence[int], all_rows: int, columns: int = 0, dropped: Seq
                 names=listed(column.title for column in dropped),
             )
         )
-    return paragraph([*notes, tr("The workbook has all.")]) if notes else ""
+    return paragraph([*notes, tr("The workbook has all of them.")]) if notes else ""
 
 
 def pairs_table(pairs: Sequence[tuple[str, str]], name_share: float) -> Table:

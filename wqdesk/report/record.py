@@ -25,7 +25,7 @@ def record_view(sections: Sequence[Section], data: ProjectData) -> View:
     rows.append((tr("Data"), tr("Scope"), data.scope.words(most=1000)))
     for section in sections:
         rows += [(section.title, name, value) for name, value in section.settings]
-        rows += [(section.title, tr("Caveat"), caveat) for caveat in section.caveats]
+        rows += [(section.title, tr("Caution"), caveat) for caveat in section.caveats]
         rows += [
             (section.title, tr("Suspect value"), suspect.sentence()) for suspect in section.suspects[:_MOST_SUSPECTS]
         ]

@@ -53,7 +53,7 @@ def write_summary(sheet: Any, report: Report, first_sheets: Sequence[str], recor
         for caveat in caveats[:_MOST_CAVEATS]:
             page.line(f"• {caveat}")
         if len(caveats) > _MOST_CAVEATS:
-            page.line(tr("All the caveats are listed in “{sheet}”.", sheet=record_sheet), _LINK, record_sheet)
+            page.line(tr("All the cautions are listed in “{sheet}”.", sheet=record_sheet), _LINK, record_sheet)
     page.line("")
     page.line(tr("The evidence for every figure is listed under Contents."), _LINK, cells.contents_title())
     sheet.print_area = f"A1:{get_column_letter(_COLUMNS)}{page.row}"

@@ -67,7 +67,7 @@ def test_the_scope_buttons_narrow_every_page_and_mark_other_runs(app, tmp_path):
     assert app.session.data.panel.values.shape == (108, 3, 5)
     assert scope.stations.list.values == ["S5", "S6", "S7"]
     assert page.stale.text() == tr(
-        "This was worked out for another scope: {scope}. Run it again.", scope=tr("all the data")
+        "This was calculated for another scope: {scope}. Run it again.", scope=tr("all the data")
     )
     assert app.go("setup").tables["stations"].row_keys == ["S5", "S6", "S7"]
 

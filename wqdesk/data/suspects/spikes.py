@@ -7,10 +7,10 @@ from wqdesk.data.suspects.series import Findings, SeriesTable
 from wqdesk.language import fixed_reason, tr_noop
 
 FAR_ABOVE = fixed_reason(
-    "suspect.far-above", tr_noop("far above this station's other values, and nothing measured near it bears it out")
+    "suspect.far-above", tr_noop("far above this station's other values, and nothing measured near it confirms it")
 )
 FAR_BELOW = fixed_reason(
-    "suspect.far-below", tr_noop("far below this station's other values, and nothing measured near it bears it out")
+    "suspect.far-below", tr_noop("far below this station's other values, and nothing measured near it confirms it")
 )
 
 _FAR = 1.5

@@ -26,8 +26,8 @@ def classification_figures(found: Classification) -> list[Figure]:
     alarms = tr("held-out false alarms: {count:,}", count=confusion.false_alarms)
     figures = [
         Figure("balanced_accuracy", tr("Balanced accuracy"), f"{accuracy:.1%}", tr("guessing gives 50%"), poor),
-        Figure("caught", tr("Polluted samples caught"), percent(confusion.polluted_accuracy), missed),
-        Figure("cleared", tr("Clean samples cleared"), percent(confusion.clean_accuracy), alarms),
+        Figure("caught", tr("Polluted samples detected"), percent(confusion.polluted_accuracy), missed),
+        Figure("cleared", tr("Clean samples recognised"), percent(confusion.clean_accuracy), alarms),
     ]
     if not math.isnan(precision):
         note = tr("with {share} of samples polluted", share=percent(prevalence))

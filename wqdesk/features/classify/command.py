@@ -36,12 +36,17 @@ def add_options(parser: options.Parser) -> None:
     )
     nodes, usual = [*map(str, EXTRA_NODES), "trial"], str(ClassifySettings.extra_nodes)
     add("--extra-nodes", choices=nodes, default=usual, metavar="A", help=tr("1 to 10, or trial"))
-    add("--apply", type=Path, metavar="FILE", help=tr("call the samples of this file with the recommended classifier"))
+    add(
+        "--apply",
+        type=Path,
+        metavar="FILE",
+        help=tr("classify the samples of this file with the recommended classifier"),
+    )
     add(
         "--threshold",
         type=options.between(float, 0, 1),
         metavar="P",
-        help=tr("the probability above which --apply calls polluted"),
+        help=tr("the probability above which --apply classifies a sample as polluted"),
     )
     add(
         "--input-match",

@@ -38,7 +38,7 @@ class ClassifySettings:
     split: Split = setting(
         "station",
         tr_noop("Validation"),
-        tr_noop("Samples from one station are near copies, so a random split makes a classifier look too good."),
+        tr_noop("Samples from one station are very similar, so a random split makes a classifier look too good."),
         choices={
             "station": tr_noop("Whole stations held out"),
             "year": tr_noop("Whole years held out"),

@@ -34,13 +34,16 @@ _ACCURACIES = {
         tr_noop("The mean of the two classes' accuracies. Guessing gives 50%."),
     ),
     "polluted_accuracy": (
-        tr_noop("Polluted, called right"),
-        tr_noop("The share of polluted samples that were caught."),
+        tr_noop("Polluted, classified correctly"),
+        tr_noop("The share of polluted samples that were detected."),
     ),
-    "clean_accuracy": (tr_noop("Clean, called right"), tr_noop("The share of clean samples that raised no alarm.")),
+    "clean_accuracy": (
+        tr_noop("Clean, classified correctly"),
+        tr_noop("The share of clean samples that raised no alarm."),
+    ),
     "accuracy": (
         tr_noop("Overall accuracy"),
-        tr_noop("The share of all samples called right. It looks too good when one class is rare."),
+        tr_noop("The share of all samples classified correctly. It looks too good when one class is rare."),
     ),
 }
 
@@ -102,7 +105,7 @@ def classifiers_view(found: Classification) -> View:
         "classifiers",
         tr("Classifiers"),
         columns,
-        tr("Every sample is called while it is held out from training."),
+        tr("Every sample is classified while it is held out from training."),
         [Chart(tr("Classifiers, from the best"), tr("Balanced accuracy"), "", (bars,), limits=(guessing,))],
         printed_columns=8,
         summary_columns=[one.key for one in columns[:5]],
@@ -136,14 +139,22 @@ def confusion_view(found: Classification) -> View:
     columns = [
         column("model", tr("Model"), np.repeat(titles, 2)),
         column("was", tr("The sample was"), texts_where(was_polluted, tr("polluted"), tr("clean"))),
-        column("called_polluted", tr("Called polluted"), counts[:, 0], "count", fills=texts_where(was_polluted, GOOD)),
-        column("called_clean", tr("Called clean"), counts[:, 1], "count", fills=texts_where(~was_polluted, GOOD)),
+        column(
+            "called_polluted",
+            tr("Classified as polluted"),
+            counts[:, 0],
+            "count",
+            fills=texts_where(was_polluted, GOOD),
+        ),
+        column(
+            "called_clean", tr("Classified as clean"), counts[:, 1], "count", fills=texts_where(~was_polluted, GOOD)
+        ),
     ]
     return View(
         "confusion",
         tr("Confusion"),
         columns,
-        tr("Held-out samples, by what they were and what each model called them."),
+        tr("Held-out samples, by what they were and how each model classified them."),
     )
 
 
@@ -160,9 +171,9 @@ def roc_view(found: Classification) -> View:
     columns = [
         column("model", tr("Model"), np.repeat([trace.name for trace in traces], [curve.shape[1] for curve in curves])),
         column("false_alarms", tr("False alarms"), false_alarms, "ratio"),
-        column("caught", tr("Caught"), caught, "ratio"),
+        column("caught", tr("Correct alarms"), caught, "ratio"),
     ]
-    axes = tr("Share of clean samples that raise an alarm"), tr("Share of polluted samples caught")
+    axes = tr("Share of clean samples that raise an alarm"), tr("Share of polluted samples detected")
     return View("roc", tr("ROC"), columns, "", [Chart(tr("ROC curve"), *axes, tuple(traces))], chart_only=True)
 
 
@@ -192,15 +203,17 @@ def calls_view(found: Classification) -> View:
     for result in found.models:
         title = tr("{model} score", model=classifier_title(result.model))
         columns.append(column(result.model, title, result.scores, "ratio", estimate=True))
-    return View("held_out", tr("Held-out calls"), columns, tr("A score above 0.5 is a call of polluted."))
+    return View(
+        "held_out", tr("Held-out classifications"), columns, tr("A score above 0.5 classifies the sample as polluted.")
+    )
 
 
 def _answer(found: Classification) -> list[str]:
     best, prevalence = found.models[0], float(found.positive.mean())
     lines = [
         tr(
-            "{model} scored highest, with a balanced accuracy of {accuracy:.1%} on held-out samples: it catches "
-            "{caught} of polluted samples and clears {cleared} of clean ones.",
+            "{model} scored highest, with a balanced accuracy of {accuracy:.1%} on held-out samples: it detects "
+            "{caught} of polluted samples and recognises {cleared} of clean ones.",
             model=classifier_title(best.model),
             accuracy=best.confusion.balanced_accuracy,
             caught=percent(best.confusion.polluted_accuracy),
@@ -234,8 +247,8 @@ def classifying_methods() -> list[tuple[str, str]]:
     method = tr(
         "Every score is on samples that the classifier did not see. Gaps are filled with the training fold's median, "
         "and the two classes weigh equally. A probability is the score, recalibrated on the held-out samples to the "
-        "real share of pollution. A new sample is called only if the call holds whatever its missing or censored "
-        "inputs were."
+        "real share of pollution. A new sample is classified only if every possible value of its missing or censored "
+        "inputs gives the same class."
     )
     paper = tr(
         "Ding, Cai, Sun and Chen (2014), “The Use of Combined Neural Networks and Genetic Algorithms for Prediction of "
@@ -248,9 +261,11 @@ def classifying_methods() -> list[tuple[str, str]]:
 def classification_section(found: Classification) -> Section:
     settings, caveats = found.settings, []
     if found.models[0].confusion.balanced_accuracy < LITTLE_BETTER_THAN_GUESSING:
-        caveats.append(tr("That is little better than guessing. Do not rely on these calls."))
+        caveats.append(tr("That is little better than guessing. Do not rely on these classifications."))
     if settings.split == "paper":
-        caveats.append(tr("A random split makes a classifier look too good: samples from one station are near copies."))
+        caveats.append(
+            tr("A random split makes a classifier look too good: samples from one station are very similar.")
+        )
     labels = f"{settings.label} = {listed(settings.positive)}" if settings.label else standards_title(found.rules)
     lines = [
         (tr("Labels"), labels),

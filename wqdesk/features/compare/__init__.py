@@ -25,10 +25,10 @@ FEATURE = Feature(
     sidebar=SidebarEntry(
         "compare",
         tr_noop("Compare"),
-        tr_noop("Import a spreadsheet, then see here which model would best stand in for a station."),
+        tr_noop("Import a spreadsheet, then see here which model would best replace a station."),
         icon="chart-line-up",
         group=MONITORING,
-        question=tr_noop("Which model would best stand in for a station?"),
+        question=tr_noop("Which model would best replace a station?"),
     ),
     page=here("page:ComparePage"),
     report_order=30,

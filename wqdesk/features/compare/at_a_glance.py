@@ -112,7 +112,7 @@ def ranking_view(series: SeriesComparison, charted: Sequence[str]) -> View:
         column("rmse", tr("RMSE"), [result.scores.rmse for result in results], "number", unit),
         column("low", tr("Low"), low, "number", unit),
         column("high", tr("High"), high, "number", unit),
-        column("standing", tr("Standing"), [_standing(series, result) for result in results]),
+        column("standing", tr("Comparison"), [_standing(series, result) for result in results]),
     ]
     name = tr("With its 95% interval")
     bars = Trace(name, "rmse", "model", "bars", UNCHOSEN, lower="low", upper="high", labels="standing", colours="model")
@@ -189,8 +189,8 @@ def gains_view(comparison: Comparison) -> View:
 
 def overview_headline(comparison: Comparison) -> str:
     return tr_plural(
-        "A model clearly beats the seasonal mean for {better:,} of {count:,} series",
-        "A model clearly beats the seasonal mean for {better:,} of {count:,} series",
+        "A model is clearly better than the seasonal mean for {better:,} of {count:,} series",
+        "A model is clearly better than the seasonal mean for {better:,} of {count:,} series",
         len(comparison.series),
         better=sum(map(beats_seasonal_mean, comparison.series)),
     )

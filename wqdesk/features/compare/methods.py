@@ -7,9 +7,9 @@ from wqdesk.presentation.views import FinePrint
 
 def pairing_method() -> tuple[str, str]:
     return tr("Pairing"), tr(
-        "Stations are visited on different days, so results are paired by period. Several results in a "
-        "period are averaged, and gaps stay gaps. Models are fitted on half a non-detect's limit, or half the series' "
-        "smallest training value where no limit is given. Nothing is concluded from that stand-in: a non-detect is not "
+        "Stations are visited on different days, so results are paired by period. Several results in a period are "
+        "averaged, and gaps stay gaps. Models are fitted on half a non-detect's limit, or half the series' smallest "
+        "training value where no limit is given. Nothing is concluded from that substitute: a non-detect is not "
         "scored, and counts in a verdict or as a breach only where every value below its limit would."
     )
 

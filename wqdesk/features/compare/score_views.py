@@ -21,13 +21,13 @@ _SCORES: dict[str, tuple[str, Kind, str]] = {
     "rmse": (
         tr_noop("RMSE"),
         "number",
-        tr_noop("Root mean squared error: the typical miss, with large misses counting extra. Lower is better."),
+        tr_noop("Root mean squared error: the typical error, with large errors counting extra. Lower is better."),
     ),
-    "mae": (tr_noop("MAE"), "number", tr_noop("Mean absolute error: the average miss. Lower is better.")),
+    "mae": (tr_noop("MAE"), "number", tr_noop("Mean absolute error: the average size of the errors. Lower is better.")),
     "mape": (
         tr_noop("MAPE"),
         "percent",
-        tr_noop("The average miss as a share of the measured value. Blank if a measured value is zero."),
+        tr_noop("The average error as a share of the measured value. Blank if a measured value is zero."),
     ),
     "r": (
         tr_noop("R"),
@@ -37,7 +37,7 @@ _SCORES: dict[str, tuple[str, Kind, str]] = {
     "bias": (
         tr_noop("Bias"),
         "number",
-        tr_noop("The average of estimate minus measurement. Above zero, the model runs high."),
+        tr_noop("The average of estimate minus measurement. Above zero, the model estimates too high."),
     ),
     "efficiency": (
         tr_noop("Efficiency"),

@@ -80,7 +80,7 @@ def skipped_view(comparison: Comparison) -> View:
 
 def explanation_view(series: SeriesComparison) -> View:
     lines = [*words.why_recommended(series), *words.explanation(series), *words.caveats(series)]
-    note = tr("Why this model, what it depends on, and where it errs.")
+    note = tr("Why this model, what it depends on, and where its errors are.")
     return View("explanation", tr("Explanation"), [column("words", tr("In words"), lines)], note)
 
 
@@ -138,10 +138,10 @@ def answer(comparison: Comparison) -> list[str]:
     done = [one for one in series if one.recommended]
     lines = [
         tr_plural(
-            "{count:,} series compared, with its station closed alone. "
-            "For {better:,} the recommended model clearly beats the seasonal mean.",
-            "{count:,} series compared, each with its station closed alone. "
-            "For {better:,} the recommended model clearly beats the seasonal mean.",
+            "{count:,} series compared, with its station closed alone. For {better:,} the recommended model is clearly "
+            "better than the seasonal mean.",
+            "{count:,} series compared, each with its station closed alone. For {better:,} the recommended model is "
+            "clearly better than the seasonal mean.",
             len(series),
             better=sum(map(at_a_glance.beats_seasonal_mean, done)),
         )
@@ -185,7 +185,7 @@ def series_section(comparison: Comparison, charted: Sequence[str]) -> Section:
     )
     return Section(
         tr("Compare"),
-        tr("Which model would best stand in for {series}?", series=words.name_of(series)),
+        tr("Which model would best replace {series}?", series=words.name_of(series)),
         [*words.conclusion(series), *words.why_recommended(series), *words.explanation(series)],
         views,
         caveats(comparison),
@@ -200,7 +200,7 @@ def overview_section(comparison: Comparison) -> Section:
     """The answer for several series, with only the views that lead."""
     return Section(
         tr("Compare"),
-        tr("Which model would best stand in for each station?"),
+        tr("Which model would best replace each station?"),
         answer(comparison),
         [at_a_glance.gains_view(comparison), at_a_glance.best_series_view(comparison)],
         caveats(comparison),

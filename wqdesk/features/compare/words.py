@@ -86,7 +86,7 @@ def why_recommended(series: SeriesComparison) -> list[str]:
     elif series.lead.upper < 0 and series.recommended == DEFAULT:
         lines = [
             tr(
-                "Within the training years {rival} was ahead, but not by enough to displace {model}, the safer choice.",
+                "Within the training years {rival} was better, but not by enough to replace {model}, the safer choice.",
                 **names,
             )
         ]
@@ -120,15 +120,15 @@ def explanation(series: SeriesComparison) -> list[str]:
     if found.high_bias > 0:
         lines.append(
             tr(
-                "At high values ({start} and above) it runs {bias} too high on average, with a typical error of "
-                "{error} against {other} at other values.",
+                "At high values ({start} and above) it is {bias} too high on average, with a typical error of {error} "
+                "against {other} at other values.",
                 **high,
             )
         )
     else:
         lines.append(
             tr(
-                "At high values ({start} and above) it runs {bias} too low on average, with a typical error of {error} "
+                "At high values ({start} and above) it is {bias} too low on average, with a typical error of {error} "
                 "against {other} at other values.",
                 **high,
             )
@@ -139,13 +139,13 @@ def explanation(series: SeriesComparison) -> list[str]:
 def _drift(shift: float, lower: float, upper: float, unit: str) -> str:
     if lower > 0:
         return tr(
-            "Its error drifts: against the measurements, estimates run {shift} higher in the second half of the test "
+            "Its error drifts: against the measurements, estimates are {shift} higher in the second half of the test "
             "period than in the first. Plan check samples.",
             shift=amount(shift, unit),
         )
     if upper < 0:
         return tr(
-            "Its error drifts: against the measurements, estimates run {shift} lower in the second half of the test "
+            "Its error drifts: against the measurements, estimates are {shift} lower in the second half of the test "
             "period than in the first. Plan check samples.",
             shift=amount(-shift, unit),
         )
@@ -164,7 +164,9 @@ def caveats(series: SeriesComparison) -> list[str]:
     if series.recommended and (coverage := series.result_of(series.recommended).coverage) < POOR_COVERAGE:
         found.append(tr("The 90% interval held only {share:.0%} of the test values.", share=coverage))
     if series.scored.sum() < _FEW_SCORED:
-        found.append(tr("The scores rest on only {periods}.", periods=duration(series.scored.sum(), series.period)))
+        found.append(
+            tr("The scores are based on only {periods}.", periods=duration(series.scored.sum(), series.period))
+        )
     return found
 
 

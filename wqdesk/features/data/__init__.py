@@ -12,7 +12,7 @@ FEATURE = Feature(
         Command("read", tr_noop("print what was imported, as CSV"), here("command:add_options"), here("command:run")),
         Command(
             "suspects",
-            tr_noop("list the values that look like slips, and keep or exclude them"),
+            tr_noop("list the values that look like mistakes, and keep or exclude them"),
             here("suspects_command:add_options"),
             here("suspects_command:run"),
         ),

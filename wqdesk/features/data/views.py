@@ -36,7 +36,7 @@ def suspects_view(data: ProjectData) -> View:
     reasons, measurements = data.suspects, data.measurements
     why = column("why", tr("Why"), list(map(str, reasons)))
     columns = result_columns(measurements, measurements.results.loc[reasons.index], why)
-    note = tr("These values look like slips. They are used until you exclude them.")
+    note = tr("These values look like mistakes. They are used until you exclude them.")
     return View("suspects", tr("Suspect values"), columns, note, result_ids=reasons.index.to_numpy())
 
 

@@ -188,4 +188,4 @@ def warnings_view(estimation: Estimation) -> View:
         column("count", tr("Estimates"), [counts.total() for _, counts in causes], "count"),
         column("series", tr("Series"), [listed(counts, 4) for _, counts in causes]),
     ]
-    return View("warnings", tr("Warnings"), columns, tr("Each cause once, with the estimates that it touches."))
+    return View("warnings", tr("Warnings"), columns, tr("Each cause once, with the estimates that it affects."))

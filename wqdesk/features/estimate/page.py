@@ -39,7 +39,7 @@ class EstimatePage(ResultPage):
         self.about, self._describer = label(), Runner(self)
         self.about.setMinimumWidth(520)
         self.plan_button = self.form.put(DropDown("", self.about, tr("What the adopted plan does, and its evidence.")))
-        tip = tr("Estimate every period since the plan took over, from the data already imported.")
+        tip = tr("Estimate every period since the plan started, from the data already imported.")
         self.fill_button = self.form.add_button(self.idle_button(tr("Estimate from the data held"), self.estimate, tip))
         tip = tr("Save these estimates, marked as estimates.")
         self.add_run_button(self.idle_button(tr("Export CSV…"), self.export, tip))

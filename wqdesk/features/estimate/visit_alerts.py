@@ -25,7 +25,7 @@ def visit_alerts(estimation: Estimation) -> list[str]:
         lines.append(
             tr(
                 "Many results were outside their intervals at {visits}. After a storm or a spill, the estimates for "
-                "the other stations may be off too.",
+                "the other stations may be wrong too.",
                 visits=_named(estimation, unusual),
             )
         )

@@ -31,7 +31,7 @@ _STATUSES = {
 _STATUS_CAVEATS = {
     "too_few": tr_noop("With fewer than 8 measurements, nothing can be said of the gaps in {series}."),
     "mostly_non_detects": tr_noop(
-        "Most results are non-detects, so the gaps are not estimated and only the measured bounds stand: {series}."
+        "Most results are non-detects, so the gaps are not estimated and only the measured bounds are given: {series}."
     ),
     "never_varies": tr_noop("Gaps take the only value ever measured, and nothing shows how wrong that is: {series}."),
 }
@@ -139,7 +139,7 @@ def annual_view(found: Completion) -> View:
         column("measured", tr("Periods measured"), found.annual_measured[years, which], "count"),
         column("periods", tr("Periods in all"), found.year_periods[years], "count"),
     ]
-    note = tr("Each mean takes in the estimated periods. A part year's covers only the periods of the record.")
+    note = tr("Each mean includes the estimated periods. A part year's covers only the periods of the record.")
     return View("annual", tr("Annual means"), columns, note)
 
 

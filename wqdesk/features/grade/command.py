@@ -46,7 +46,7 @@ def run(request: Request) -> None:
     found = project.runs[-1]
     request.report(project)
     if found.result.samples.withheld.any():
-        tell(tr("Accept a near match with --match ITEM=PARAMETER, or turn it down with --no-match ITEM=PARAMETER."))
+        tell(tr("Accept a near match with --match ITEM=PARAMETER, or reject it with --no-match ITEM=PARAMETER."))
     if found.result.agreement and found.result.agreement.water_types:
         tell(tr("Some stations' classes fit another water type. --fit-water-types sets it."))
     views = [_VIEW_BY[given.by]]

@@ -63,7 +63,7 @@ def grades_view(grading: Grading) -> View:
         def awaited(rule: Rule, rows: np.ndarray) -> np.ndarray:
             return names_where(samples.withheld[rows], [match.item.title for match in rule.matches])
 
-        tip = tr("A near match of these items has no answer yet, so the sample is not called clean.")
+        tip = tr("A near match of these items has no answer yet, so the sample is not graded as clean.")
         columns.append(column("awaits", tr("Awaits a match for"), cells.per_rule(rules, samples, awaited), tip=tip))
     if (unclear := samples.classes == UNCLEAR).any():
         tip = tr("The detection limit is unknown, or above the standard.")

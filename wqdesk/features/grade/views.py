@@ -14,7 +14,7 @@ def _figures(grading: Grading) -> list[Figure]:
         figures.append(
             Figure(
                 "stations_missed",
-                tr("Stations off target in {year}", year=words.year_of(latest)),
+                tr("Stations that missed the target in {year}", year=words.year_of(latest)),
                 tr("{count:,} of {total:,}", count=missed, total=len(latest)),
                 tr("by their annual means"),
                 missed > 0,
@@ -29,7 +29,7 @@ def _figures(grading: Grading) -> list[Figure]:
         figures.append(Figure("cause", tr("Most often decided by"), name, note))
     if agreement := grading.agreement:
         share = agreement.agrees(samples).sum() / agreement.compared(samples).sum()
-        note = tr("it calls {count:,} polluted", count=words.agency_polluted(grading, agreement))
+        note = tr("it classifies {count:,} as polluted", count=words.agency_polluted(grading, agreement))
         figures.append(
             Figure("agreement", tr("Agreement with the agency"), f"{share:.1%}", note, bool(agreement.water_types))
         )

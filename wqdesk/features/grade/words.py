@@ -149,8 +149,8 @@ def _withheld_sentences(rules: tuple[Rule, ...], samples: Grades) -> list[str]:
         for offer in match.near
     ]
     sentence = tr_plural(
-        "{count:,} more sample is not called clean until you say whether to use {offers}.",
-        "{count:,} more samples are not called clean until you say whether to use {offers}.",
+        "{count:,} more sample is not graded as clean until you say whether to use {offers}.",
+        "{count:,} more samples are not graded as clean until you say whether to use {offers}.",
         samples.withheld.any(axis=1).sum(),
         offers=listed(dict.fromkeys(offers)),
     )
@@ -194,8 +194,8 @@ def caveats(grading: Grading) -> list[str]:
     if len(latest) and (months := int(latest["months"].max())) < _FEW_MONTHS:
         lines.append(
             tr_plural(
-                "The grades of {year} rest on only {count} month.",
-                "The grades of {year} rest on only {count} months.",
+                "The grades of {year} are based on only {count} month.",
+                "The grades of {year} are based on only {count} months.",
                 months,
                 year=year_of(latest),
             )
@@ -203,7 +203,7 @@ def caveats(grading: Grading) -> list[str]:
     if (judged < total)[samples.graded].any():
         lines.append(
             tr(
-                "The grades rest on {span} of {total} items; the rest might make a sample worse.",
+                "The grades are based on {span} of {total} items; the others might make a sample worse.",
                 span=_span(judged[samples.graded]),
                 total=_span(total[samples.graded]),
             )
@@ -211,7 +211,7 @@ def caveats(grading: Grading) -> list[str]:
     if unmeasured := _never_measured(grading):
         lines.append(tr("Not measured: {items}.", items=listed(unmeasured, 30)))
     if without := [station_name(code) for rule in rules if not rule.matches for code in rule.stations]:
-        lines.append(tr("Not graded, for want of a standard or a limit: {stations}.", stations=listed(without)))
+        lines.append(tr("Not graded, because they have no standard or limit: {stations}.", stations=listed(without)))
     if unjudged := (~samples.graded & ~samples.withheld.any(axis=1) & (total > 0)).sum():
         lines.append(tr_plural("{count:,} sample cannot be judged.", "{count:,} samples cannot be judged.", unjudged))
     return lines + match_caveats(rules)

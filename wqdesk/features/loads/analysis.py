@@ -94,7 +94,7 @@ def _refusal(skipped: list[Skipped]) -> str:
     names = {"parameter": first.parameter.name, "station": station_name(first.station), "why": first.reason}
     if len(skipped) == 1:
         return tr("{parameter} at {station} gets no load. {why}", **names)
-    return tr("No series gets a load. Take {parameter} at {station}: {why}", **names)
+    return tr("No series gets a load. For example, {parameter} at {station}: {why}", **names)
 
 
 def _workable_method(paired: Paired, settings: LoadSettings, gauge: str) -> str:

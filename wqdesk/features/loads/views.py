@@ -90,7 +90,7 @@ def _series_view(found: RiverLoads, unit: MassUnit) -> View:
         station_column([one.flow.gauge for one in series], "gauge", tr("Flow gauge")),
         column("method", tr("Method"), [tr(METHODS[one.method]) for one in series]),
         column(
-            "caveats", tr("Caveats"), [paragraph(words.series_caveats(one, found.settings.method)) for one in series]
+            "caveats", tr("Cautions"), [paragraph(words.series_caveats(one, found.settings.method)) for one in series]
         ),
     ]
     charts = []

@@ -83,10 +83,12 @@ def _change(series: SeriesLoads) -> list[str]:
         return []
     names = {"share": f"{abs(change):.0%}", "first": years.iloc[0], "last": years.iloc[-1]}
     if abs(change) < _NO_CHANGE:
-        return [tr("Wet and dry years aside, the load in {last} was about that of {first}.", **names)]
+        return [tr("Without the effect of wet and dry years, the load in {last} was about that of {first}.", **names)]
     if change > 0:
-        return [tr("Wet and dry years aside, the load rose by {share} from {first} to {last}.", **names)]
-    return [tr("Wet and dry years aside, the load fell by {share} from {first} to {last}.", **names)]
+        return [
+            tr("Without the effect of wet and dry years, the load rose by {share} from {first} to {last}.", **names)
+        ]
+    return [tr("Without the effect of wet and dry years, the load fell by {share} from {first} to {last}.", **names)]
 
 
 def _high_flows(series: SeriesLoads) -> str:
@@ -114,7 +116,7 @@ def figures(found: RiverLoads) -> list[Figure]:
         Figure("series", tr("Series with loads"), tr("{count:,} of {total:,}", count=len(found.series), total=total))
     ]
     if not np.isnan(changes).all():
-        note = tr("wet and dry years aside; not tested")
+        note = tr("flow-normalised; not tested")
         made.append(Figure("falling", tr("Lower than at first"), of_all((changes <= -_NO_CHANGE).sum()), note))
         made.append(Figure("rising", tr("Higher than at first"), of_all((changes >= _NO_CHANGE).sum()), note))
     note = tr("over {share} of the load is extrapolated", share=percent(MUCH_UNSAMPLED))
@@ -157,7 +159,7 @@ def caveats(found: RiverLoads) -> list[str]:
             for sentence, own in titles.items()
         ]
         if len(sentences) > _MOST_CAVEATS:
-            sentences[_MOST_CAVEATS:] = [tr("The table of series gives each one's other caveats.")]
+            sentences[_MOST_CAVEATS:] = [tr("The table of series gives each one's other cautions.")]
     borrowed = {series.station: series for series in found.series if series.flow.gauge != series.station}
     if len(borrowed) == 1:
         sentences += map(flow_source, borrowed.values())
@@ -209,7 +211,7 @@ def series_caveats(series: SeriesLoads, asked_method: str) -> list[str]:
     years = series.estimated
     if unsampled := years["year"][years["samples"] == 0].tolist():
         sentences.append(
-            tr("Loads rest on other years' samples alone in {years}.", years=listed(map(str, unsampled), 5))
+            tr("Loads are based on other years' samples alone in {years}.", years=listed(map(str, unsampled), 5))
         )
     if filled := int(years["filled_days"].sum()):
         sentences.append(

@@ -29,7 +29,7 @@ _HINTS = {
     "coordinates": tr_noop("In decimal degrees. Distances are straight lines until you add river lines."),
     _SQUARE: tr_noop("Kilometres between each pair. One triangle is enough."),
     _CURRENT: tr_noop(
-        "Edit the cells, or choose another form to start afresh. River lines must be added again afterwards."
+        "Edit the cells, or choose another form to start again. River lines must be added again afterwards."
     ),
 }
 _SPARE_ROWS = 12

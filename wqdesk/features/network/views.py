@@ -76,7 +76,7 @@ def correlation_map(found: Correlations, network: RiverNetwork, station: int) ->
 
 
 def pairs_view(found: Correlations) -> View:
-    note = tr("How many periods stand behind each correlation of {parameter}.", parameter=found.parameter.name)
+    note = tr("How many periods are used for each correlation of {parameter}.", parameter=found.parameter.name)
     return square("pairs", tr("Pairs"), station_column(found.stations), found.pairs, "count", note)
 
 

@@ -83,14 +83,14 @@ def _call_answer(screening: Screening) -> tuple[str, Figure]:
     call, model = str(screening.calls[0]), classifier_title(screening.trained.model)
     if call in ("polluted", "clean"):
         chance = percent(screening.probabilities[0])
-        sentence = tr("{model} calls it {call}.", model=model, call=call_title(call))
+        sentence = tr("{model} classifies it as {call}.", model=model, call=call_title(call))
         note = tr("{chance} chance; the alarm is at {threshold}", chance=chance, threshold=percent(screening.threshold))
     else:
         unknown = screening.missing[0] | screening.uncertain[0]
         names = listed(one.name for one, flagged in zip(screening.trained.inputs, unknown, strict=True) if flagged)
-        sentence = tr("{model} cannot call it without a better value of {inputs}.", model=model, inputs=names)
+        sentence = tr("{model} cannot classify it without a better value of {inputs}.", model=model, inputs=names)
         note = tr("an input is not known well enough")
-    return sentence, Figure("call", tr("The classifier's call"), call_title(call), note, call == "polluted")
+    return sentence, Figure("call", tr("The classifier's prediction"), call_title(call), note, call == "polluted")
 
 
 def _caveats(sample: TypedSample) -> list[str]:
@@ -99,7 +99,7 @@ def _caveats(sample: TypedSample) -> list[str]:
     if sample.grades.graded[0] and judged < total:
         caveats.append(
             tr(
-                "The grade rests on {count} of {total} items; the rest might make it worse.",
+                "The grade is based on {count} of {total} items; the others might make it worse.",
                 count=int(judged),
                 total=int(total),
             )

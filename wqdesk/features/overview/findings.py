@@ -113,7 +113,9 @@ def _attention(found: Overview) -> Iterator[Finding]:
         return Finding(tr("Check"), WARNING, sentence, Evidence("data", view, parameter=parameter))
 
     if found.suspects:
-        sentence = tr_plural("{count:,} value looks like a slip.", "{count:,} values look like slips.", found.suspects)
+        sentence = tr_plural(
+            "{count:,} value looks like a mistake.", "{count:,} values look like mistakes.", found.suspects
+        )
         yield finding(sentence, "suspects")
     if found.conflicts:
         sentence = tr_plural(

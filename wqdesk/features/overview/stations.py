@@ -42,7 +42,7 @@ def stations_view(found: Overview) -> View:
         columns.append(_count_column(WORSENING, tr("Series worsening"), table[WORSENING], BAD))
         columns.append(_count_column(IMPROVING, tr("Series improving"), table[IMPROVING], GOOD))
     marks = np.array([[one.text(row) for one in columns] for row in range(len(table))], object)
-    meanings = {BAD: tr("Needs a look"), GOOD: tr("Good"), NEUTRAL: tr("Nothing to report")}
+    meanings = {BAD: tr("Needs checking"), GOOD: tr("Good"), NEUTRAL: tr("Nothing to report")}
     used = {fill for one in columns if one.fills is not None for fill in one.fills}
     key = tuple(KeyEntry(meaning, fill) for fill, meaning in meanings.items() if fill in used)
     names = column("station", tr("Station"), [station_name(code) for code in table.index])

@@ -37,7 +37,7 @@ def plan_figures(plan: Plan) -> list[Figure]:
     unsure = (
         tr("and {count:,} with too little evidence", count=counts["insufficient"])
         if counts["insufficient"]
-        else tr("too far out, or a breach was missed")
+        else tr("error too large, or a breach was missed")
     )
     figures = [
         Figure("estimate", tr("Series that can be estimated"), passed, tr("within the error that you accept")),

@@ -94,8 +94,8 @@ def breaches_missed(missed: int, count: int, limit: Ends, unit: str) -> str:
 @reason("plan.breaches-caught")
 def breaches_caught(count: int, limit: Ends, unit: str) -> str:
     return tr_plural(
-        "The estimates caught the one sample that breached the limit ({limit}).",
-        "The estimates caught all the {count:,} samples that breached the limit ({limit}).",
+        "The estimates detected the one sample that breached the limit ({limit}).",
+        "The estimates detected all the {count:,} samples that breached the limit ({limit}).",
         count,
         limit=limit_words(limit, unit),
     )

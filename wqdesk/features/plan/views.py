@@ -75,7 +75,7 @@ def verdict_grid(plan: Plan) -> View:
         columns.append(_outcome_column(f"at:{code}", station_name(code), list(verdicts[:, at])))
     key = [KeyEntry(f"{_SIGNS[outcome]} {outcome_title(outcome)}", fill) for outcome, fill in _FILLS.items()]
     if any(verdict.is_near_miss for verdict in plan.verdicts):
-        key.insert(1, KeyEntry(tr("✗ a near miss"), WARNING))
+        key.insert(1, KeyEntry(tr("✗ almost passed"), WARNING))
     heat_map = HeatMap(tr("Nine test estimates in ten were this close"), tuple(key), marks)
     note = tr(
         "“Can be estimated” needs 90% of test estimates within the tolerance, and at least 80% with 95% confidence."
@@ -125,7 +125,7 @@ def reasons_view(verdicts: Sequence[Verdict], key: str = "reasons") -> View:
         column("model", tr("Model"), [model_title(one.model) for one in verdicts]),
         column("references", tr("References"), [with_commas(map(station_name, one.references)) for one in verdicts]),
     ]
-    note = tr("Each verdict is on the test years, with all the closed stations silent together.")
+    note = tr("Each verdict is on the test years, with all the closed stations left out together.")
     summary = ("station", "parameter", "verdict", "tolerance", "within", "reached")
     return View(key, tr("Reasons"), columns, note, printed_columns=4, summary_columns=summary)
 

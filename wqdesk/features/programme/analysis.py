@@ -148,8 +148,8 @@ class Study:
         if share < 1 and not affordable(least, share):
             raise InputError(
                 tr(
-                    "The stations' rules alone cost {least:.1%} of today's programme. Raise the budget, or ease the "
-                    "rules.",
+                    "The stations' rules alone cost {least:.1%} of today's programme. Raise the budget, or make the "
+                    "rules less strict.",
                     least=least,
                 )
             )

@@ -8,7 +8,7 @@ NO_COSTS = fixed_reason(
 )
 NO_DAY_COST = fixed_reason(
     "programme.no-day-cost",
-    tr_noop("A day out has no cost in the set-up, though taking turns sends the crew out in more months."),
+    tr_noop("A day out has no cost in the set-up, though rotating the visits needs field work in more months."),
 )
 NOTHING_MODELLED = fixed_reason(
     "programme.nothing-modelled",
@@ -25,7 +25,7 @@ NOTHING_LEFT = fixed_reason("programme.nothing-left", tr_noop("No station would 
 TOO_CLOSE_TO_CALL = fixed_reason(
     "programme.too-close-to-call",
     tr_noop(
-        "Another option erred less in the replay, but by too little for a record of this length to tell from luck."
+        "Another option had less error in the replay, but with a record of this length the difference could be chance."
     ),
 )
 
@@ -46,7 +46,7 @@ def too_short(months: int, needed: int) -> str:
 
 @reason("programme.one-test-year")
 def one_test_year(year: int) -> str:
-    return tr("The replay rests on {year} alone, so another year could rank the options differently.", year=year)
+    return tr("The replay is based on {year} alone, so another year could rank the options differently.", year=year)
 
 
 @reason("programme.irregular")

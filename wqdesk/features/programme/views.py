@@ -215,15 +215,15 @@ def crew_view(found: Programme) -> View:
 def _methods() -> list[tuple[str, str]]:
     options = tr(
         "Today's programme visits each station as often as in the fuller of the last two years. Each option meets the "
-        "budget and the stations' rules. The designed calendar, and the stations to close or cut back, minimise the "
+        "budget and the stations' rules. The designed calendar, and the stations to close or reduce, minimise the "
         "error that the model expects in annual means. The curve shows that expected error."
     )
     replay = tr(
         "Each option is chosen on the training years alone. The visits that it skips are then hidden from the test "
-        "years and estimated from those that it keeps, earlier and later. A few test years are a noisy judge, so the "
-        "recommendation weighs the replayed error by a third and the expected error by two thirds. With under five "
-        "training years, rotation stands unless another option errs 10% less. The coming year's calendar is chosen in "
-        "the same way from the whole record."
+        "years and estimated from those that it keeps, earlier and later. A few test years give an uncertain result, "
+        "so the recommendation weighs the replayed error by a third and the expected error by two thirds. With under "
+        "five training years, rotation is recommended unless another option has 10% less error. The coming year's "
+        "calendar is chosen in the same way from the whole record."
     )
     samples = tr(
         "Yearly classes and trends use only the samples that an option keeps. The smallest trend is the one that ten "

@@ -75,7 +75,7 @@ def headline(found: Programme) -> list[str]:
     if chosen.key != found.recommended:
         first = tr("{option}, at {cost:.0%} of today's cost", **named)
     elif reasons.TOO_CLOSE_TO_CALL in found.notes:  # it did not lose least in the replay
-        first = tr("Recommended on balance: {option}, at {cost:.0%} of today's cost", **named)
+        first = tr("Recommended overall: {option}, at {cost:.0%} of today's cost", **named)
     else:
         first = tr(_RECOMMENDED[chosen.key], cost=chosen.cost)
     return [first, *_objections(found), *_safer_option(found), *_replay_sentence(found), *_recommendation(found)]

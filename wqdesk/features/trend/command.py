@@ -15,7 +15,7 @@ from wqdesk.presentation.as_json import Json, records, whole_numbers
 
 def add_options(parser: options.Parser) -> None:
     options.add_usual(parser, ("network", "limits"))
-    parser.add_argument("--flow-adjusted", action="store_true", help=tr("take out the effect of wet and dry years"))
+    parser.add_argument("--flow-adjusted", action="store_true", help=tr("remove the effect of wet and dry years"))
     add_flow(parser)
     parser.add_argument("--chart", default="", metavar="P", help=tr("the parameter of the answer and of the charts"))
 

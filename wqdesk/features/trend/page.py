@@ -17,7 +17,7 @@ class TrendPage(LivePage):
         super().__init__(context)
         tip = tr("Choose one to see its trend at each station.")
         self.parameter = self.form.add(tr("Parameter"), Choice(), tip).on_pick(self.run)
-        self.flow_adjusted = self._tick_box(tr("Adjust for flow"), tr("Take out the effect of wet and dry years."))
+        self.flow_adjusted = self._tick_box(tr("Adjust for flow"), tr("Remove the effect of wet and dry years."))
         self.logarithmic = self._tick_box(tr("Logarithmic axis"), tr("For values that span a wide range."))
         self._drawn = ("", "")
         self.body.lead.cell_picked.connect(self._cell_picked)

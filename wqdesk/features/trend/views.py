@@ -185,8 +185,8 @@ def _caveats(found: NetworkTrends, series: np.ndarray) -> list[str]:
     if count := int((found.is_clear & found.trends.slope_censored)[series].sum()):
         caveats.append(
             tr_plural(
-                "The size of {count:,} trend rests on non-detects, so only its direction is given.",
-                "The sizes of {count:,} trends rest on non-detects, so only their directions are given.",
+                "The size of {count:,} trend depends on non-detects, so only its direction is given.",
+                "The sizes of {count:,} trends depend on non-detects, so only their directions are given.",
                 count,
             )
         )

@@ -27,10 +27,10 @@ _NOT_FIRM_TITLES = {
     results.FALLING: tr_noop("Probably falling"),
 }
 _LEANINGS = {
-    results.WORSENING: tr_noop("It leans towards worsening, with {confidence} confidence."),
-    results.IMPROVING: tr_noop("It leans towards improving, with {confidence} confidence."),
-    results.RISING: tr_noop("It leans towards rising, with {confidence} confidence."),
-    results.FALLING: tr_noop("It leans towards falling, with {confidence} confidence."),
+    results.WORSENING: tr_noop("It may be worsening ({confidence} confidence)."),
+    results.IMPROVING: tr_noop("It may be improving ({confidence} confidence)."),
+    results.RISING: tr_noop("It may be rising ({confidence} confidence)."),
+    results.FALLING: tr_noop("It may be falling ({confidence} confidence)."),
 }
 _LEANS_FROM = 0.67
 _CHANGING, _UNCLEAR = "#C9DFF2", "#6E6E6E"
@@ -103,7 +103,7 @@ def series_sentences(found: NetworkTrends, series: int) -> list[str]:
     if direction in results.CLEAR:
         sentences = [tr("The confidence in the direction is {confidence}.", confidence=confidence)]
         if math.isnan(trends.slope[series]):
-            return [*sentences, tr("Its size rests on non-detects, so is not given.")]
+            return [*sentences, tr("Its size depends on non-detects, so is not given.")]
         slope, lower, upper = (values[series] for values in (trends.slope, trends.lower, trends.upper))
         size = tr("It changes by {slope} a year.", slope=_signed(slope, unit))
         if math.isfinite(lower + upper):

@@ -30,13 +30,14 @@ class WarningPage(ResultPage):
         super().__init__(
             context,
             tr("Choose new samples…"),
-            tr("Call each sample of a file. The file is not added to the project's data."),
+            tr("Classify each sample of a file. The file is not added to the project's data."),
         )
         tip = tr("The recommended model of this run, trained on all its samples.")
         self.classifier = self.form.add(tr("Classifier"), Choice(), tip).on_pick(self._usual_threshold)
         self.needs, self.consequence = label(muted=True), label(muted=True)
         tip = tr(
-            "A sample is called polluted above this probability. Lower misses fewer, and raises more false alarms."
+            "A sample is classified as polluted above this probability. A lower threshold misses fewer, and gives more "
+            "false alarms."
         )
         self.slider = self.form.add(tr("Threshold"), QSlider(Qt.Orientation.Horizontal), tip)
         self.slider.setRange(1, _STEPS - 1)

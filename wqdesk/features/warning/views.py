@@ -16,7 +16,7 @@ from wqdesk.presentation.views import Figure, Section, View
 _CALLS = {
     "polluted": (tr_noop("polluted"), BAD),
     "clean": (tr_noop("clean"), ""),
-    "cannot be called": (tr_noop("cannot be called"), WARNING),
+    "cannot be called": (tr_noop("cannot be classified"), WARNING),
     "no inputs": (tr_noop("no inputs"), WARNING),
 }
 _UNCALLED = ["cannot be called", "no inputs"]
@@ -45,7 +45,7 @@ def screening_view(screening: Screening) -> View:
             tip=tr("The chance that the sample is polluted."),
             estimate=True,
         ),
-        column("call", tr("Call"), titles, fills=fills),
+        column("call", tr("Prediction"), titles, fills=fills),
         column("missing", tr("Missing"), names_where(screening.missing, names)),
         column("uncertain", tr("Censored or implausible"), names_where(screening.uncertain, names)),
         column(
@@ -60,7 +60,7 @@ def screening_view(screening: Screening) -> View:
         "calls",
         tr("Early warning"),
         columns,
-        tr("The worst first. These are a classifier's calls, not laboratory results."),
+        tr("The worst first. These are a classifier's predictions, not laboratory results."),
     )
 
 
@@ -105,8 +105,8 @@ def screening_section(screening: Screening) -> Section:
     calls, caveats = screening.calls, []
     answer = [
         tr_plural(
-            "{model} calls {polluted:,} of the {count:,} sample in {source} polluted.",
-            "{model} calls {polluted:,} of the {count:,} samples in {source} polluted.",
+            "{model} classifies {polluted:,} of the {count:,} sample in {source} as polluted.",
+            "{model} classifies {polluted:,} of the {count:,} samples in {source} as polluted.",
             len(calls),
             model=classifier_title(screening.trained.model),
             polluted=(calls == "polluted").sum(),
@@ -116,9 +116,9 @@ def screening_section(screening: Screening) -> Section:
     if uncalled := np.isin(calls, _UNCALLED).sum():
         answer.append(
             tr_plural(
-                "{count:,} cannot be called, because an input that could decide it is missing, censored or "
+                "{count:,} cannot be classified, because an input that could decide it is missing, censored or "
                 "implausible.",
-                "{count:,} cannot be called, because an input that could decide them is missing, censored or "
+                "{count:,} cannot be classified, because an input that could decide them is missing, censored or "
                 "implausible.",
                 uncalled,
             )
@@ -165,9 +165,15 @@ def _figures(screening: Screening) -> list[Figure]:
 
     on_held_out = tr("on the held-out samples")
     return [
-        Figure("polluted", tr("Called polluted"), among(polluted, len(calls)), tr("by the classifier"), polluted > 0),
         Figure(
-            "uncalled", tr("Cannot be called"), f"{uncalled:,}", tr("an input is not known well enough"), uncalled > 0
+            "polluted", tr("Classified as polluted"), among(polluted, len(calls)), tr("by the classifier"), polluted > 0
+        ),
+        Figure(
+            "uncalled",
+            tr("Cannot be classified"),
+            f"{uncalled:,}",
+            tr("an input is not known well enough"),
+            uncalled > 0,
         ),
         Figure(
             "missed",

@@ -60,7 +60,7 @@ class LivePage(Page):
         if self._made_from is not project.data:
             self._let_go()
         if self.run_on_show is None and not self.headline.text():
-            self.show_nothing(tr("Working it out…"))
+            self.show_nothing(tr("Calculating…"))
         self._worker.start(work, lambda made: self._present(project.data, *made), self._fail)
 
     def _present(self, data: ProjectData, run: Run, section: Section) -> None:

@@ -39,7 +39,7 @@ def leading_views(section: Section) -> list[View]:
 
 def in_words(section: Section) -> View:
     """The whole answer, of which the page shows only the start."""
-    kinds = [tr("Finding")] * len(section.answer) + [tr("Bear in mind")] * len(section.caveats)
+    kinds = [tr("Finding")] * len(section.answer) + [tr("Cautions")] * len(section.caveats)
     columns = [column("kind", tr("Kind"), kinds), column("words", tr("In words"), [*section.answer, *section.caveats])]
     return View(IN_WORDS, tr("In words"), columns, section.question)
 
@@ -116,7 +116,7 @@ class SectionBody(QWidget):
         self.figures, self.lead, self.tabs, self.empty = FigureCards(), Lead(), ViewTabs(), EmptyState()
         self.caveat = label(muted=True)
         self.caveat.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._more_caveats = link("", lambda: self.unfold(IN_WORDS), tr("Read every finding and caveat."))
+        self._more_caveats = link("", lambda: self.unfold(IN_WORDS), tr("Read every finding and caution."))
         self._caveat_row = holding(across(self.caveat, self._more_caveats, grow=self.caveat))
         front = down(self.figures, self.lead, self._caveat_row, grow=self.lead)
         front.setSpacing(GAP)
@@ -172,7 +172,7 @@ class SectionBody(QWidget):
         shown = whole_sentences(caveats, _CAVEATS_SHOWN)
         more = len(caveats) - len(shown)
         self.caveat.setText(paragraph(shown))
-        self._more_caveats.setText(tr_plural("{count} more caveat", "{count} more caveats", more))
+        self._more_caveats.setText(tr_plural("{count} more caution", "{count} more cautions", more))
         self._more_caveats.setVisible(more > 0)
         self._caveat_row.setVisible(bool(shown))
 

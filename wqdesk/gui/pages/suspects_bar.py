@@ -20,7 +20,7 @@ class SuspectsBar(QWidget):
         self.banner = Banner()
         self.next = link("", self._show_next, tr("Show the next suspect value."))
         keep_tip = tr("This value is right: stop naming it as suspect. Ctrl+Z undoes it.")
-        exclude_tip = tr("Leave this value out, and work the answer out again. Ctrl+Z brings it back.")
+        exclude_tip = tr("Leave this value out, and calculate the answer again. Ctrl+Z brings it back.")
         keep_it = link(tr("Keep it"), partial(self._decide, keep), keep_tip)
         exclude_it = link(tr("Exclude it"), partial(self._decide, exclude), exclude_tip)
         self.setLayout(across(self.banner, keep_it, exclude_it, self.next, grow=self.banner))

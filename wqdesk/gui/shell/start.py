@@ -131,6 +131,6 @@ class StartPage(QWidget):
         self.files.open_project(self._copies[0], recovered=True)
 
     def _delete(self) -> None:
-        if dialogs.ask(self, tr("Delete the unsaved work for good?"), {"delete": tr("Delete")}):
+        if dialogs.ask(self, tr("Delete the unsaved work permanently?"), {"delete": tr("Delete")}):
             remove_copy(self._copies[0])
             self.refresh()
