@@ -138,6 +138,7 @@ class _Book:
         sheet = self.contents
         cells.set_up_page(sheet, landscape=False)
         sheet.column_dimensions["A"].width, sheet.column_dimensions["B"].width = 28, 72
+        sheet.row_dimensions[1].height = 22
         sheet.append([cells.text_cell(sheet, sheet.title, cells.TITLE)])
         sheet.append(
             [
