@@ -6,7 +6,7 @@ import pytest
 from openpyxl import load_workbook
 
 from tests.rivers import river, saved
-from wqdesk.report import tables, workbook
+from wqdesk.report import cells, tables, workbook
 
 AWKWARD = ["=1+1", "#NUM!", "@x", "a\x01b/c\\[d]", "北門 <b>x</b>", "long " * 80 + "name"]
 
@@ -14,6 +14,10 @@ AWKWARD = ["=1+1", "#NUM!", "@x", "a\x01b/c\\[d]", "北門 <b>x</b>", "long " * 
 def table_of(sheet):
     header, *rows = sheet.iter_rows(min_row=tables.HEADER_ROW, values_only=True)
     return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def test_wrapped_chinese_gets_taller_lines_than_english_of_the_same_width():
+    assert cells.row_height("水" * 100, 72) > cells.row_height("ab" * 100, 72)
 
 
 def test_the_reports_numbers_are_the_command_lines(wqdesk, tmp_path):

@@ -92,7 +92,9 @@ def link_cell(sheet: Any, text: str, to_sheet: str, row: int = 1, look: Look | N
 
 def row_height(text: str, width: float, size: int = 10) -> float:
     """Spreadsheets do not size a row to the text of merged cells."""
-    return min(409, (int(text_width(text) * size / 10 / (width * 1.02)) + 1) * (size + 3.5) + 2)
+    lines = int(text_width(text) * size / 10 / (width * 1.02)) + 1
+    is_chinese = text_width(text) > len(text)  # its fonts have taller lines
+    return min(409, lines * (size * 1.55 if is_chinese else size + 3.5) + 2)
 
 
 def set_up_page(sheet: Any, landscape: bool, pages_wide: int = 1) -> None:
