@@ -10,8 +10,9 @@ from wqdesk.data.gauged import gauged_series, sampled_stations
 from wqdesk.data.measurements import usual_parameter
 from wqdesk.data.panel import Pairing, build_panel
 from wqdesk.features.compare.analysis import compare
+from wqdesk.features.compare.page import _shorter_period_hint
 from wqdesk.features.compare.results import CompareSettings
-from wqdesk.features.data.views import coverage_view, overview
+from wqdesk.features.data.views import coverage_view, data_figures, overview
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +51,24 @@ def test_the_coverage_map_the_counts_and_the_defaults_are_of_the_samples(both):
     assert overview(with_flow)[:1] == overview(plain)
     assert overview(with_flow)[1].startswith("Gauges add 23,376 results")
     assert (usual_parameter(with_flow), sampled_stations(with_flow)) == (usual_parameter(plain), plain.stations)
+
+
+def test_the_data_page_counts_no_day_of_flow_as_a_sample(both):
+    plain, with_flow = (data_figures(data)[0] for data in both)
+    assert plain == with_flow
+    assert with_flow.value == f"{len(both[1].visits.samples):,}"
+
+
+def test_daily_flow_does_not_dilute_the_share_of_non_detects(tmp_path):
+    days = pd.date_range("2020-01-01", periods=100)
+    samples = pd.DataFrame({"station": "A", "date": days[::25], "Nitrate (mg/L)": ["<0.1", "1", "2", "3"]})
+    flow = pd.DataFrame({"station": "A", "date": days, "Flow (m3/s)": range(1, 101)})
+    data = read(saved(samples, tmp_path / "samples.csv"), saved(flow, tmp_path / "flow.csv"))
+    assert [figure.value for figure in data_figures(data)[:2]] == ["4", "25%"]
+
+
+def test_daily_flow_is_no_reason_to_suggest_a_shorter_period(both):
+    assert _shorter_period_hint(both[1]) == []
 
 
 def test_a_comparison_has_the_same_series_split_and_references(both):

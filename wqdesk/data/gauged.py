@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wqdesk.data.measurements import Measurements, is_context
+from wqdesk.data.measurements import Measurements, is_context, is_quality
 
 _BETWEEN_VISITS = 0.25
 """A series of context is a gauge's if over this share of its readings are from days without a sample there."""
@@ -31,6 +31,13 @@ def is_gauged(measurements: Measurements) -> np.ndarray:
     if not gauged.any():
         return np.zeros(len(measurements.results), bool)
     return gauged[measurements.of_results("station"), measurements.results["parameter"].to_numpy()]
+
+
+def sample_counts(measurements: Measurements) -> np.ndarray:
+    """How many samples each station has, for those that have any. A day with only context, such as flow, is none."""
+    samples = np.unique(measurements.results["sample"].to_numpy()[is_quality(measurements)])
+    counts = measurements.samples["station"].iloc[samples].value_counts(sort=False).to_numpy()
+    return counts[counts > 0]
 
 
 def sampled_stations(measurements: Measurements) -> tuple[str, ...]:

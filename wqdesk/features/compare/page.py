@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from wqdesk.data.gauged import sampled_stations
+from wqdesk.data.gauged import sample_counts, sampled_stations
 from wqdesk.data.measurements import usual_parameter
 from wqdesk.data.names import station_name
 from wqdesk.data.project_data import ProjectData
@@ -177,8 +177,7 @@ class ComparePage(ResultPage):
 
 def _shorter_period_hint(data: ProjectData) -> list[str]:
     """Where stations were visited many times in each of a few periods."""
-    visits = len(data.measurements.samples) / len(data.measurements.stations)
-    if visits < 2 * len(data.panel.steps):
+    if sample_counts(data.measurements).mean() < 2 * len(data.panel.steps):
         return []
     return [tr("Stations have several samples in each period: try a shorter period on the Data page.")]
 

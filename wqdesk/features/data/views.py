@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from wqdesk.data.dataset import Dataset, result_texts
-from wqdesk.data.gauged import is_gauged
+from wqdesk.data.gauged import is_gauged, sample_counts
 from wqdesk.data.measurements import ABOVE, BELOW, DETECTED, Measurements
 from wqdesk.data.names import station_name
 from wqdesk.data.panel import Pairing, Period, period_steps
@@ -182,12 +182,12 @@ def _extent(measurements: Measurements, chosen: np.ndarray, template: str) -> st
 
 def data_figures(data: ProjectData) -> list[Figure]:
     measurements, receipt = data.measurements, data.dataset.receipt
-    samples, suspects = len(measurements.samples), len(data.suspects)
-    each = tr("{count:,.0f} for each station, on average", count=samples / len(measurements.stations))
-    non_detects = percent(float((measurements.results["censor"] == BELOW).mean()))
+    samples, suspects = sample_counts(measurements), len(data.suspects)
+    each = tr("{count:,.0f} for each station, on average", count=samples.mean())
+    non_detects = percent(float((measurements.results["censor"] == BELOW)[~is_gauged(measurements)].mean()))
     left_out = f"{receipt.count(Outcome.LEFT_OUT):,}"
     return [
-        Figure("samples", tr("Samples"), f"{samples:,}", each),
+        Figure("samples", tr("Samples"), f"{samples.sum():,}", each),
         Figure("non_detects", tr("Non-detects"), non_detects, tr("of the results")),
         Figure("suspects", tr("Suspect values"), f"{suspects:,}", tr("used until you exclude them"), suspects > 0),
         Figure("left_out", tr("Left out at import"), left_out, tr("the Receipt says why")),
