@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from wqdesk.data.names import find_name, name_key, word_key
-from wqdesk.data.parameters import Parameter, find_parameter
+from wqdesk.data.parameters import Parameter, parameter_named
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.setup import Setup
 from wqdesk.data.setup_fields import GENERAL_FIELDS, PARAMETER_FIELDS, STATION_FIELDS, SetupField
@@ -156,7 +156,7 @@ class _Reader:
     def _parameter(self, name: str, unit: str = "") -> Parameter | None:
         """One in another unit is not the same, since the file's numbers would mean something else."""
         try:
-            found = self._whole.parameters[find_parameter(name, self._whole.parameters)] if name else None
+            found = parameter_named(name, self._whole.parameters) if name else None
         except InputError:
             found = None
         if found and unit and found.unit and converter(unit, found.unit) is not np.asarray:
