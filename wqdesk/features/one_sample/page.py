@@ -4,12 +4,10 @@ from PySide6.QtWidgets import QFormLayout, QFrame, QLineEdit, QScrollArea
 
 from wqdesk.data.names import station_name
 from wqdesk.data.parameters import Parameter
-from wqdesk.features import classify
-from wqdesk.features.classify.results import Classification
+from wqdesk.features.classify.choice import ClassifierChoice
 from wqdesk.features.one_sample.analysis import judge_sample, wanted_parameters
 from wqdesk.features.one_sample.views import sample_section
 from wqdesk.gui.pages.base import Page, PageContext
-from wqdesk.gui.pages.side_by_side import run_names
 from wqdesk.gui.runner import Runner
 from wqdesk.gui.widgets.basic import Choice, across, described, down, holding, label, link, show_row
 from wqdesk.gui.widgets.cards import GAP, Card
@@ -25,7 +23,7 @@ class OneSamplePage(Page):
         tip = tr("Its standard, target and limits apply.")
         self.station = self.form.add(tr("Station"), Choice(), tip).on_pick(self._load_fields)
         tip = tr("The recommended model of this run, trained on all its samples.")
-        self.classifier = self.form.add(tr("Classifier"), Choice(), tip).on_pick(self._load_fields)
+        self.classifier = self.form.add(tr("Classifier"), ClassifierChoice(), tip).on_pick(self._load_fields)
         self.fields: dict[Parameter, QLineEdit] = {}
         self._rows = QFormLayout()
         self._rows.setContentsMargins(0, 0, 6, 0)
@@ -52,10 +50,6 @@ class OneSamplePage(Page):
         self.column.addLayout(row, 1)
         self.body.empty.set_icon("flask")
 
-    @property
-    def classification(self) -> Classification | None:
-        return self.classifier.value and self.classifier.value.result
-
     def forget(self) -> None:
         super().forget()
         self._loader.drop()
@@ -66,17 +60,12 @@ class OneSamplePage(Page):
         self.station.offer({code: station_name(code) for code in self.session.data.measurements.stations})
 
     def show_results(self, data_changed: bool) -> None:
-        project = self.session.project
-        runs = project.runs_of(classify.FEATURE)
-        is_new = len(runs) > self.classifier.count()
-        self.classifier.offer(run_names(project, runs))
-        if is_new:
-            self.classifier.choose(runs[-1])
-        show_row(self.classifier, bool(runs))
+        self.classifier.offer_runs(self.session.project)
+        show_row(self.classifier, self.classifier.count() > 0)
         self._load_fields()
 
     def _load_fields(self) -> None:
-        data, station, classification = self.session.data, self.station.value, self.classification
+        data, station, classification = self.session.data, self.station.value, self.classifier.classification
         self._loader.start(
             lambda progress: wanted_parameters(data, station, classification), self._show_fields, self._fail
         )
@@ -121,7 +110,8 @@ class OneSamplePage(Page):
             )
 
     def run(self) -> None:
-        data, station, texts, classification = self.session.data, self.station.value, self._texts(), self.classification
+        data, station, texts = self.session.data, self.station.value, self._texts()
+        classification = self.classifier.classification
         self.banner.say("")
         self._judge.start(
             lambda progress: sample_section(judge_sample(data, station, texts, classification, progress)),

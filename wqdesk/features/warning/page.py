@@ -9,16 +9,15 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSlider
 
 from wqdesk.data.parameters import Parameter
-from wqdesk.features import classify
+from wqdesk.features.classify.choice import ClassifierChoice
 from wqdesk.features.classify.trained import TrainedClassifier
 from wqdesk.features.warning.analysis import Screening, WarningSettings
 from wqdesk.features.warning.inputs import near_inputs
 from wqdesk.features.warning.views import threshold_words
 from wqdesk.gui.pages.base import PageContext
 from wqdesk.gui.pages.result_page import ResultPage
-from wqdesk.gui.pages.side_by_side import run_names
 from wqdesk.gui.widgets import dialogs
-from wqdesk.gui.widgets.basic import Choice, across, holding, label, show_row
+from wqdesk.gui.widgets.basic import across, holding, label, show_row
 from wqdesk.importing.pipeline import Imported
 from wqdesk.language import listed, tr
 
@@ -33,7 +32,7 @@ class WarningPage(ResultPage):
             tr("Classify each sample of a file. The file is not added to the project's data."),
         )
         tip = tr("The recommended model of this run, trained on all its samples.")
-        self.classifier = self.form.add(tr("Classifier"), Choice(), tip).on_pick(self._usual_threshold)
+        self.classifier = self.form.add(tr("Classifier"), ClassifierChoice(), tip).on_pick(self._usual_threshold)
         self.needs, self.consequence = label(muted=True), label(muted=True)
         tip = tr(
             "A sample is classified as polluted above this probability. A lower threshold misses fewer, and gives more "
@@ -55,7 +54,8 @@ class WarningPage(ResultPage):
 
     @property
     def trained(self) -> TrainedClassifier | None:
-        return self.classifier.value and self.classifier.value.result.trained
+        classification = self.classifier.classification
+        return classification.trained if classification else None
 
     def enable_buttons(self) -> None:
         super().enable_buttons()
@@ -66,18 +66,14 @@ class WarningPage(ResultPage):
         super().forget()
 
     def show_results(self, data_changed: bool) -> None:
-        project, before = self.session.project, self.trained
-        runs = project.runs_of(classify.FEATURE)
-        is_new = len(runs) > self.classifier.count()
-        self.classifier.offer(run_names(project, runs))
-        if is_new:
-            self.classifier.choose(runs[-1])
+        before = self.trained
+        self.classifier.offer_runs(self.session.project)
         self.invitation = (
             tr("Drop a file of new samples here.")
-            if runs
+            if self.trained
             else tr("Train a classifier on the Compare classifiers tab first.")
         )
-        show_row(self.slider, bool(runs))
+        show_row(self.slider, self.trained is not None)
         if self.trained is not before:
             self._usual_threshold()
         super().show_results(data_changed)

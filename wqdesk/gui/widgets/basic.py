@@ -1,7 +1,7 @@
 """Small building blocks. Each shows the analyst's text as typed, never as markup."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QMouseEvent
@@ -229,7 +229,7 @@ class Choice(QComboBox):
         self.setCurrentIndex(index)
         self.activated.emit(index)
 
-    def on_pick(self, act: Callable[[], object]) -> "Choice":
+    def on_pick(self, act: Callable[[], object]) -> Self:
         self.activated.connect(lambda _: act())
         return self
 
