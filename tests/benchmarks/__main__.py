@@ -11,7 +11,7 @@ from pathlib import Path
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "table", choices=["peers", "accuracy", "intervals", "classifiers", "commands", "window", "reports"]
+        "table", choices=["peers", "accuracy", "intervals", "classifiers", "commands", "window", "reports", "released"]
     )
     parser.add_argument("parts", nargs="*", help="only these rows or sizes")
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10_000), help="default: a fresh one")
@@ -43,6 +43,10 @@ def main():
             from tests.benchmarks.reports import report_table
 
             report_table(options.seed, Path(name), options.parts)
+        elif options.table == "released":
+            from tests.benchmarks.released import released_table
+
+            released_table(options.seed, Path(name), *options.parts)
         else:
             from tests.benchmarks import actions
 

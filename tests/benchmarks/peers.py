@@ -269,13 +269,18 @@ class Peers:
             1.2,
             "the values add up",
         )
+        imported = "import sys, pathlib, wqdesk.data.dataset as d, wqdesk.importing.pipeline as p"
+        imported += "; assert d.combine(p.import_files([pathlib.Path(sys.argv[1])]).files).receipt"
+        ours = command_cpu_seconds(sys.executable, "-c", imported, self.folder / "large.xlsx")
+        yield Row("The same, up to its receipt", "the same", ours, theirs, 1.2, "the 800,000 results are not printed")
         river(self.seed, 10, 10_000, 10, "h", gaps=0).to_excel(self.folder / "large.xlsx", index=False)
         check = f"a million results take {process(*WQDESK, 'read', self.folder / 'large.xlsx')[1]:.0f} MB"
-        yield Row("The same", "itself on a tenth of the rows", times[1], times[0], 1 / 12, check)
+        yield Row("`wqdesk read`, that workbook", "itself on a tenth of the rows", times[1], times[0], 1 / 12, check)
 
     def launch(self):
         shown = "w.show(); a.processEvents(); w.grab(); import os; os._exit(0)"
-        empty = "from PySide6.QtWidgets import *; a = QApplication([]); w = QMainWindow(); w.resize(1340, 800)"
+        empty = "from PySide6.QtWidgets import QApplication, QMainWindow"
+        empty += "; a = QApplication([]); w = QMainWindow(); w.resize(1340, 800)"
         start = "import wqdesk.main as m; m.set_up_process(); m.parse_arguments(['open'], m.FEATURES)"
         start += "; from wqdesk.gui.shell.app import *; a = application(); w = Window(m.FEATURES)"
         run = [

@@ -1,11 +1,9 @@
 """The brief beside a comparison, and a large plan's workbook beside version 1.0's."""
 
-import subprocess
-from contextlib import chdir
 from functools import partial
-from pathlib import Path
 from unittest.mock import patch
 
+from tests.benchmarks.released import in_release
 from tests.benchmarks.timing import WQDESK, Row, best_of, command_cpu_seconds, print_table
 from tests.rivers import data_of, river, saved, stem
 from wqdesk.features import plan
@@ -50,15 +48,13 @@ def large_workbook_row(seed, folder, released):
         return with_it - without, path.stat().st_size / 1e6
 
     ours, our_size = report_alone(folder / "ours.xlsx", 2)
-    with chdir(released):
-        where = subprocess.check_output([WQDESK[0], "-c", "import wqdesk; print(wqdesk.__file__)"], text=True)
-        assert where.startswith(str(Path.cwd())), where
+    with in_release(released):
         theirs, their_size = report_alone(folder / "theirs.xlsx", 1)
     sizes = f"{our_size:.2f} MB against {their_size:.1f} MB, {their_size / our_size:.0f}× smaller"
     return Row("A plan's workbook, 300 stations × 20 parameters", "wqdesk 1.0.0", ours, theirs, 10, sizes)
 
 
 def report_table(seed, folder, released):
-    """`released` may name a folder that holds the source of version 1.0.0."""
+    """`released` may name the folder in which version 1.0.0 is installed."""
     rows = [*brief_rows(seed, folder), *(large_workbook_row(seed, folder, path) for path in released)]
     print_table(["Work", "Beside", "wqdesk", "Its time", "Ratio", "Target", "Size"], (row.cells() for row in rows))
