@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from wqdesk.data.edits import Edit, renamed_station
-from wqdesk.data.measurements import CENSOR_SIGNS, Measurements
+from wqdesk.data.measurements import CENSOR_SIGNS, Measurements, has_id_in
 from wqdesk.data.merging import MergedParameters, merge_parameters
 from wqdesk.data.names import name_key, natural_key
 from wqdesk.data.receipt import Outcome, Receipt, entries, extended, join_receipts
@@ -58,9 +58,9 @@ def combine(files: Sequence[ImportedFile], edits: Sequence[Edit] = ()) -> Datase
     whole, twins = _once_per_unit(raw, merged, excluded, found)
     file_of_place = np.repeat(np.arange(len(files)), [len(file.measurements.places) for file in files])
     whole, conflicts = _once_each(whole, file_of_place, excluded, found)
-    conflicts = pd.concat([conflicts, twins[twins["held"].isin(whole.results.index)]])
+    conflicts = pd.concat([conflicts, twins[whole.results.index.get_indexer(twins["held"]) >= 0]])
     if kept := [result for edit in edits for result in edit.keep]:
-        whole = replace(whole, results=whole.results.assign(**{CONFIRMED: whole.results.index.isin(kept)}))
+        whole = replace(whole, results=whole.results.assign(**{CONFIRMED: has_id_in(whole.results, kept)}))
     notes += merged.notes
     receipt = extended(join_receipts([file.receipt for file in files]), found, notes)
     return Dataset(whole, receipt, conflicts)
@@ -124,7 +124,7 @@ def _once_each(
 ) -> tuple[Measurements, pd.DataFrame]:
     """Drop results that an earlier sheet already gave, and set aside those that contradict an earlier file."""
     results = whole.results
-    keep = ~results.index.isin(excluded)
+    keep = ~has_id_in(results, excluded)
     conflicts = results.iloc[:0].assign(held=0)
     if len(whole.places) > 1:
         visits = whole.samples.groupby(["station", "time", "depth", "replicate"], dropna=False, observed=True).ngroup()
@@ -140,7 +140,7 @@ def _once_each(
         held = frame.groupby("key")[["file", "held"]].transform("first")
         conflicts = frame.assign(held=held["held"]).loc[frame["file"] > held["file"], conflicts.columns]
         found.append(_entries_for(whole, conflicts, Outcome.CONFLICT, EARLIER_FILE_DIFFERS))
-        keep &= ~results.index.isin(again.index.union(conflicts.index))
+        keep &= ~has_id_in(results, again.index.union(conflicts.index))
     return replace(whole, results=results if keep.all() else results[keep]), conflicts
 
 

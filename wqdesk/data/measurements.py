@@ -1,5 +1,6 @@
 """Samples and their results: the tables that every file is read into."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -44,6 +45,14 @@ class Measurements:
         """For each result, one number for its series: station × the count of parameters + parameter."""
         stations = self.of_results("station").astype(np.int64)
         return stations * len(self.parameters) + self.results["parameter"].to_numpy()
+
+
+def has_id_in(results: pd.DataFrame, ids: Collection[int]) -> np.ndarray:
+    """Mark these results. With `Index.isin`, a range of ids would keep a list of them all for as long as it lasts."""
+    positions = results.index.get_indexer(np.asarray(ids, np.int64))
+    marked = np.zeros(len(results), bool)
+    marked[positions[positions >= 0]] = True
+    return marked
 
 
 def is_context(measurements: Measurements) -> np.ndarray:
