@@ -93,6 +93,12 @@ class NetworkPage(Page):
         self._found = None
         self._worker.drop()
 
+    def release(self) -> None:
+        super().release()
+        self._found = None
+        self._worker.drop()
+        self.show_nothing()
+
     def fill_choices(self) -> None:
         if self.session.has_data:
             measurements = self.session.data.measurements
