@@ -2,6 +2,8 @@ from datetime import date
 
 import pytest
 
+from wqdesk.importing.layout.model import Question
+from wqdesk.importing.layout.questions import Unsettled
 from wqdesk.language import day_text, duration, listed, paragraph, tr, with_commas
 from wqdesk.language.choice import choose_language
 
@@ -36,3 +38,9 @@ def test_lists_dates_and_sentences_are_written_the_chinese_way():
 def test_english_keeps_its_spaces_around_a_chinese_name():
     assert tr("{parameter} at {station}", station="北桥", parameter="氨氮") == "氨氮 at 北桥"
     assert paragraph(["One.", "Two."]) == "One. Two."
+
+
+def test_an_imports_questions_are_joined_without_a_space_in_chinese():
+    choose_language("zh-Hans")
+    questions = [Question("year", "哪一年？"), Question("station", "哪个断面？")]
+    assert "）哪个断面？" in str(Unsettled("北桥", "", questions))

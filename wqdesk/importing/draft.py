@@ -13,7 +13,7 @@ from wqdesk.importing.layout.guess import guess_layouts
 from wqdesk.importing.layout.model import Answers, Layout, Question, Sheet
 from wqdesk.importing.layout.questions import Unsettled
 from wqdesk.importing.pipeline import Imported, import_source
-from wqdesk.language import tr
+from wqdesk.language import paragraph, tr
 from wqdesk.runtime.progress import Progress, part_of
 
 
@@ -76,4 +76,4 @@ class Draft:
             Sheet(grid, replace(layout, questions=unsettled.questions) if grid.name == unsettled.sheet else layout)
             for grid, layout in self.sheets
         ]
-        return replace(self, sheets=tuple(sheets), problem=" ".join(question.text for question in unsettled.questions))
+        return replace(self, sheets=tuple(sheets), problem=paragraph(question.text for question in unsettled.questions))

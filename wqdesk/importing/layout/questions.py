@@ -7,7 +7,7 @@ from wqdesk.data.receipt import column_letters
 from wqdesk.errors import InputError
 from wqdesk.importing.cells.dates import Order
 from wqdesk.importing.layout.model import Question, Role
-from wqdesk.language import listed, tr, tr_noop
+from wqdesk.language import listed, paragraph, tr, tr_noop
 
 _MOST_OFFERED = 6
 _COLUMN_QUESTIONS = {
@@ -28,7 +28,7 @@ class Unsettled(InputError):
 
     def __init__(self, where: str, sheet: str, questions: Sequence[Question]) -> None:
         asked = [tr("{question} ({option})", question=one.text, option=_usage(one)) for one in questions]
-        super().__init__(tr("{where}: {message}", where=where, message=" ".join(asked)))
+        super().__init__(tr("{where}: {message}", where=where, message=paragraph(asked)))
         self.sheet, self.questions = sheet, tuple(questions)
 
 
