@@ -37,20 +37,26 @@ def rmse(errors: np.ndarray) -> float:
 
 
 def score(observed: np.ndarray, predicted: np.ndarray) -> Scores:
-    """With e = predicted − observed:
+    return Scores(*score_each(observed, predicted[None])[0].tolist())
+
+
+def score_each(observed: np.ndarray, trials: np.ndarray) -> np.ndarray:
+    """A row of Scores for each row of estimates. With e = estimate − observed:
 
     RMSE = √mean(e²), MAE = mean|e|, MAPE = mean|e / observed|, bias = mean(e), R is Pearson's, and Nash and
     Sutcliffe's efficiency = 1 − mean(e²) / var(observed).
     """
-    errors = predicted - observed
-    return Scores(
-        rmse=rmse(errors),
-        mae=float(np.abs(errors).mean()),
-        mape=float(np.abs(errors / observed).mean()) if observed.all() else math.nan,
-        r=float(pearson(observed[:, None], predicted[:, None])[0][0, 0]),
-        bias=float(errors.mean()),
-        efficiency=float(1 - np.mean(errors**2) / observed.var()) if np.ptp(observed) else math.nan,
-    )
+    errors, undefined = trials - observed, np.full(len(trials), np.nan)
+    squared = np.mean(errors**2, axis=1)
+    scores = {
+        "rmse": np.sqrt(squared),
+        "mae": np.abs(errors).mean(axis=1),
+        "mape": np.abs(errors / observed).mean(axis=1) if observed.all() else undefined,
+        "r": pearson(observed[:, None], trials.T)[0][0],
+        "bias": errors.mean(axis=1),
+        "efficiency": 1 - squared / observed.var() if np.ptp(observed) else undefined,
+    }
+    return np.column_stack([scores[name] for name in Scores._fields])
 
 
 def block_resamples(values: np.ndarray, seed: int) -> np.ndarray:

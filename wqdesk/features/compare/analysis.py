@@ -17,7 +17,7 @@ from wqdesk.data.panel import Panel, Series, first_test_row
 from wqdesk.data.parameters import find_parameter
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.skipped import Skipped
-from wqdesk.engine.statistics.scores import Skill, rmse, score, skill
+from wqdesk.engine.statistics.scores import Skill, rmse, score, score_each, skill
 from wqdesk.errors import Cancelled, InputError
 from wqdesk.features.compare import reasons
 from wqdesk.features.compare.explain import explain
@@ -262,7 +262,7 @@ def _run_model(
         upper,
         score(observed[scored], predicted[scored]),
         float(((lower <= observed) & (observed <= upper))[scored].mean()),
-        np.array([score(observed[scored], trial[scored]) for trial in trials]),
+        score_each(observed[scored], trials[:, scored]),
         rmse(validation_errors[~np.isnan(validation_errors)]),
         {rival: skill(squared, errors, settings.tuning.seed) for rival, errors in yardsticks.items() if rival != name},
     )
