@@ -1,6 +1,7 @@
 """Driving the real window: for the journeys, the benchmarks and the screenshots."""
 
 import re
+import threading
 from dataclasses import replace
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
@@ -24,6 +25,11 @@ def wait_until(condition):
     timer.start(3)
     loop.exec()
     timer.stop()
+
+
+def _a_job_is_running():
+    """`Window.busy` searches every widget. Asked at each tick, it would keep the interpreter from the workers."""
+    return any(thread.name == "wqdesk-job" for thread in threading.enumerate())
 
 
 def _plain(text):
@@ -57,7 +63,7 @@ class Driver:
 
     def settle(self):
         for _ in range(2):  # a finished job may start another from a timer
-            wait_until(lambda: not self.window.busy)
+            wait_until(lambda: not _a_job_is_running() and not self.window.busy)
 
     def type_setup(self, table, *cells):
         self.session.change_setup(tr("the typing"), self.session.project.setup.with_cells(table, cells))
