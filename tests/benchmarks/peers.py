@@ -257,10 +257,12 @@ class Peers:
         for rows in (10_000, 100_000):
             table[:rows].to_excel(self.folder / "large.xlsx", index=False, engine="openpyxl")
             with (self.folder / "read.csv").open("w") as output:
-                times.append(command_cpu_seconds(*WQDESK, "read", self.folder / "large.xlsx", output=output))
+                command = (*WQDESK, "read", self.folder / "large.xlsx")
+                command_cpu_seconds(*command, output=output)
+            times.append(command_cpu_seconds(*command, repeats=5))
         assert np.isclose(pd.read_csv(self.folder / "read.csv")["value"].sum(), table.iloc[:, 2:].sum().sum())
         load = f"import pandas; pandas.read_excel({json.dumps(str(self.folder / 'large.xlsx'))}, engine='calamine')"
-        theirs = command_cpu_seconds(sys.executable, "-c", load)
+        theirs = command_cpu_seconds(sys.executable, "-c", load, repeats=5)
         yield Row(
             "`wqdesk read`, a 100,000 × 10 workbook",
             "pandas.read_excel with calamine, loading only",
@@ -269,9 +271,10 @@ class Peers:
             1.2,
             "the values add up",
         )
-        imported = "import sys, pathlib, wqdesk.data.dataset as d, wqdesk.importing.pipeline as p"
+        imported = "import sys, pathlib, wqdesk.main as m; m.set_up_process()"
+        imported += "; import wqdesk.data.dataset as d, wqdesk.importing.pipeline as p"
         imported += "; assert d.combine(p.import_files([pathlib.Path(sys.argv[1])]).files).receipt"
-        ours = command_cpu_seconds(sys.executable, "-c", imported, self.folder / "large.xlsx")
+        ours = command_cpu_seconds(sys.executable, "-c", imported, self.folder / "large.xlsx", repeats=5)
         yield Row("The same, up to its receipt", "the same", ours, theirs, 1.2, "the 800,000 results are not printed")
         river(self.seed, 10, 10_000, 10, "h", gaps=0).to_excel(self.folder / "large.xlsx", index=False)
         check = f"a million results take {process(*WQDESK, 'read', self.folder / 'large.xlsx')[1]:.0f} MB"

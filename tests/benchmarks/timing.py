@@ -48,11 +48,11 @@ def best_of(repeats, work, clock=cpu_seconds):
     return min(times), result
 
 
-def command_cpu_seconds(*command, output=subprocess.DEVNULL):
+def command_cpu_seconds(*command, output=subprocess.DEVNULL, repeats=1):
     def run():
         subprocess.run([str(part) for part in command], stdout=output, stderr=subprocess.DEVNULL, check=True)
 
-    return best_of(1, run)[0]
+    return best_of(repeats, run)[0]
 
 
 def process(*command, output=subprocess.DEVNULL):
