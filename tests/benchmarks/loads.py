@@ -64,8 +64,11 @@ def main():
     rng = np.random.default_rng(2027)
     flows = [records.real_flow(path) for path in ("loads/flow.csv", "flow/choptank-flow.csv", "flow/arkansas-flow.csv")]
     for rivers in (records.maumee_records(), records.simulated_records(rng, 3 * flows, year_starts=10)):
-        print_table(["Parameter", *NEEDS, "Bias of auto", "Intervals that hold"], error_rows(rivers))
-    print_table(["Results", "Error", "Years with an interval", "Intervals that hold"], censored_rows(rng, flows))
+        print_table(["Parameter", *NEEDS, "Bias of auto", "Intervals that contain the true load"], error_rows(rivers))
+    print_table(
+        ["Results", "Error", "Years with an interval", "Intervals that contain the true load"],
+        censored_rows(rng, flows),
+    )
     print_table(["Held-out samples", *NEEDS], map(held_out_row, ["choptank", "arkansas"]))
     print_table(["Work", "CPU time"], speed_rows(rng))
 

@@ -79,7 +79,7 @@ def feature_rows(folder):
         plan(data, PlanSettings((Stop("S1", "nitrate"),)))  # loads its libraries
         for count in (2, 5):
             seconds, _ = timed(partial(plan, data, PlanSettings(suggest=count)))
-            yield f"Suggest {count} stations to close, as it comes", seconds, ""
+            yield f"Suggest {count} stations to close, judged with every model", seconds, ""
     seconds, found = timed(lambda: design_programme(data, ProgrammeSettings()))
     yield "All the options, their replays and the curve", seconds, f"{len(found.options)} options"
 

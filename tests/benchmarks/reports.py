@@ -57,4 +57,6 @@ def large_workbook_row(seed, folder, released):
 def report_table(seed, folder, released):
     """`released` may name the folder in which version 1.0.0 is installed."""
     rows = [*brief_rows(seed, folder), *(large_workbook_row(seed, folder, path) for path in released)]
-    print_table(["Work", "Beside", "wqdesk", "Its time", "Ratio", "Target", "Size"], (row.cells() for row in rows))
+    print_table(
+        ["Work", "Compared with", "wqdesk", "Its time", "Ratio", "Target", "Size"], (row.cells() for row in rows)
+    )
