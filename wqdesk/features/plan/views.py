@@ -176,7 +176,7 @@ def steps_view(search: Search) -> View:
             Chart(saving, tr("Stations closed"), saving, (Trace(saving, "closed", "saving", "estimate", GREEN),))
         )
     note = tr("Each set was chosen within the training years, then scored on the test years.")
-    return View("suggestions", tr("Suggestions"), columns, note, charts)
+    return View("suggestions", tr("Suggestions"), columns, note, charts if len(steps) > 1 else [])
 
 
 def alternatives_view(search: Search) -> View:
