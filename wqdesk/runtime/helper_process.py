@@ -1,4 +1,8 @@
-"""A child process that runs one job at a time. Unlike a thread, it can be stopped at once and held to a memory cap."""
+"""A child process that runs one job at a time. Unlike a thread, it can be stopped at once and held to a memory cap.
+
+It is not built on loky: loky 3.7 runs `sys.executable -m …`, and the installed program is not a Python. Loky also has
+no progress from a running job, and no memory cap during one.
+"""
 
 import os
 import signal
