@@ -14,7 +14,7 @@ JITTER = 1e-5
 
 
 class Posterior:
-    """The process given some samples, by expectation propagation (Rasmussen and Williams 2006, section 3.6).
+    """The process given some samples, by expectation propagation (Rasmussen and Williams 2006).
 
     Each sample is a normal pseudo-observation (a site). For a censored one, its value and extra variance are set so
     that the posterior has the mean and variance of the held-out prediction truncated at the limit.

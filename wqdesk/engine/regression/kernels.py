@@ -10,7 +10,7 @@ _LEAST_EXPONENT = -60
 
 
 def matern(a: np.ndarray, b: np.ndarray, out: np.ndarray) -> np.ndarray:
-    """Matérn 3/2: (1 + √3·d)·exp(−√3·d), with d the distance from each row of a to each of b (equation 4.17)."""
+    """Matérn 3/2: (1 + √3·d)·exp(−√3·d), with d the distance from each row of a to each of b."""
     # 3d² = 3(|a|² + |b|² − 2a·b), as one matrix product.
     left = np.column_stack([a, np.vecdot(a, a), np.ones(len(a), a.dtype)])
     right = np.column_stack([-6 * b, np.full(len(b), 3, b.dtype), 3 * np.vecdot(b, b)])
