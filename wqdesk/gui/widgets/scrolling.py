@@ -9,6 +9,7 @@ from wqdesk.gui.widgets.cards import GAP
 
 _SHARE_KEPT_IN_SIGHT = 0.62
 """Of the height of the page's window, for a card beside a much taller one."""
+_LEAST_SHARE = 0.45
 
 
 class PageScroll(QScrollArea):
@@ -101,12 +102,19 @@ class RowInSight(QHBoxLayout):
     def setGeometry(self, rect: QRect) -> None:
         owner = self.parentWidget()
         scroll = owner and page_scroll(owner)
-        if owner and scroll and rect.height() > scroll.height():
+        if owner and scroll and rect.height() > (usual := _usual_height(owner, scroll)):
             needed = max(self.minimumSize().height(), self.minimumHeightForWidth(rect.width()))
-            height = min(max(needed, round(_SHARE_KEPT_IN_SIGHT * scroll.height())), rect.height())
+            height = min(max(needed, usual), rect.height())
             scrolled_past = GAP - owner.mapTo(scroll, QPoint()).y()
             rect = QRect(rect.left(), min(max(scrolled_past, 0), rect.height() - height), rect.width(), height)
         super().setGeometry(rect)
+
+
+def _usual_height(row: QWidget, scroll: PageScroll) -> int:
+    """What is left of the page's first screen at a row, if a chart fits there, or else a share of a screen."""
+    top = row.mapTo(scroll, QPoint()).y() + scroll.verticalScrollBar().value()
+    left = scroll.height() - top
+    return left if left >= _LEAST_SHARE * scroll.height() else round(_SHARE_KEPT_IN_SIGHT * scroll.height())
 
 
 class SidewaysBar(QScrollBar):
