@@ -39,13 +39,12 @@ def plotted_values(chart: Chart, view: View) -> np.ndarray:
 
 
 def key_of(chart: Chart, view: View) -> list[KeyEntry]:
-    """A chart's key. Where no trace is named, it names the column that is drawn."""
+    """A chart's key. Where no trace is named, it names the column that is drawn, if that has one colour."""
     lying = lies_down(chart, view)
     entries = [KeyEntry(trace.name, trace.colour, trace.style) for trace in chart.traces if trace.name]
     entries += chart.key
-    if not entries:
-        for trace in chart.traces[:1]:
-            entries.append(KeyEntry(view[value_keys(trace, lying)[0]].title, trace.colour, trace.style))
+    if not entries and chart.traces and not (first := chart.traces[0]).colours:
+        entries.append(KeyEntry(view[value_keys(first, lying)[0]].title, first.colour, first.style))
     entries += [KeyEntry(limit.name, limit.colour, "dashed") for limit in chart.limits]
     if chart.shade_from is not None:
         entries.append(KeyEntry(tr("Test period"), GREY, "band"))
