@@ -10,7 +10,7 @@ from wqdesk.report.lettering import ALARM_WASH, CAUTION_WASH, MUTED, NAVY
 
 PAGE_CM, MARGIN_CM, TEXT_CM = (21.0, 29.7), 2.0, 17.0
 TABLE_POINTS, FIGURE_POINTS = 9, 16
-_ROWS_KEPT_TOGETHER = 12
+_ROWS_KEPT_TOGETHER = 7
 PIXELS_ACROSS = 680
 """A picture that is this wide fills the width of the text."""
 

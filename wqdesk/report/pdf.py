@@ -58,6 +58,8 @@ _WIDTH, _HEIGHT = TEXT_CM * _CM, (PAGE_CM[1] - 2 * MARGIN_CM) * _CM
 _PAD, _CELL_PAD, _INDENT = 4.5 * _POINT, 2.5 * _POINT, 14 * _POINT
 _LONGEST_PARAGRAPH = 2000
 _AFTER_CARDS = 7 * _POINT
+_PICTURE_SIZES = (1.0, 0.92, 0.84)
+"""Pictures take the largest of these that gives the fewest pages, so that a few lines get no page of their own."""
 _SMALL = Style(TABLE_POINTS, colour=MUTED)
 
 
@@ -70,6 +72,7 @@ class _Strip:
     keep_with_next: bool = False
     header: "_Strip | None" = None
     """Comes again if this strip starts a page."""
+    is_picture: bool = False
 
 
 def write_pdf(report: Report, stream: BinaryIO, progress: Progress, draw: Draw) -> None:
@@ -78,7 +81,7 @@ def write_pdf(report: Report, stream: BinaryIO, progress: Progress, draw: Draw) 
         own_progress = part_of(part_of(progress, 0, 2), index, len(blocks))
         own_progress(0.0)
         strips += _strips_of(block, draw, own_progress)
-    pages = _paginated(strips)
+    pages = min((_paginated([_shrunk(strip, size) for strip in strips]) for size in _PICTURE_SIZES), key=len)
 
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -101,6 +104,14 @@ def write_pdf(report: Report, stream: BinaryIO, progress: Progress, draw: Draw) 
                 painter.translate(MARGIN_CM * _CM, MARGIN_CM * _CM + top)
                 paint(painter)
     stream.write(recognise.marked_pdf(with_real_characters(bytes(buffer.data().data()))))
+
+
+def _shrunk(strip: _Strip, size: float) -> _Strip:
+    def paint(painter: QPainter) -> None:
+        painter.scale(size, size)
+        strip.paint(painter)
+
+    return replace(strip, height=strip.height * size, paint=paint) if strip.is_picture else strip
 
 
 def _paginated(strips: Sequence[_Strip]) -> list[list[tuple[float, _Strip]]]:
@@ -219,7 +230,7 @@ def _picture(block: Picture, drawing: Drawing) -> _Strip:
         painter.drawPicture(0, 0, drawing.picture)
         painter.restore()
 
-    return _Strip(drawing.size.height() * scale, paint, keep_with_next=block.noted)
+    return _Strip(drawing.size.height() * scale, paint, keep_with_next=block.noted, is_picture=True)
 
 
 def _logo(path: Path) -> _Strip:
