@@ -8,6 +8,7 @@ from wqdesk.analyses.trends import words
 from wqdesk.analyses.trends.results import NetworkTrends
 from wqdesk.analyses.trends.steps import step_values
 from wqdesk.engine.trends import SIZE_MONTHS
+from wqdesk.engine.trends.network import DatedStep
 from wqdesk.engine.years import decimal_years, years_of
 from wqdesk.language import duration, month_text, paragraph, tr
 from wqdesk.presentation.charts import Chart, Trace
@@ -65,16 +66,24 @@ def _verdict(found: NetworkTrends, series: int) -> str:
     if years := int(found.turned[series]):
         direction = words.direction_title(found.recent_directions[years][series])
         return tr("{direction} in the last {span}", direction=direction, span=duration(years, "year"))
-    if series in found.own_steps and not found.is_firm[series]:
-        return tr("A step in {month}", month=month_text(found.own_steps[series].month.astype(date)))
+    if step := _step_instead_of_trend(found, series):
+        return tr("A step in {month}", month=month_text(step.month.astype(date)))
     return str(words.verdicts(found)[series])
 
 
+def _step_instead_of_trend(found: NetworkTrends, series: int) -> DatedStep | None:
+    """Its own step unless it has a firm trend, or a shared step unless it has any."""
+    if series in found.own_steps:
+        return None if found.is_firm[series] else found.own_steps[series]
+    steps = [step for step in found.fit.steps if step.series == series]
+    return steps[-1] if steps and not found.is_clear[series] else None
+
+
 def _trend_line(found: NetworkTrends, series: int, times: np.ndarray) -> np.ndarray:
-    """The fitted line in an average season. There is none across a shared step, or where it rests on non-detects."""
+    """The fitted line in an average season. There is none where a step is the finding, or non-detects decide it."""
     whole = found.fit.whole
     is_shared = any(step.series == series and step.shared_in is not None for step in found.fit.steps)
-    if is_shared or np.isnan(found.sizes.slope[series]):
+    if is_shared or _step_instead_of_trend(found, series) or np.isnan(found.sizes.slope[series]):
         return np.full(len(times), np.nan)
     line = whole.level[series] + whole.slopes.rate[series] * (decimal_years(times) - whole.centre[series])
     if after_gap := found.spans.gap[series, 1]:
