@@ -94,8 +94,8 @@ def _short(found: Assessment, rule: int, grade: int) -> str:
 
 
 def _share(confidence: float) -> str:
-    """No class is called certain, and none impossible."""
-    return ">99%" if confidence > 0.99 else f"{confidence:.0%}"
+    """It is rounded down, so that no class is called surer than it is, and none certain."""
+    return ">99%" if confidence > 0.99 else f"{int(100 * confidence)}%"
 
 
 def _class_columns(found: Assessment, table: pd.DataFrame) -> list[Column]:
