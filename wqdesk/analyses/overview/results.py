@@ -57,7 +57,8 @@ class WorstBreach(NamedTuple):
 
     @property
     def result(self) -> str:
-        return f"{self.written} {unit_text(self.unit)}".strip()
+        is_long = self.written.isdigit() and len(self.written) > 4
+        return f"{format(int(self.written), ',') if is_long else self.written} {unit_text(self.unit)}".strip()
 
 
 @dataclass(frozen=True, eq=False)
