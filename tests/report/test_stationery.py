@@ -6,8 +6,10 @@ import pytest
 from docx.shared import Cm, Pt
 from pypdf import PdfReader
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QAbstractButton
 
 import wqdesk as api
+from tests.rivers import river, saved
 
 TRENDS = "trend", "--sample", "--parameters=Ammonia"
 
@@ -66,3 +68,17 @@ def test_other_files_and_formats_are_refused_and_nothing_is_written(wqdesk, tmp_
     assert "in .docx" in wqdesk.refusal(*asked, tmp_path / "r.pdf", "--template", agency)
     assert "logo" in wqdesk.refusal(*asked, tmp_path / "r.xlsx", "--logo", logo)
     assert not list(tmp_path.glob("r.*"))
+
+
+def test_the_window_uses_the_template_and_the_logo_that_were_chosen(app, replies, tmp_path, logo):
+    app.load(saved(river(periods=24), tmp_path / "r.csv"))
+    app.click("&Export report…")
+    for choice, path in ((app.dialog().template, template(tmp_path / "agency.dotx")), (app.dialog().logo, logo)):
+        replies.path = path
+        choice.findChild(QAbstractButton).click()
+    app.click("Cancel")
+    replies.path = tmp_path / "r.docx"
+    app.export(".docx")
+    document = docx.Document(tmp_path / "r.docx")
+    assert document.sections[0].header.paragraphs[0].text == "River office"
+    assert document.inline_shapes[0].width == 4 * document.inline_shapes[0].height
