@@ -6,7 +6,7 @@ import pandas as pd
 from wqdesk.data.measurements import BELOW, CENSOR_SIGNS, DETECTED, Measurements, Place
 from wqdesk.data.names import station_name
 from wqdesk.data.receipt import Outcome, Receipt, address
-from wqdesk.language import tr, tr_noop, tr_plural
+from wqdesk.language import tr, tr_noop, tr_plural, with_commas
 from wqdesk.presentation.columns import Column, column
 from wqdesk.presentation.depths import depth_column
 from wqdesk.presentation.views import View
@@ -103,21 +103,19 @@ def parameters_view(measurements: Measurements) -> View:
     return View("parameters", tr("Parameters"), columns, tr("The lowest, median and highest are of detected values."))
 
 
+_OUTCOME_COUNTS = {
+    Outcome.CONVERTED: tr_noop("{count:,} converted"),
+    Outcome.MERGED: tr_noop("{count:,} merged"),
+    Outcome.LEFT_OUT: tr_noop("{count:,} left out"),
+    Outcome.FLAGGED: tr_noop("{count:,} flagged"),
+    Outcome.CONFLICT: tr_noop("{count:,} in conflict"),
+}
+
+
 def receipt_lines(receipt: Receipt, kept: int) -> list[str]:
-    counts = {outcome.name.lower(): receipt.count(outcome) for outcome in Outcome}
-    if counts["flagged"] or counts["conflict"]:
-        first = tr(
-            "Import: {kept:,} kept; {converted:,} converted, {merged:,} merged, {left_out:,} left out, "
-            "{flagged:,} flagged, {conflict:,} in conflict.",
-            kept=kept,
-            **counts,
-        )
-    else:
-        first = tr(
-            "Import: {kept:,} kept; {converted:,} converted, {merged:,} merged, {left_out:,} left out.",
-            kept=kept,
-            **counts,
-        )
+    counts = {template: receipt.count(outcome) for outcome, template in _OUTCOME_COUNTS.items()}
+    told = [tr(template, count=count) for template, count in counts.items() if count]
+    first = tr("Import: {counts}.", counts=with_commas([tr("{count:,} kept", count=kept), *told]))
     return [first, *dict.fromkeys(map(str, receipt.notes))]
 
 
