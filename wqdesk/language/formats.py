@@ -12,16 +12,17 @@ _IN_ALL = tr_noop("{names} ({count:,} in all)")
 
 
 def listed(names: Iterable[str], most: int = 8, in_all: str = _IN_ALL) -> str:
-    """“A, B and C”, cut short where there are more than `most`.
+    """“A, B and C”, cut to `most` where that leaves out two or more.
 
     English then counts the rest. Chinese counts them all, by the template `in_all`, which can name their kind.
     """
     from babel.lists import format_list
 
     shown = list(names)
-    if len(shown) > most and is_chinese():
+    is_long = len(shown) > most + 1
+    if is_long and is_chinese():
         return tr(in_all, names=with_commas(shown[:most]), count=len(shown))
-    if len(shown) > most:
+    if is_long:
         shown[most:] = [tr_plural("{count:,} more", "{count:,} more", len(shown) - most)]
     fields = {f"name{index}": name for index, name in enumerate(shown)}
     return fill(format_list([f"{{{field}}}" for field in fields], locale=current_locale()), fields)
