@@ -33,9 +33,15 @@ def station_name(code: str) -> str:
     return STATION_NAMES.get().get(code, code)
 
 
+def station_in_words(code: str) -> str:
+    """A station in a sentence, where a name of digits alone would read as a value."""
+    name = station_name(code)
+    return tr("No. {number}", number=name) if name.isdigit() else name
+
+
 def listed_stations(codes: Iterable[str], most: int = 8) -> str:
     """The stations' names as a list, each once."""
-    return listed(map(station_name, dict.fromkeys(codes)), most, STATIONS_IN_ALL)
+    return listed(map(station_in_words, dict.fromkeys(codes)), most, STATIONS_IN_ALL)
 
 
 def name_key(name: str) -> str:

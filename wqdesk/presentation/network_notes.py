@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from wqdesk.data.names import listed_stations
 from wqdesk.data.network import RiverNetwork
 from wqdesk.language import listed, tr
 from wqdesk.presentation.colours import shades
@@ -36,7 +37,7 @@ def network_notes(network: RiverNetwork, stations: tuple[str, ...]) -> list[str]
     if network.kind != "river":
         notes.append(tr("These are straight-line distances, not distances along the river."))
     if only_data:
-        notes.append(tr("In the data but not in the network: {names}.", names=listed(only_data)))
+        notes.append(tr("In the data but not in the network: {names}.", names=listed_stations(only_data)))
     if only_network:
         notes.append(
             tr("In the network only, as junctions or unmeasured stations: {names}.", names=listed(only_network))

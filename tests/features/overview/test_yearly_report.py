@@ -75,3 +75,13 @@ def test_a_network_of_82_stations_fits_six_pages(wqdesk, tmp_path, qapp):
     pages = pages_of(tmp_path / "r.pdf")
     assert len(pages) <= 6
     assert "Ammonia-Nitrogen fails at" in pages[0] and "GR2" in pages[0]
+
+
+def test_numbered_stations_do_not_read_as_values_and_those_with_no_class_share_a_line(wqdesk, tmp_path, qapp):
+    table = network().replace({"station": {"A": "7", "B": "14", "C": "15"}})
+    stopped = [table[:24].assign(station=number) for number in ("1", "2", "3")]
+    options = "--standard", "gb3838", "--target", "III", "--report", tmp_path / "r.pdf"
+    printed = wqdesk("overview", saved(pd.concat([table, *stopped]), tmp_path / "r.csv"), *options)
+    assert "worst at No. 14: mean is" in printed
+    text = " ".join(pages_of(tmp_path / "r.pdf"))
+    assert "No class at No. 1, No. 2 and No. 3:" in text and "not enough data" not in text

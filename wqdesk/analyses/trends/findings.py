@@ -8,7 +8,7 @@ import numpy as np
 from wqdesk.analyses.trends import results, words
 from wqdesk.analyses.trends.results import NetworkTrends, leanings, least_rate
 from wqdesk.analyses.trends.river import RiverTrends, river_trends
-from wqdesk.data.names import STATIONS_IN_ALL, station_name
+from wqdesk.data.names import STATIONS_IN_ALL, station_in_words
 from wqdesk.engine.trends import LEVEL
 from wqdesk.engine.years import years_of
 from wqdesk.language import duration, listed, month_text, paragraph, tr, tr_noop, with_semicolons
@@ -191,7 +191,7 @@ def _sentences(found: NetworkTrends, changes: list[_Change]) -> tuple[str, ...]:
         if own[0].river_rate:
             sentences.append(tr(template, parameter=name, rate=own[0].river_rate))
             continue
-        names = [_station_with_size(found, one) for one in own[:_MOST_NAMED]]
+        names = [_station_with_size(found, one) for one in own[: _MOST_NAMED + 1]]
         names += [""] * (len(own) - len(names))  # counted, but not listed
         sentences.append(tr(template, parameter=name, stations=listed(names, _MOST_NAMED, STATIONS_IN_ALL)))
     return tuple(sentences)
@@ -209,7 +209,7 @@ def _station_with_size(found: NetworkTrends, change: _Change) -> str:
         if change.has_ended:
             parts.append(tr("slower in the last {span}", span=duration(_PRESENT_YEARS, "year")))
     size = with_semicolons(filter(None, [*parts, words.limits_of_record(found, series)]))
-    name = station_name(samples.measurements.stations[samples.station[series]])
+    name = station_in_words(samples.measurements.stations[samples.station[series]])
     return tr("{name} ({rate})", name=name, rate=size) if size else name
 
 

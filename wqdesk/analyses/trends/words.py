@@ -9,7 +9,7 @@ from wqdesk.analyses.trends import results
 from wqdesk.analyses.trends.results import NetworkTrends, as_percent
 from wqdesk.analyses.trends.steps import is_at_least, step_values
 from wqdesk.data.censoring import mostly_non_detects
-from wqdesk.data.names import station_name
+from wqdesk.data.names import station_in_words
 from wqdesk.engine.trends import LEVEL
 from wqdesk.language import duration, listed, month_text, tr, tr_noop, with_semicolons
 from wqdesk.presentation.colours import BLUE, GREEN, RED
@@ -144,7 +144,7 @@ def colour_codes(found: NetworkTrends) -> np.ndarray:
 
 
 def series_title(found: NetworkTrends, series: int) -> str:
-    station = station_name(found.samples.station_codes[series])
+    station = station_in_words(found.samples.station_codes[series])
     return tr("{parameter} at {station}", parameter=found.samples.parameter_of(series).name, station=station)
 
 

@@ -7,7 +7,7 @@ from wqdesk.analyses.assessment import words as status_words
 from wqdesk.analyses.assessment.words import stations_words
 from wqdesk.analyses.overview.results import Overview, Unsampled
 from wqdesk.data.breaches import unjudged
-from wqdesk.data.names import station_name
+from wqdesk.data.names import station_in_words
 from wqdesk.language import day_text, listed, paragraph, tr, tr_plural
 from wqdesk.presentation.breaches import awaited_limits_sentences, breach_figure, depth_sentences, no_limit_sentences
 from wqdesk.presentation.views import Figure
@@ -154,10 +154,10 @@ def _names(unsampled: list[Unsampled]) -> str:
     stations_of: dict[str, list[str]] = {"": []}
     for one in unsampled:
         stations_of.setdefault(one.parameter, []).append(one.station)
-    names = list(map(station_name, stations_of.pop("")))
+    names = list(map(station_in_words, stations_of.pop("")))
     for name, codes in stations_of.items():
         if len(codes) == 1:
-            names.append(tr("{parameter} at {station}", parameter=name, station=station_name(codes[0])))
+            names.append(tr("{parameter} at {station}", parameter=name, station=station_in_words(codes[0])))
         else:
             names.append(tr("{parameter} at {count:,} stations", parameter=name, count=len(codes)))
     return listed(names, MOST_NAMED)

@@ -11,7 +11,7 @@ from wqdesk.analyses.assessment.words import stations_words
 from wqdesk.analyses.overview.results import Overview
 from wqdesk.analyses.trends.findings import TrendFinding
 from wqdesk.analyses.trends.results import IMPROVING, WORSENING
-from wqdesk.data.names import station_name
+from wqdesk.data.names import station_in_words
 from wqdesk.features.overview.headline import most_breached
 from wqdesk.language import paragraph, tr, tr_plural
 from wqdesk.presentation.breaches import depth_sentences
@@ -81,7 +81,7 @@ def _breached(found: Overview) -> list[Trouble]:
         amount = tr(
             "The worst was {value} at {station}, against {limit}.",
             value=worst.result,
-            station=station_name(worst.station),
+            station=station_in_words(worst.station),
             limit=worst.limit.words(""),
         )
         sentence = paragraph([count, amount, *depth_sentences(own)])

@@ -10,12 +10,12 @@ from wqdesk.analyses.assessment.results import WORSE, Assessment
 from wqdesk.analyses.overview.results import Overview
 from wqdesk.analyses.trends.findings import ranked_findings
 from wqdesk.analyses.trends.series_chart import series_view
-from wqdesk.data.names import listed_stations, station_name
+from wqdesk.data.names import listed_stations, station_in_words
 from wqdesk.features.overview import troubles
 from wqdesk.features.overview.findings import Findings
 from wqdesk.features.overview.headline import most_breached
 from wqdesk.features.overview.stations import map_view
-from wqdesk.language import tr
+from wqdesk.language import paragraph, tr
 from wqdesk.presentation.columns import column, station_column
 from wqdesk.presentation.findings import Kind, leading
 from wqdesk.presentation.grade_cells import grade_fills, standards_title
@@ -53,10 +53,27 @@ def _status(found: Overview, status: Assessment | None) -> Chapter:
     title, breaches = tr("Status"), _breaches_view(found)
     if status is None:
         return Chapter(title if len(found.breaches) else tr("Stations"), [], [map_view(found), breaches])
-    stations = tables.stations_view(status) if len(status.by_station) <= _STATIONS_IN_ROWS else _by_class_view(status)
+    graded = status.by_station["grade"] >= 0
+    stations = _stations_view(status) if 0 < graded.sum() <= _STATIONS_IN_ROWS else _by_class_view(status)
     sentences = [tr("The standard is {standard}.", standard=standards_title(status.rules))]
     views = [map_view(found), stations, breaches, tables.boundaries_view(status)]
     return Chapter(title, [*sentences, *status_words.doubt_sentences(status)], views)
+
+
+def _stations_view(status: Assessment) -> View:
+    """A row for each station with a class. The note names the others, by their reason."""
+    view = tables.stations_view(status)
+    table = status_words.worst_first(status, status.by_station).assign(reason=view["reason"].values)
+    lacking = [
+        tr(
+            "No class at {stations}: {reason}.",
+            stations=listed_stations(own["station"], _STATIONS_OF_A_CLASS),
+            reason=why,
+        )
+        for why, own in table[table["grade"] < 0].groupby("reason", sort=False)
+    ]
+    rows = np.flatnonzero(table["grade"] >= 0)
+    return replace(view, columns=[one.at(rows) for one in view.columns], note=paragraph(lacking))
 
 
 def _by_class_view(status: Assessment) -> View:
@@ -65,7 +82,8 @@ def _by_class_view(status: Assessment) -> View:
     groups = [own for _, own in table.assign(title=titles).groupby("title", sort=False)]
     firsts = [next(own.itertuples()) for own in groups]
     fills = [grade_fills(status.rules[row.rule])[row.grade] if row.grade >= 0 else "" for row in firsts]
-    names = [listed_stations(own["station"], _STATIONS_OF_A_CLASS) for own in groups]
+    # Without a space after each Chinese comma, LibreOffice breaks the line inside a station's code.
+    names = [listed_stations(own["station"], _STATIONS_OF_A_CLASS).replace("、", "、 ") for own in groups]
     columns = [
         column("class", tr("Class"), [row.title or tr("not enough data") for row in firsts], fills=fills),
         column("count", tr("Count"), [len(own) for own in groups], "count"),
@@ -90,7 +108,7 @@ def _breaches_view(found: Overview) -> View:
         column("parameter", tr("Parameter"), names),
         column("results", tr("Results"), [of_all(one["breaches"].sum(), one["results"].sum()) for one in own]),
         column("stations", tr("Stations"), [of_all((one["breaches"] > 0).sum(), len(one)) for one in own]),
-        column("worst", tr("Worst result"), [f"{one.result} ({station_name(one.station)})" for one in worst]),
+        column("worst", tr("Worst result"), [f"{one.result} ({station_in_words(one.station)})" for one in worst]),
         column("limit", tr("Limit"), [one.limit.words("") for one in worst]),
     ]
     return View("breaches", tr("Single results beyond their limits in {year}", year=found.year), columns)
