@@ -13,6 +13,7 @@ from wqdesk.data.items import ITEM_TITLES
 from wqdesk.data.standards import BUILT_IN, built_in_standard
 from wqdesk.gui.shell.app import speak
 from wqdesk.gui.widgets import dialogs
+from wqdesk.language import listed
 from wqdesk.language.translation import without_options
 
 
@@ -120,3 +121,14 @@ def test_a_chinese_report_names_classes_bases_and_long_lists_as_an_agency_does(w
     printed = wqdesk("overview", "--sample", "--from=2021", "--target=I", "--language=zh-Hans")
     assert re.search(r"等 \d+ 个断面", printed) and "对照Ⅰ类限值" in printed and re.search("（以 [NP] 计）", printed)
     assert not re.search("另外|as [NP]", printed)
+
+
+def test_a_list_is_not_cut_to_save_one_name():
+    assert (listed("ABC", 2), listed("ABCD", 2)) == ("A, B and C", "A, B and 2 more")
+
+
+def test_a_built_in_standards_source_is_translated():
+    speak("zh-Hans")
+    sentences = built_in_standard("gb3838").about_sentences
+    speak("en")
+    assert sentences[0].endswith("号文。") and not re.search("[a-z]", "".join(sentences))

@@ -8,6 +8,7 @@ from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
+from wqdesk.data.standards import BUILT_IN, built_in_standard
 from wqdesk.language.choice import LANGUAGES
 
 ROOT = Path(__file__).parents[2]
@@ -27,6 +28,9 @@ def source_messages():
             texts = tuple(argument.value for argument in arguments if isinstance(argument, ast.Constant))
             if texts:
                 found.setdefault(texts if len(texts) > 1 else texts[0], path.relative_to(ROOT / "wqdesk").as_posix())
+    for key in BUILT_IN:
+        for _, text in built_in_standard(key).about:
+            found.setdefault(text, "data/standards.py")
     return found
 
 

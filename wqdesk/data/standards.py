@@ -104,6 +104,13 @@ class Standard:
         )
 
     @property
+    def about_sentences(self) -> list[str]:
+        """Its source, its date and what was checked. Only a built-in standard's texts have translations."""
+        texts = [(tr(ABOUT[key]), tr(text) if self.key else text) for key, text in self.about]
+        pairs = [tr("{name}: {value}", name=name, value=text.rstrip(".。")) for name, text in texts]
+        return [tr("{sentence}.", sentence=pair) for pair in pairs]
+
+    @property
     def targets(self) -> dict[str, str]:
         """The grades that can be a target, which is all but the worst, with their titles."""
         return dict(zip(self.grades[:-1], self.grade_titles, strict=False))

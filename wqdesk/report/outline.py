@@ -190,7 +190,7 @@ def _is_one_colour(view: View) -> bool:
 def _in_line(title: str, pairs: Sequence[tuple[str, str]]) -> Text:
     """Names and their values as a paragraph."""
     named = [tr("{name}: {value}", name=name, value=value.rstrip(".。")) for name, value in pairs]
-    return Text("body", tr("{topic}.", topic=with_semicolons(named)), tr("{topic}.", topic=title))
+    return Text("body", tr("{sentence}.", sentence=with_semicolons(named)), tr("{topic}.", topic=title))
 
 
 def _notes(texts: Sequence[str]) -> list[Text]:

@@ -11,8 +11,7 @@ from wqdesk.data.conditions import OF_THE_WATER
 from wqdesk.data.grading.grades import HELD, NOT_MEASURED, TOO_FEW, UNCLEAR, UNPAIRED, Rule
 from wqdesk.data.items import Item, input_titles, share_allowed
 from wqdesk.data.limits import Limit
-from wqdesk.data.names import listed_stations, station_name
-from wqdesk.data.standards import ABOUT
+from wqdesk.data.names import listed_stations, station_in_words
 from wqdesk.language import listed, month_text, paragraph, tr, tr_plural, with_semicolons
 from wqdesk.presentation.grade_cells import value_text
 
@@ -233,7 +232,7 @@ def parameter_sentences(found: Assessment) -> dict[str, str]:
     for name, own in sorted(bad.groupby("parameter", sort=False), key=lambda pair: -len(pair[1])):
         worst = next(own.itertuples())
         rule = found.rules[worst.rule]
-        named = {"parameter": name, "station": station_name(worst.station), "why": reason(found, worst)}
+        named = {"parameter": name, "station": station_in_words(worst.station), "why": reason(found, worst)}
         if found.has_target:
             sentences[str(name)] = tr_plural(
                 "{parameter} fails at {failed:,} of {count:,} station, worst at {station}: {why}.",
@@ -262,7 +261,7 @@ def change_sentences(found: Assessment) -> dict[str, str]:
             tr(
                 "{parameter} at {station} ({before} to {grade})",
                 parameter=row.parameter,
-                station=station_name(row.station),
+                station=station_in_words(row.station),
                 before=grade_title(found.rules[row.rule], row.before),
                 grade=grade_title(found.rules[row.rule], row.grade),
             )
@@ -305,7 +304,7 @@ def lacking_sentences(found: Assessment) -> list[str]:
             "{parameter} has no class at {count:,} stations. At {station}: {why}.",
             len(own),
             parameter=name,
-            station=station_name(row.station),
+            station=station_in_words(row.station),
             why=reason(found, row),
         )
         sentences.append(paragraph([sentence, *_renaming_sentences(found, row)]))
@@ -335,8 +334,5 @@ def methods(found: Assessment) -> list[tuple[str, str]]:
     methods = [(tr("Classes"), classes), (tr("Confidence"), confidence)]
     for standard in dict.fromkeys(rule.standard for rule in found.rules):
         if standard.about:
-            parts = [
-                tr("{name}: {value}", name=tr(ABOUT[key]), value=text.rstrip(".") + ".") for key, text in standard.about
-            ]
-            methods.append((standard.shown_title, paragraph(parts)))
+            methods.append((standard.shown_title, paragraph(standard.about_sentences)))
     return methods

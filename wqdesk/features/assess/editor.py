@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from wqdesk.data.limit_rows import COLUMNS, Row
-from wqdesk.data.standards import ABOUT, Standard
+from wqdesk.data.standards import Standard
 from wqdesk.errors import InputError
 from wqdesk.gui.widgets.basic import Banner, across, button, described, down, label
 from wqdesk.gui.widgets.editable_table import EditableTable, Field
@@ -36,9 +36,7 @@ class StandardEditor(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("Edit the standard"))
         title = tr("{standard} (edited)", standard=standard.shown_title) if standard.key else standard.title
-        about = [
-            tr("{name}: {value}", name=tr(ABOUT[key]), value=text.rstrip(".") + ".") for key, text in standard.about
-        ]
+        about = standard.about_sentences
         if standard.is_gb_3838:
             about.append(tr("A copy does not put oxygen in class I by its saturation."))
         if standard.key:  # what was checked no longer holds once it is edited
