@@ -165,3 +165,22 @@ def test_the_page_measures_a_change_and_recalls_its_choices(app, tmp_path):
     page.history.activated.emit(0)
     drawn(app)
     assert page.not_controls.ticked() == ()
+
+
+def weekly(limit_before, limit_after, change=1.0):
+    """Four stations with a steady base and rare storms. Only A is low enough for the limits to hide much."""
+    rng, days = np.random.default_rng(4), pd.date_range("2011-01-03", "2017-12-31", freq="7D")
+    shared, after = np.where(rng.random(len(days)) < 0.25, 12, 1), days.year >= 2015
+    limits, tables = np.where(after, limit_after, limit_before), []
+    for station, level in {"A": np.where(after, change, 1), "B": 9, "C": 10, "D": 11}.items():
+        values = (level * shared * np.exp(0.15 * rng.standard_normal(len(days)))).round(2)
+        texts = np.where(values < limits, np.char.add("<", limits.astype(str)), values.astype(str))
+        tables.append(pd.DataFrame({"station": station, "date": days, P: texts}))
+    return pd.concat(tables, ignore_index=True)
+
+
+@pytest.mark.parametrize("limits", [(5.0, 0.5), (0.5, 5.0)])
+def test_another_limit_is_no_change_where_months_have_several_samples(limits):
+    found = effect(weekly(*limits))
+    assert holds(found, 0)
+    assert "under 5" in str(found.effects["caveats"][0])

@@ -16,6 +16,8 @@ from wqdesk.language import Reason
 _PILED = 0.25
 """Measured values thin out towards their lowest. With this share on it, that is more likely a limit."""
 _FEWEST_PILED = 4
+_OFTEN_HALVED = 0.1
+"""Of the months on one side of the date. A limit that is halved in fewer hardly moves their mean."""
 
 
 class Monthly(NamedTuple):
@@ -48,6 +50,11 @@ def monthly_means(
         value, side = np.where(value > 0, value, least), np.where(value > 0, side, -1)
         floor, cautions = _moved_floor(Censored(value, side), stations, month >= first_after, station, about.unit)
         value, side = np.maximum(value, floor), np.where(value <= floor, -1, side)
+        limits = _common_limits(Censored(value, side), stations, month, first_after)
+        hidden = (value < limits) & (side <= 0)
+        if (moved := hidden & (stations == station)).any():
+            cautions.append(reasons.common_limit(limit=float(limits[moved][0]), unit=about.unit))
+        value, side = np.where(hidden, limits, value), np.where(hidden, -1, side)
 
     shape = (len(months), len(samples.measurements.stations))
     cells = np.searchsorted(months, month) * shape[1] + stations
@@ -57,6 +64,19 @@ def monthly_means(
     hours = (times - times.astype("M8[D]")) / np.timedelta64(1, "h")
     means = Censored(cell_means(value, cells, shape), month_side)
     return Monthly(months, means, cell_means(np.where(hours > 0, hours, np.nan), cells, shape), in_logarithms, cautions)
+
+
+def _common_limits(results: Censored, stations: np.ndarray, month: np.ndarray, first_after: int) -> np.ndarray:
+    """By result: the highest limit that its station often halves on one side of the date, or else zero.
+
+    A non-detect counts as half its limit in a month with a measured value. Halves are too high or too low, so they
+    cancel only if all that lies under that limit is read alike on both sides.
+    """
+    table = pd.DataFrame({"limit": np.where(results.side < 0, results.value, 0), "measured": results.side >= 0})
+    months = table.groupby([stations, month >= first_after, month]).max()
+    halved = (months["limit"] * months["measured"]).groupby(level=[0, 1])
+    often = halved.quantile(1 - _OFTEN_HALVED, interpolation="lower")
+    return np.asarray(often.groupby(level=0).max().reindex(stations), float)
 
 
 def _moved_floor(

@@ -87,6 +87,14 @@ def moved_floor(floor: float, unit: str) -> str:
     )
 
 
+@reason("effect.common-limit")
+def common_limit(limit: float, unit: str) -> str:
+    return tr(
+        "Every result under {limit} counts as a non-detect, so that another detection limit cannot look like a change.",
+        limit=amount(limit, unit),
+    )
+
+
 @reason("effect.piled")
 def piled(share: float, floor: float, unit: str) -> str:
     return tr(
