@@ -184,3 +184,10 @@ def test_another_limit_is_no_change_where_months_have_several_samples(limits):
     found = effect(weekly(*limits))
     assert holds(found, 0)
     assert "under 5" in str(found.effects["caveats"][0])
+
+
+def test_months_that_a_limit_hid_are_not_called_unsampled():
+    table = river({}, "A", wet=0)
+    table[P] = table[P].astype(object).mask((table["date"] < "2015") & (table.index % 6 > 0), "<5")
+    with pytest.raises(wqdesk.InputError, match="A detection limit hid most results"):
+        effect(table)

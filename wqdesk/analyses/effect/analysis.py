@@ -118,14 +118,23 @@ def _asked(data: ProjectData, settings: EffectSettings) -> tuple[Series, date]:
 def _usable_months(record: Monthly, station: int, first_after: int, name: str, at: date) -> np.ndarray:
     """Mark the station's sampled months, less those after the date in a season that was not seen before it."""
     sampled, before = ~np.isnan(record.values.value[:, station]), record.months < first_after
-    sampled &= record.months > _end_of_high_limit(record, station, sampled & before)
     earlier, names = record.months[sampled & before], {"series": name, "date": day_text(at)}
-    if len(earlier) < _FEWEST_BEFORE or np.ptp(earlier) < _SPAN_BEFORE:
+    if _too_few(earlier):
         raise InputError(
             tr(
                 "{series} was sampled in {count} of the months before {date}. Learning what it would have read takes "
                 "{least}, over two years or more.",
                 count=len(earlier),
+                least=_FEWEST_BEFORE,
+                **names,
+            )
+        )
+    sampled &= record.months > _end_of_high_limit(record, station, sampled & before)
+    if _too_few(earlier := record.months[sampled & before]):
+        raise InputError(
+            tr(
+                "A detection limit hid most results of {series} before {date}. Learning what it would have read takes "
+                "{least} months with mostly measured values, over two years or more.",
                 least=_FEWEST_BEFORE,
                 **names,
             )
@@ -152,6 +161,10 @@ def _usable_months(record: Monthly, station: int, first_after: int, name: str, a
             )
         )
     return sampled & (before | seen)
+
+
+def _too_few(months: np.ndarray) -> bool:
+    return len(months) < _FEWEST_BEFORE or bool(np.ptp(months) < _SPAN_BEFORE)
 
 
 def _end_of_high_limit(record: Monthly, station: int, rows: np.ndarray) -> float:
