@@ -13,6 +13,8 @@ MOST_DAYS_APART = 15
 _USUAL, _FIRM = 0.9, 0.99
 _MOST_PERSISTENCE = 0.8
 _FEWEST_EACH_SIDE = 6
+_FLOW_CLASSES = (0.5, 0.75, 0.9, 0.97, 0.99, 0.997)
+"""The quantiles of daily flow that divide them. They are finest in the floods, which carry most of a load."""
 
 
 class Median(NamedTuple):
@@ -76,9 +78,7 @@ def median_of(bounds: np.ndarray) -> Median:
 
 def mean_of(bounds: np.ndarray, months: np.ndarray) -> tuple[float, float, float]:
     """A mean in which the year's quarters count alike, and its 90% interval. The bounds must be finite."""
-    quarter = months % 12 // 3
-    weights = 1 / np.bincount(quarter)[quarter]
-    weights /= weights.sum()
+    weights = _by_quarter(months)
     middle, count = bounds.mean(axis=0), len(months)
     departures = middle - weights @ middle
     inflation = _inflation(departures)
@@ -89,6 +89,20 @@ def mean_of(bounds: np.ndarray, months: np.ndarray) -> tuple[float, float, float
     return float(weights @ middle), float(weights @ bounds[0] - margin), float(weights @ bounds[1] + margin)
 
 
+def flow_weights(flows: np.ndarray, months: np.ndarray, daily: np.ndarray) -> np.ndarray:
+    """By visit: a factor that makes each class of flow count in `mean_of` by its share of the `daily` flows.
+
+    A class without a visit joins the one under it.
+    """
+    sampled, month, counts = np.unique(months, return_inverse=True, return_counts=True)
+    shares = (_by_quarter(sampled) / counts)[month]
+    edges = np.quantile(daily, _FLOW_CLASSES)
+    edges = edges[np.unique(np.searchsorted(edges, flows))[1:] - 1]
+    of_visit = np.searchsorted(edges, flows)
+    days = np.bincount(np.searchsorted(edges, daily), minlength=len(edges) + 1) / len(daily)
+    return (days / np.bincount(of_visit, shares))[of_visit]
+
+
 def start_of_rise(bounds: np.ndarray, size: float) -> int | None:
     """The place from which the values have mostly been over half of `size`, if they were clearly under that before."""
     votes = (bounds[0] > size / 2) * 1 - (bounds[1] < size / 2)
@@ -96,6 +110,13 @@ def start_of_rise(bounds: np.ndarray, size: float) -> int | None:
     if min(start, len(votes) - start) < _FEWEST_EACH_SIDE:
         return None
     return start if median_of(bounds[:, :start]).upper < size / 2 else None
+
+
+def _by_quarter(months: np.ndarray) -> np.ndarray:
+    """The months' shares, such that the year's quarters count alike."""
+    quarter = months % 12 // 3
+    weights = 1 / np.bincount(quarter)[quarter]
+    return weights / weights.sum()
 
 
 def _inflation(departures: np.ndarray) -> float:

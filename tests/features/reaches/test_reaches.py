@@ -124,3 +124,15 @@ def test_the_page_follows_a_click_and_the_lowest_station(app, tmp_path):
     page.outlet.activated.emit(page.outlet.currentIndex())
     drawn(app)
     assert page.result.outlets == ("A",)
+
+
+def test_visits_that_chase_storms_do_not_inflate_the_load_gained(reaches):
+    days = pd.date_range("2010-01-01", "2014-12-31")
+    flow = np.exp(1.2 * np.random.default_rng(3).standard_normal(len(days))).round(3)
+    visited, added = (days.day == 15) | (flow > np.quantile(flow, 0.97)), np.sqrt(flow)
+    tables = [
+        pd.DataFrame({"station": code, "date": days, N: np.where(visited, level, np.nan).round(3), Q: flow})
+        for code, level in {"C": 1.0, "D": 1 + added}.items()
+    ]
+    found = by_station(reaches(pd.concat(tables), "station,downstream,distance_km\nC,D,10\nD,,\n"))["D"]
+    assert found["kg_per_day"] == pytest.approx(86.4 * (added * flow).mean(), rel=0.1)

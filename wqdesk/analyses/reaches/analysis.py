@@ -54,7 +54,7 @@ def find_reaches(data: ProjectData, settings: ReachSettings, progress: Progress 
                 continue
             where = Place(*names, float(drainage.km[above, station].max()), unbalanced)
             current = not stopped[numbers[np.isin(place[numbers], [station, *above])]].any()
-            reaches.append(judge_reach(where, visits, current, samples.limits[series]))
+            reaches.append(judge_reach(where, visits, current, samples.limits[series], flow_at(where.station)))
     if not reaches:
         raise InputError(
             tr(

@@ -11,7 +11,8 @@ from wqdesk.analyses.reaches.results import LoadGain, Reach, SharedVisits, Verdi
 from wqdesk.data.limits import Limit
 from wqdesk.data.parameters import Parameter
 from wqdesk.engine.loads.annual import KG_A_DAY
-from wqdesk.engine.reaches import Median, by_month, log_ratios, mean_of, median_of, start_of_rise
+from wqdesk.engine.loads.flow import DailyFlow
+from wqdesk.engine.reaches import Median, by_month, flow_weights, log_ratios, mean_of, median_of, start_of_rise
 
 RECENT_YEARS, NEW_YEARS = 5, 2
 """The figures are those of the last years. A rise that only the very last show is looked for too."""
@@ -39,7 +40,9 @@ def recent_months(visits: SharedVisits) -> int:
     return int((months > months.max(initial=-(10**6)) - 12 * RECENT_YEARS).sum())
 
 
-def judge_reach(place: Place, visits: SharedVisits, current: bool, limit: Limit | None) -> Reach:
+def judge_reach(
+    place: Place, visits: SharedVisits, current: bool, limit: Limit | None, flow: DailyFlow | None
+) -> Reach:
     month_of_visit = months_of_days(visits.days)
     months, logs = np.unique(month_of_visit), by_month(log_ratios(visits.below, visits.above), month_of_visit)
     first, newest = np.searchsorted(months, months[-1] - 12 * np.array([RECENT_YEARS, NEW_YEARS]), side="right")
@@ -66,7 +69,7 @@ def judge_reach(place: Place, visits: SharedVisits, current: bool, limit: Limit 
             exact(median_of(np.log(by_month(one[:, rows], month_of_visit[rows]))))
             for one in (visits.above, visits.below)
         ]
-    load, load_change = _load_gain(lately_visits, place.parameter, len(months) - first)
+    load, load_change = _load_gain(lately_visits, place.parameter, len(months) - first, flow)
     return Reach(
         *place,
         visits,
@@ -94,7 +97,9 @@ def _rises(change: Median) -> bool:
     return change.firm > 0 and change.least >= np.log1p(LEAST_RISE)
 
 
-def _load_gain(visits: SharedVisits, parameter: Parameter, of_months: int) -> tuple[LoadGain | None, Median | None]:
+def _load_gain(
+    visits: SharedVisits, parameter: Parameter, of_months: int, flow: DailyFlow | None
+) -> tuple[LoadGain | None, Median | None]:
     """The load below less the branches' sum, and the median of their log ratio, if most months have flow."""
     rows = (visits.flow_below > 0) & (visits.flow_above > 0) & np.isfinite(visits.below + visits.above).all(axis=0)
     month = months_of_days(visits.days[rows])
@@ -108,14 +113,26 @@ def _load_gain(visits: SharedVisits, parameter: Parameter, of_months: int) -> tu
     water_below, water_above = visits.flow_below[rows], visits.flow_above[rows]
     below = convert(visits.below[:, rows]) * water_below * KG_A_DAY
     above = convert(visits.above[:, rows]) * water_above * KG_A_DAY
+    daily = _daily_flows(flow, visits.days[rows])
+    weights = flow_weights(water_below, month, daily) if len(daily) else np.ones(len(month))
 
     def mean(bounds: np.ndarray) -> tuple[float, float, float]:
-        return mean_of(by_month(np.broadcast_to(bounds, below.shape), month), months)
+        return mean_of(by_month(np.broadcast_to(bounds * weights, below.shape), month), months)
 
     gain = LoadGain(
         *mean(below - above[::-1]), mean(below)[0], mean(water_below - water_above)[0], mean(water_below)[0]
     )
     return gain, median_of(by_month(log_ratios(below, above), month))
+
+
+def _daily_flows(flow: DailyFlow | None, days: np.ndarray) -> np.ndarray:
+    """The flows from the first of these days to the last, less dry days. Empty unless most days were read."""
+    if flow is None:
+        return np.zeros(0)
+    numbers = flow.days.astype(np.int64)
+    inside = (numbers >= days[0]) & (numbers <= days[-1])
+    is_daily = (inside & ~flow.filled & ~np.isnan(flow.flow)).sum() > (days[-1] - days[0]) / 2
+    return flow.flow[inside & (flow.flow > 0) & is_daily]
 
 
 def _verdict(change: Median, load: LoadGain | None, load_change: Median | None) -> Verdict:

@@ -37,7 +37,7 @@ class SharedVisits(NamedTuple):
 
 
 class LoadGain(NamedTuple):
-    """Means over the visits that have flow. Loads are in kg a day, and flows in m³/s."""
+    """Means over the visits that have flow, weighted to match any daily flow. In kg a day, and m³/s."""
 
     kg: float
     lower: float

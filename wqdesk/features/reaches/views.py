@@ -49,7 +49,8 @@ def _method() -> str:
         "Each station is compared with the nearest ones above it, on visits at most {days} days apart in the last "
         "{years} years. Branches are mixed by their flows. A pollutant enters where the median rises by {rise} or "
         "more, at 99% confidence, unless the river only loses water. A non-detect is a bound. Loads are means of the "
-        "visits' days, so they miss floods that nobody sampled.",
+        "visits' days, so they miss floods that nobody sampled. With daily flow, high and low flows count as often "
+        "as they occurred.",
         days=MOST_DAYS_APART,
         years=RECENT_YEARS,
         rise=percent(LEAST_RISE),
