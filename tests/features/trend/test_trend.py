@@ -213,3 +213,12 @@ def test_a_gauge_is_linked_in_one_click_for_the_adjustment(app, tmp_path):
     page.gauge_offer.only.click()
     app.settle()
     assert page.result.adjusted.tolist() == [True, False] and not page.gauge_offer.isVisible()
+
+
+@pytest.mark.parametrize(("months", "years", "direction"), [(41, 4, "too short"), (60, 5, "worsening")])
+def test_a_record_is_as_long_as_its_span_not_the_calendar_years_that_it_touches(
+    wqdesk, tmp_path, months, years, direction
+):
+    table = station_table(**{"Nitrate (mg/L)": noisy(0, 0.2)})[10 : 10 + months]
+    (row,) = wqdesk.json("trend", saved(table, tmp_path / "r.csv"))["trends"]
+    assert (row["years"], row["direction"]) == (years, direction)

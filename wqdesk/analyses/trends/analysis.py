@@ -16,7 +16,7 @@ from wqdesk.engine.trends.detection_limits import unmarked_limits
 from wqdesk.engine.trends.kendall import Kendall, seasonal_kendall
 from wqdesk.engine.trends.network import Network, Period, cycle_covariates, find_trends
 from wqdesk.engine.trends.power import more_years_to_detect
-from wqdesk.engine.trends.seasons import SeasonalValues, seasonal_values
+from wqdesk.engine.trends.seasons import SeasonalValues, seasonal_values, years_covered
 from wqdesk.engine.years import years_of
 from wqdesk.runtime.progress import Progress, no_progress
 
@@ -36,8 +36,8 @@ def judge_trends(data: ProjectData, settings: TrendSettings, progress: Progress 
     hours, depths = _hours(samples), _depths(samples)
     seasonal = seasonal_values(samples.series, samples.times, *values, samples.count, progress, [*hours, *depths])
     progress(0)
-    has_value = ~np.isnan(seasonal.low).all(axis=2)
-    spans, years = spans_of(data, samples, seasonal.years, has_value), has_value.sum(axis=1)
+    present = ~np.isnan(seasonal.low)
+    spans, years = spans_of(data, samples, seasonal.years, present.any(axis=2)), years_covered(present)
     covariates = [*seasonal.conditions[len(hours) :], *(cycle_covariates(seasonal.conditions[0] / 24) if hours else [])]
     fit = find_trends(seasonal, Network(samples.parameter, logarithmic, ~spans.is_past), covariates, progress)
     whole, is_short = fit.whole, fit.whole.years < FEWEST_YEARS

@@ -11,7 +11,7 @@ from wqdesk.engine.trends.detection_limits import at_common_limit
 from wqdesk.engine.trends.kendall import without_sparse_seasons
 from wqdesk.engine.trends.lines import Lines, fit_lines
 from wqdesk.engine.trends.scatter import season_spreads
-from wqdesk.engine.trends.seasons import SeasonalValues
+from wqdesk.engine.trends.seasons import SeasonalValues, years_covered
 from wqdesk.engine.trends.slopes import Slopes, confirmed_by, river_slopes, series_slopes
 from wqdesk.engine.trends.steps import Step, StepSearch
 from wqdesk.runtime.progress import Progress, no_progress
@@ -39,7 +39,7 @@ class Period(NamedTuple):
     values: np.ndarray
     """The number that took part."""
     years: np.ndarray
-    """The years in which they lie."""
+    """The years that they cover."""
     too_few_detects: np.ndarray
     confounded: np.ndarray
     """The hour or the depth moved so steadily that its effect cannot be told from the years'."""
@@ -145,7 +145,7 @@ class _Fit:
         self._y, self._enough, self._hidden = at_common_limit(Censored(value, y.side * self._present))
         self._values, self._network, self._covariates, self._progress = values, network, list(covariates), progress
         self._spread = season_spreads(self._y, network.group, values.seasons)
-        self._years = self._present.any(axis=2).sum(axis=1)
+        self._years = years_covered(self._present)
         self._fitted = self._enough & (self._years >= FEWEST_YEARS)
         by_series, by_value = np.full((6, len(value)), np.nan), np.zeros((3, *value.shape))
         self.lines = Lines(*by_series, *by_value)

@@ -200,3 +200,10 @@ def _nearest_usual_time(cell: np.ndarray, offset: np.ndarray, counts: np.ndarray
     # The quarter of a second gives a tie to the earlier sample, whatever the order of the rows.
     order, starts, _ = _sorted_groups(cell, np.abs(offset - usual[series_season] + 0.25))
     return order[starts]
+
+
+def years_covered(present: np.ndarray) -> np.ndarray:
+    """Each series' years with a value, from series × years × seasons. Part years at its ends may make only one."""
+    slots = present.reshape(len(present), -1)
+    length = slots.shape[1] - slots.argmax(axis=1) - slots[:, ::-1].argmax(axis=1)
+    return np.minimum(present.any(axis=2).sum(axis=1), -(-length // present.shape[2]))
