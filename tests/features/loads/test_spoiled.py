@@ -203,3 +203,12 @@ def test_bare_non_detects_of_an_earlier_and_higher_limit_are_not_taken_as_low(wq
     samples = on_days(weekly, censored((DAYS.year < 2013) & (values < 1.2), text, values))
     kg = by_year(wqdesk.json("load", *files(samples), "--method", "wrtds")["loads"], "kg")
     assert sum(kg[year] for year in (2010, 2011, 2012)) == pytest.approx(truth.loc[:2012].sum(), rel=0.15)
+
+
+def test_an_unsampled_flood_in_a_year_without_a_load_does_not_set_the_normalised_line(wqdesk, files):
+    flood = (DAYS >= "2012-04-01") & (DAYS < "2012-05-01")
+    flow = np.where(flood, 3 * FLOW.max(), FLOW)
+    flow[(DAYS >= "2012-09-01") & (DAYS < "2012-10-01")] = np.nan
+    found = wqdesk.json("load", *files(on_days(MONTHLY & ~flood), flow), "--method", "wrtds")
+    assert set(by_year(found["loads"], "flow_normalised_kg").values()) == {None}
+    assert "no flow-normalised load" in str(found["series"][0]["caveats"])

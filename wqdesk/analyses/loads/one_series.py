@@ -9,7 +9,7 @@ import pandas as pd
 from wqdesk.analyses.loads import reasons
 from wqdesk.analyses.loads.inputs import Paired
 from wqdesk.analyses.loads.results import Change, FlowSource, SeriesLoads
-from wqdesk.analyses.loads.support import withheld_years
+from wqdesk.analyses.loads.support import normal_flow_is_unsampled, withheld_years
 from wqdesk.data.censoring import Bounds, mostly_non_detects
 from wqdesk.data.coverage import Coverage
 from wqdesk.data.parameters import Parameter
@@ -63,8 +63,12 @@ def estimate_series(
         for name in estimator.methods
         if name not in (method, "auto")
     }
-    table = _year_table(chosen)
     has_load = chosen.kg.notna().to_numpy()
+    if normal_flow_is_unsampled(estimator, has_load):
+        blank = np.full(len(has_load), np.nan)
+        loads = chosen.loads._replace(flow_normalised_kg=blank, flow_normalised_concentration=blank)
+        chosen = chosen._replace(loads=loads)
+    table = _year_table(chosen)
     lost_a_season = any(why.code == "load.unseen-season" for why in chosen.withheld.values())  # it bends the line
     return SeriesLoads(
         *about,

@@ -38,6 +38,13 @@ def held_years(paired: Paired, year_starts: int) -> dict[int, Reason]:
     return {year: why for year, why in held.items() if first <= year <= last}
 
 
+def normal_flow_is_unsampled(estimator: LoadEstimator, has_load: np.ndarray) -> bool:
+    """Whether much of the record's water is floods above any sample, in years that have no load to show for it."""
+    water = np.nan_to_num(estimator.flow.flow)
+    unseen = (water > water[estimator.samples.day].max()) & ~has_load[estimator.year]
+    return bool(water @ unseen > _MOST_UNSEEN * water.sum())
+
+
 def _by_status(years: Years, row: int) -> Reason:
     by_status = {
         YearStatus.PART_YEAR: reasons.PART_YEAR,

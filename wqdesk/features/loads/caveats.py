@@ -4,7 +4,7 @@ from wqdesk.analyses.loads.results import METHOD_TITLES, METHODS, VISITS, RiverL
 from wqdesk.data.censoring import mostly_non_detects
 from wqdesk.data.measurements import BELOW, DETECTED
 from wqdesk.data.names import listed_stations, station_name
-from wqdesk.engine.loads.annual import NEEDS, STANDARD_WRTDS
+from wqdesk.engine.loads.annual import LOCAL_METHODS, NEEDS, STANDARD_WRTDS
 from wqdesk.features.loads.headline import MUCH_UNSAMPLED, series_title
 from wqdesk.language import listed, tr, tr_noop, tr_plural
 from wqdesk.presentation.numbers import amount, percent
@@ -175,8 +175,15 @@ def _few_samples(series: SeriesLoads, asked_method: str) -> list[str]:
                 **counts,
             )
         ]
+    if series.method not in LOCAL_METHODS and series.years["flow_normalised_kg"].isna().all():
+        return [
+            tr(
+                "There is no flow-normalised load, since much of the record's water passed in unsampled floods, in "
+                "years that have no load."
+            )
+        ]
     is_standard = counts["count"] >= STANDARD_WRTDS.samples and counts["measured"] >= STANDARD_WRTDS.measured
-    if is_standard or series.method in ("interpolation", "beale"):
+    if is_standard or series.method in LOCAL_METHODS:
         return []
     return [
         tr(
