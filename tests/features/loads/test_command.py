@@ -171,3 +171,10 @@ def test_several_series_are_summed_up_and_reported(wqdesk, files, tmp_path):
     assert "C has no flow of its own" in printed
     cells = [cell for sheet in load_workbook(tmp_path / "loads.xlsx") for row in sheet.values for cell in row]
     assert any(cell == pytest.approx(TRUE_KG[2012] / 1000) for cell in cells if isinstance(cell, float))
+
+
+def test_a_mean_year_names_only_the_years_that_have_a_load(wqdesk, files):
+    flow = flow_table()[lambda table: table["date"].dt.strftime("%Y-%m") != "2011-06"]
+    samples = pd.concat([sample_table(), sample_table(station="B")])
+    printed = wqdesk("load", *files(samples, flow, flow_table(station="B")), "--method=interpolation")
+    assert "2010 and 2012 to 2015" in printed

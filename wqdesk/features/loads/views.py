@@ -10,7 +10,7 @@ from wqdesk.analyses.loads.results import METHOD_TITLES, VISITS, RiverLoads, Ser
 from wqdesk.analyses.loads.summary import MassUnit
 from wqdesk.features.loads import caveats, headline, series_views
 from wqdesk.features.loads.caveats import methods
-from wqdesk.language import paragraph, tr
+from wqdesk.language import listed, paragraph, tr
 from wqdesk.presentation.charts import Chart, Trace
 from wqdesk.presentation.colours import BLUE
 from wqdesk.presentation.columns import Column, column, station_column
@@ -76,6 +76,12 @@ def _names(series: Sequence[SeriesLoads]) -> list[Column]:
     ]
 
 
+def _years_text(years: list[int]) -> str:
+    """Such as “2010 and 2014 to 2016”, so that a year without a load is not named."""
+    runs = np.split(years, np.flatnonzero(np.diff(years) > 1) + 1)
+    return listed(tr("{first} to {last}", first=run[0], last=run[-1]) if len(run) > 1 else str(run[0]) for run in runs)
+
+
 def _series_view(found: RiverLoads, unit: MassUnit) -> View:
     parameters = list(dict.fromkeys(one.parameter for one in found.series))
     series = sorted(found.series, key=lambda one: (parameters.index(one.parameter), -one.estimated["kg"].mean()))
@@ -85,7 +91,7 @@ def _series_view(found: RiverLoads, unit: MassUnit) -> View:
     areas = np.array([one.catchment_area for one in series], float)
     columns = [
         *_names(series),
-        column("years", tr("Years"), [tr("{first} to {last}", first=own.min(), last=own.max()) for own in years]),
+        column("years", tr("Years"), [_years_text(own.tolist()) for own in years]),
         column("mean", with_unit(tr("Load in a mean year"), unit.symbol), means / unit.kg, "number", estimate=True),
         column("change", tr("Flow-normalised change"), changes[:, 0], "percent"),
         column("change-lower", tr("90% from"), changes[:, 1], "percent"),
