@@ -38,7 +38,7 @@ class Column:
     bounds: np.ndarray | None = None
     """For each row of a number column, "" or the text to show where no number is known, such as "<1" or "17 to 18".
 
-    The value of such a row is NaN, so it is not charted. In a workbook that cell is text, and the others are numbers.
+    The value of such a row is only charted, and is usually NaN. In a workbook that cell is text, not a number.
     """
 
     @property

@@ -24,7 +24,11 @@ def test_the_command_matches_nada_on_seven_sets(wqdesk, tmp_path):
     answers = pd.read_csv(REAL_DATA / "answers/censored-ros.csv", index_col="data").drop(columns="limits")
     answers = answers.rename(columns={"censored": "non_detects", "p50": "median"})
     assert len(answers) == 7
-    np.testing.assert_allclose(ours.loc[answers.index, answers.columns], answers, rtol=1e-8)
+    for name, ranges in ours["ranges"].items():
+        for key, (lowest, highest) in ranges.items():
+            assert lowest <= answers.loc[name, key] <= highest
+            answers.loc[name, key] = np.nan
+    np.testing.assert_allclose(ours.loc[answers.index, answers.columns].astype(float), answers, rtol=1e-8)
 
 
 @pytest.mark.parametrize(
@@ -144,7 +148,7 @@ def test_a_station_of_one_season_is_not_ranked_beside_whole_years(wqdesk, tmp_pa
 def test_a_statistic_that_is_only_under_a_limit_is_shown_so(wqdesk, tmp_path):
     path = one_series(tmp_path, ["<2"] * 9 + ["70", "72", "74"])
     (row,) = wqdesk.json("summary", path)["summaries"]
-    assert row["median"] < 2 and 18 <= row["mean"] <= 19.5
+    assert row["median"] is None and row["mean"] is None
     assert (row["ranges"]["median"], row["ranges"]["mean"]) == ([0, 2], [18, 19.5])
     printed = wqdesk("summary", path)
     assert "the median at A is <2 ug/L" in printed and "18 to 19.5" in printed and printed.count("<2 ") == 3
@@ -155,7 +159,7 @@ def test_a_non_detect_with_no_limit_lies_under_the_least_detected(wqdesk, tmp_pa
     detects = ["3", "4", "6", "9", "15"]
     files = one_series(tmp_path, [bare] * 7 + detects), one_series(tmp_path, ["<3"] * 7 + detects, "B")
     without, with_limit = wqdesk.json("summary", *files)["summaries"]
-    assert without["median"] < 3
+    assert without["ranges"]["median"] == [0, 3]
     assert without == with_limit | {"station": "A"}
 
 
@@ -179,3 +183,20 @@ def test_every_depth_is_judged_and_the_statistics_keep_to_one(wqdesk, tmp_path):
 )
 def test_no_breach_is_said_only_of_what_could_be_judged(wqdesk, tmp_path, texts, answer):
     assert wqdesk("summary", one_series(tmp_path, texts), "--limit", "Zinc=10").startswith(answer)
+
+
+def test_a_percentile_under_the_detection_limit_is_given_as_under_it(wqdesk, tmp_path):
+    values = np.exp(2 * np.random.default_rng(0).standard_normal(90) - 1).round(2)
+    texts = np.where(values < 1, "<1", values.astype(str))
+    texts[np.argmin(values)] = "<0.01"  # one lower limit does not show what lay under the others
+    (row,) = wqdesk.json("summary", one_series(tmp_path, texts))["summaries"]
+    assert (row["median"], row["ranges"]["median"]) == (None, [0, 1])
+    assert row["p90"] > 1 and row["mean"] > 0
+
+
+def test_a_box_is_cut_off_at_the_detection_limit(tmp_path):
+    dates, texts = pd.date_range("2001-01-01", periods=24, freq="MS"), ["<2"] * 8 + list(range(3, 19))
+    table = pd.DataFrame({"station": "A", "date": dates, "Zinc (ug/L)": texts})
+    section = summary_section(summarise(data_of(table, tmp_path), SummarySettings()))
+    quartile = next(view for view in section.views if view.key == "by_station")["p25"]
+    assert (quartile.values[0], quartile.text(0)) == (pytest.approx(2), "<2")

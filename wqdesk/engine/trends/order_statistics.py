@@ -113,11 +113,24 @@ def _summarise(
     unbounded = statistics(high) if (top < high).any() else highest
     is_modelled = modelled[:, None]
     only_range = _is_under(lowest, highest) & (~is_modelled | _is_under(values, lowest) | (values > highest))
+    only_range[:, 1:] |= _is_under(lowest, highest)[:, 1:] & _is_hidden(values[:, 1:], group, low, top, weights)
     values = np.where(only_range & ~is_modelled, np.nan, values.clip(lowest, highest))
     deviation = np.where(modelled, _possible_deviations(deviation, group, low, top, filled, weights), deviation)
     deviation[(non_detects > 0) & ~modelled] = np.nan
     ranges = np.where(only_range, lowest, np.nan), np.where(only_range, unbounded, np.nan)
     return Summaries(counts, non_detects, modelled, deviation, values, _is_under(highest, unbounded), *ranges)
+
+
+def _is_hidden(
+    percentiles: np.ndarray, group: np.ndarray, low: np.ndarray, high: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    """Mark each percentile where nearly all the results that may be under it are non-detects with a higher limit."""
+    hidden = np.zeros(percentiles.shape, bool)
+    for place, value in enumerate(percentiles.T):
+        may_be_under = weights * (low <= value[group])
+        unknown = np.bincount(group, may_be_under * (high > value[group]))
+        hidden[:, place] = unknown > MOST_NON_DETECTS * np.bincount(group, may_be_under)
+    return hidden
 
 
 def _is_under(values: np.ndarray, others: np.ndarray) -> np.ndarray:

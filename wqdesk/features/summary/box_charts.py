@@ -1,6 +1,7 @@
 """Charts of percentiles: box plots by station, season and year, and the profile along the river."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from wqdesk.data.network import RiverNetwork
 from wqdesk.engine.trends.order_statistics import Summaries
 from wqdesk.features.summary.focus import Focus
 from wqdesk.features.summary.statistic_views import months_columns, statistic_column
-from wqdesk.language import listed, tr
+from wqdesk.language import listed, tr, tr_noop
 from wqdesk.presentation.charts import Chart, Trace
 from wqdesk.presentation.colours import BLUE, WATER
 from wqdesk.presentation.columns import Column, column, spread
@@ -43,7 +44,7 @@ def station_boxes(found: Summary, focus: Focus, by_station: ByStation) -> View:
     columns = [
         column("station", names.title, list(names.values)),
         *months_columns(by_station.months, by_station.all_seasons),
-        *_percentile_columns(focus, by_station.statistics),
+        *_box_columns(focus, by_station.statistics),
     ]
     title = tr("{parameter} by station", parameter=focus.parameter.name)
     chart = _box_chart(found, focus, title, "station", focus.everywhere)
@@ -64,7 +65,7 @@ def part_boxes(found: Summary, focus: Focus, by: str) -> View:
         seasons = [tr(season) for season in SEASONS.values()]
         names = column("season", tr("Season"), [seasons[part] for part in parts])
         title, chart_title = tr("By season"), tr("{parameter} by season: {stations}", parameter=name, stations=stations)
-    columns = [names, *_percentile_columns(focus, statistics_of(samples, rows, own, BOX_PERCENTS, pool))]
+    columns = [names, *_box_columns(focus, statistics_of(samples, rows, own, BOX_PERCENTS, pool))]
     chart = _box_chart(found, focus, chart_title, by, focus.chosen)
     return View(f"by_{by}", title, columns, _box_note(columns), [chart])
 
@@ -142,6 +143,17 @@ def _percentile_columns(focus: Focus, statistics: Summaries) -> list[Column]:
     return columns
 
 
+def _box_columns(focus: Focus, statistics: Summaries) -> list[Column]:
+    """The percentiles, with a lower whisker or quartile that is only a range drawn at its top, if the box has a top."""
+    columns = {one.key: one for one in _percentile_columns(focus, statistics)}
+    top = np.where(np.isnan(columns["p75"].values), np.nan, np.fmin(columns["median"].values, columns["p75"].values))
+    for place, key in ((2, "p25"), (1, "p10")):
+        own = columns[key]
+        top = np.where(np.isnan(own.values), np.minimum(statistics.highest[:, place], top), own.values)
+        columns[key] = replace(own, values=top)
+    return list(columns.values())
+
+
 def _box_chart(found: Summary, focus: Focus, title: str, names: str, series: np.ndarray) -> Chart:
     name = tr("Median, quartiles, and whiskers from 10% to 90%")
     boxes = Trace(name, names, "median", "boxes", BLUE, lower="p25", upper="p75", whiskers=("p10", "p90"))
@@ -158,4 +170,5 @@ def _box_chart(found: Summary, focus: Focus, title: str, names: str, series: np.
 
 def _box_note(columns: Sequence[Column]) -> str:
     lowest = next(one for one in columns if one.key == "p10")
-    return tr("A box is left out where too few results were detected.") if np.isnan(lowest.values).any() else ""
+    note = tr_noop("A box is cut off at the detection limit, or left out where too few results were detected.")
+    return tr(note) if lowest.bounds is not None or np.isnan(lowest.values).any() else ""
