@@ -49,6 +49,8 @@ _RARITY = 0.9
 """An event is larger than the largest cluster of striking results in this share of the record's own periods."""
 _LEAST_IN_OTHER_UNIT = 3
 _MOSTLY = 0.85
+_MOVED_ALONG = 1.5
+"""In standard deviations, at the median station."""
 _SLIPPED_POINT = 10.0
 _MOST_PERIODS_LEARNED = 600
 
@@ -258,7 +260,10 @@ class Departures:
                 )
                 moved_too = is_unusual[row][stations][:, others].sum(axis=0).max(initial=0)
                 is_alone = measured[row][:, others].any() and moved_too < max(2, _WIDESPREAD * stations.sum())
-                if is_alone and left.min() < _RAISED:
+                # A thaw or a flood moves another parameter the same way at most stations, though perhaps less far.
+                typical = column_medians(departures[row, stations] / self._deviation[row, stations])
+                along = np.sign(typical[at]) * typical[others] >= max(_MOVED_ALONG, _SUPPORT * abs(typical[at]))
+                if is_alone and not along.any() and left.min() < _RAISED:
                     found[row, at] = factors[left.argmin()]
         return found
 

@@ -295,3 +295,13 @@ def test_results_that_are_implausibly_low_clear_no_limit(adopt, plan, factor):
     found = adopt(plan, record, "--limit", "Total phosphorus=0.2", "Suspended solids=50")(new)
     assert found["judged"] == 6
     assert found["unjudged"][0].startswith("6 results cannot be judged, because they may be mistakes")
+
+
+def test_a_thaw_that_raises_a_second_parameter_less_is_no_change_of_unit(adopt):
+    record, later = split(two_rivers(shared=0))
+    usual = january(later).assign(**{SOLIDS: 4.1, PHOSPHORUS: 0.1})
+    estimate, tripled = adopt("closure", record), times(usual, ALDER + BIRCH, [PHOSPHORUS], 3.07)
+    assert any("implausible" in cause["warning"] for cause in estimate(tripled)["causes"])
+    thaw = estimate(times(tripled, ALDER + BIRCH, [SOLIDS], 1.8))
+    assert not any("implausible" in cause["warning"] for cause in thaw["causes"])
+    assert row(thaw, parameter="Total phosphorus")["predicted"] > 0.1
