@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 from tests.rivers import data_of, river, saved
 from wqdesk.analyses.programme import reasons
 from wqdesk.analyses.programme.analysis import ProgrammeDesigner, design_programme
-from wqdesk.analyses.programme.results import ProgrammeSettings
+from wqdesk.analyses.programme.results import Breaches, ProgrammeSettings
 from wqdesk.engine.programme.calendars import Visit
 from wqdesk.features.programme.views import programme_section
 from wqdesk.runtime.progress import no_progress
@@ -218,3 +219,16 @@ def test_what_cannot_be_done_is_refused(wqdesk, table, tmp_path):
     for budget in ("150%", "half%"):
         with pytest.raises(SystemExit):
             wqdesk("programme", path, "--budget", budget)
+
+
+@pytest.mark.parametrize(("false_alarms", "is_named"), [(10, True), (17, False)])
+def test_an_option_is_not_safer_for_raising_more_false_alarms(table, tmp_path, false_alarms, is_named):
+    found = design_programme(data_of(table, tmp_path), ProgrammeSettings(option="rotation"))
+    counts = {"close": Breaches(48, 50, 6, false_alarms)}
+    options = [
+        replace(one, scores=replace(one.scores, breaches=counts.get(one.key, Breaches(54, 41, 9, 10))))
+        for one in found.options
+    ]
+    answer = " ".join(programme_section(replace(found, options=tuple(options))).answer)
+    assert ("If breaches matter most" in answer) == is_named
+    assert "10 false alarms" in answer

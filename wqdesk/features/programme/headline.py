@@ -150,11 +150,24 @@ def _objections(found: Programme) -> list[str]:
     return lines
 
 
+def _wrong_calls(scores: Scores) -> int:
+    return scores.breaches.missed + scores.breaches.false_alarms
+
+
 def _safer_option(found: Programme) -> list[str]:
-    """The recommendation goes by annual means, so an option that misses far fewer breaches is named beside it."""
+    """The recommendation goes by annual means, so an option that misses far fewer breaches is named beside it.
+
+    One that does so only by raising more false alarms is not.
+    """
     scores = found.chosen.scores
-    others = [(one.scores.breaches.missed, one) for one in found.options if one.scores and one.key not in (TODAY, OWN)]
-    if scores is None or not others:
+    if scores is None:
+        return []
+    others = [
+        (one.scores.breaches.missed, one)
+        for one in found.options
+        if one.scores and one.key not in (TODAY, OWN) and _wrong_calls(one.scores) < _wrong_calls(scores)
+    ]
+    if not others:
         return []
     fewest, option = min(others, key=lambda other: other[0])
     if fewest > scores.breaches.missed - max(_CLEARLY_FEWER, scores.breaches.missed / 3):
@@ -266,6 +279,14 @@ def replay_sentences(found: Programme) -> list[str]:
         )
     if scores and scores.breaches.total:
         lines.append(_breach_sentence(scores))
+    if scores and (count := scores.breaches.false_alarms):
+        lines.append(
+            tr_plural(
+                "Its estimates would have raised {count:,} false alarm.",
+                "Its estimates would have raised {count:,} false alarms.",
+                count,
+            )
+        )
     if scores and scores.breaches.undecided:
         lines.append(_undecided_sentence(scores))
     if scores:
