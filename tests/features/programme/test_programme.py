@@ -183,7 +183,6 @@ def test_the_smallest_trend_grows_as_the_samples_thin_and_the_curve_falls_with_c
     ("periods", "change", "note"),
     [
         (20, {}, "programme.too-short"),
-        (5, {}, reasons.NOTHING_MODELLED.code),
         (36, {}, "programme.one-test-year"),
         (60, {"temperature": "<2", "conductivity": "<5"}, reasons.NOTHING_MODELLED.code),
         (60, {"conductivity": "<5"}, "programme.unmodelled"),
@@ -232,3 +231,9 @@ def test_an_option_is_not_safer_for_raising_more_false_alarms(table, tmp_path, f
     answer = " ".join(programme_section(replace(found, options=tuple(options))).answer)
     assert ("If breaches matter most" in answer) == is_named
     assert "10 false alarms" in answer
+
+
+def test_a_record_that_shows_no_year_of_visits_gets_no_programme(wqdesk, table, tmp_path):
+    once_each = table[table["date"].dt.year == 2000 + table["station"].str[1:].astype(int)].drop_duplicates("station")
+    for short in river(periods=1), river(periods=6), once_each:
+        assert "twelve months" in wqdesk.refusal("programme", saved(short, tmp_path / "r.csv"))

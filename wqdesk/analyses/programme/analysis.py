@@ -76,6 +76,14 @@ class ProgrammeDesigner:
         panel = _while_sampled(panel_to_fill(data), sampled)
         progress(0)
         record = record_of(panel)
+        visits = (~np.isnan(panel.values[:, :, sampled])).any(axis=2).sum(axis=0)
+        if len(record.dates) < MONTHS or visits.max() < 2:
+            raise InputError(
+                tr(
+                    "A programme needs twelve months of record, with repeated visits, to show what a year costs "
+                    "today. Add earlier data, or widen the scope."
+                )
+            )
         self.practice = practice = practice_of(data, record)
         if not practice.judged.any():
             raise InputError(tr("No series that is still sampled counts in verdicts. See “In verdicts” in the set-up."))
