@@ -1,5 +1,7 @@
 """Simulated rivers with storms and spoiled records, under a closure and under a programme."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -305,3 +307,11 @@ def test_a_thaw_that_raises_a_second_parameter_less_is_no_change_of_unit(adopt):
     thaw = estimate(times(tripled, ALDER + BIRCH, [SOLIDS], 1.8))
     assert not any("implausible" in cause["warning"] for cause in thaw["causes"])
     assert row(thaw, parameter="Total phosphorus")["predicted"] > 0.1
+
+
+def test_only_the_estimates_that_are_counted_are_said_to_have_a_warning(adopt, wqdesk, tmp_path):
+    record, later = split(two_rivers())
+    adopt("programme", record, "--limit", "Total phosphorus=0.001", "Suspended solids=0.001")
+    said = wqdesk("estimate", tmp_path / "p.wqdesk", saved(january(later), tmp_path / "new.csv"))
+    given, warned = map(int, re.search(r"(\d+) estimates for .* (\d+) with a warning", said).groups())
+    assert 0 < warned <= given

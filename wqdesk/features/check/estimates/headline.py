@@ -218,7 +218,11 @@ def about_the_skipped(estimation: Estimation) -> list[str]:
             stations=listed(dict.fromkeys(station_name(one.station) for one in series)),
             span=" – ".join(dict.fromkeys(format_value(date, "date") for date in (dates.min(), dates.max()))),
             withheld=np.isnan(predicted).sum(),
-            warned=sum(bool(found) for one in series for found in one.warnings),
+            warned=sum(
+                bool(one.warnings[row])
+                for one in series
+                for row in np.flatnonzero(np.isfinite(one.predicted) & ~(one.sampled & estimation.is_programme))
+            ),
         )
     )
     return [*lines, marking(estimation)]
