@@ -197,3 +197,12 @@ def test_many_summers_do_not_outvote_one_winter(stations):
     true = heat[np.isnan(values)]
     assert abs(np.mean(value - true)) < 0.7
     assert np.mean((lower <= true) & (true <= upper)) > 0.8
+
+
+def test_an_amount_that_has_never_been_zero_is_not_estimated_as_zero():
+    values = lognormal_river(parameters=1)
+    values[-1, 1:] /= 100
+    values[-1, 0] = np.nan
+    values[:, 0] = (values[:, 0] / np.nanmax(values[:, 0])) ** 2
+    value, _, upper = (part[-1, 0, 0] for part in fill(record(values)).completed)
+    assert 0 < value <= upper

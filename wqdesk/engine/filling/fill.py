@@ -138,6 +138,10 @@ def _completed(
         for by_series, into in zip(_in_own_units(group, constants), estimates, strict=True):
             group.place(by_series, into)
         group.place(group.posterior.coherence, coherence)
+    # The scale is linear near zero, so in a low season it can pass under an amount that has never been zero.
+    floor = np.where(record.minimum == 0, np.fmin.reduce(record.values) / 2, np.nan)
+    for array in (estimates.value, estimates.upper):
+        np.copyto(array, floor, where=array < floor)
     constant = statuses == Status.NEVER_VARIES
     for array, known in zip(estimates, (record.values, record.low, record.high), strict=True):
         array[:, constant] = np.nanmax(known[:, constant], axis=0)
