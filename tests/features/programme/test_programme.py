@@ -10,7 +10,7 @@ from wqdesk.analyses.programme import reasons
 from wqdesk.analyses.programme.analysis import ProgrammeDesigner, design_programme
 from wqdesk.analyses.programme.results import Breaches, ProgrammeSettings
 from wqdesk.engine.programme.calendars import Visit
-from wqdesk.features.programme.views import programme_section
+from wqdesk.features.programme.views import curve_view, programme_section
 from wqdesk.runtime.progress import no_progress
 from wqdesk.runtime.workers import WorkerPool
 
@@ -237,3 +237,9 @@ def test_a_record_that_shows_no_year_of_visits_gets_no_programme(wqdesk, table, 
     once_each = table[table["date"].dt.year == 2000 + table["station"].str[1:].astype(int)].drop_duplicates("station")
     for short in river(periods=1), river(periods=6), once_each:
         assert "twelve months" in wqdesk.refusal("programme", saved(short, tmp_path / "r.csv"))
+
+
+def test_the_plan_lies_on_its_curve(table, tmp_path):
+    found = design_programme(data_of(table, tmp_path), ProgrammeSettings(budget=0.6, option="designed"))
+    *curves, plan = zip(*(one.values for one in curve_view(found).columns), strict=True)
+    assert plan in curves

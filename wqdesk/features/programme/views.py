@@ -64,7 +64,12 @@ _MOST_NAMED = 12
 
 def curve_view(found: Programme) -> View:
     chosen = found.chosen
-    points = [*found.curve, CurvePoint(chosen.key, chosen.cost, chosen.expected_error)]
+    plan, curve = CurvePoint(chosen.key, chosen.cost, chosen.expected_error), list(found.curve)
+    # The curves are drawn from a few budgets, so the plan's own is made to pass through it.
+    if own := [row for row, point in enumerate(curve) if point.option == plan.option]:
+        rest = [curve[row] for row in own if curve[row].cost != plan.cost]
+        curve[own[0] : own[-1] + 1] = sorted([*rest, plan], key=lambda point: point.cost)
+    points = [*curve, plan]
     x_title, typical = tr("Cost, % of today's"), found.typical_parameter
     y_title = tr("Error in {parameter}", parameter=typical.title) if typical else tr("Error, %")
     errors = [float(f"{one.expected_error:.3g}") if typical else round(100 * one.expected_error, 2) for one in points]
@@ -75,9 +80,9 @@ def curve_view(found: Programme) -> View:
     ]
     traces = []
     for key, colour in _COLOURS.items():
-        if rows := [row for row, point in enumerate(found.curve) if point.option == key]:
+        if rows := [row for row, point in enumerate(curve) if point.option == key]:
             traces.append(Trace(tr(_SHORT_TITLES[key]), "cost", "error", "line", colour, slice(rows[0], rows[-1] + 1)))
-    traces.append(Trace(tr("This plan"), "cost", "error", "points", rows=slice(len(found.curve), None), weight=2))
+    traces.append(Trace(tr("This plan"), "cost", "error", "points", rows=slice(len(curve), None), weight=2))
     title = tr("What each saving costs: the expected error in annual means")
     if found.only_seasonal:
         title = tr("What each saving costs: the expected error in seasonal means")
