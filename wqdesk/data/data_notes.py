@@ -48,8 +48,5 @@ def held_out(parameter: str, station: str, first: str, last: str, factor: float,
         **days_in_words(first, last),
     )
     more = tr_plural("So does {count:,} other series.", "So do {count:,} other series.", others)
-    action = tr(
-        "Those results are left out of statistics and models until you keep or convert them as suspect values "
-        "(--keep or --convert)."
-    )
+    action = tr("Those results are left out of statistics and models until you keep or convert them as suspect values.")
     return paragraph([step, more, action] if others else [step, action])

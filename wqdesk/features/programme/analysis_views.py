@@ -43,8 +43,8 @@ def offer(found: Programme) -> list[str]:
         )
     else:
         sentence = tr(
-            "Analysing {names} once a year, where never detected or far under the limit, would save another {saving} "
-            "(--fewer-analyses).",
+            "Fewer analyses: testing {names} once a year, where never detected or far under the limit, would save "
+            "another {saving}.",
             names=names,
             saving=saving,
         )
