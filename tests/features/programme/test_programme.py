@@ -243,3 +243,9 @@ def test_the_plan_lies_on_its_curve(table, tmp_path):
     found = design_programme(data_of(table, tmp_path), ProgrammeSettings(budget=0.6, option="designed"))
     *curves, plan = zip(*(one.values for one in curve_view(found).columns), strict=True)
     assert plan in curves
+
+
+def test_a_share_typed_as_a_fraction_is_quoted_as_typed(wqdesk, table, tmp_path):
+    (tmp_path / "c.csv").write_text("station,visit_cost\nS1,100\n")
+    asked = "programme", saved(table, tmp_path / "r.csv"), "--costs", tmp_path / "c.csv", "--budget=0.6"
+    assert "0.6 is under" in wqdesk.refusal(*asked)

@@ -247,7 +247,7 @@ class ProgrammeDesigner:
                 raise InputError(
                     tr(
                         "{amount} is under a twentieth of today's cost, {today}. For a share, write it as 50%.",
-                        amount=budget_text(settings),
+                        amount=f"{settings.amount:g}" if settings.amount < 1 else budget_text(settings),
                         today=money(practice.cost, settings.currency),
                     )
                 )
