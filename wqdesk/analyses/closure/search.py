@@ -34,6 +34,8 @@ def search_for_stations(data: ProjectData, settings: ClosureSettings, progress: 
     panel, test_from = losses.panel, settings.compare.test_from
     if test_from and panel.row_of(test_from) >= len(panel.steps):
         raise InputError(tr("There are no results from {day} on to test with. Choose an earlier date.", day=test_from))
+    if len(panel.stations) == 1:
+        raise InputError(tr("There is only one station, so no other is left to estimate it from."))
     if not 1 <= count < len(panel.stations):
         total = len(panel.stations)
         raise InputError(tr("Close from 1 to {most} of the {total} stations.", most=total - 1, total=total))
