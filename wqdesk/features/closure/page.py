@@ -43,6 +43,9 @@ class ClosurePage(ResultPage):
         self.body.lead.picked.connect(self._point_picked)
         self._clicked: Verdict | None = None
 
+    def question(self) -> str:
+        return tr("Which stations can close?")
+
     def present(self, result: ClosurePlan | None) -> None:
         self._clicked = None
         super().present(result)
