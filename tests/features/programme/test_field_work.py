@@ -68,7 +68,7 @@ def test_each_round_pays_its_day_out_and_goes_whole_when_days_are_dear(wqdesk, t
     assert {one["option"]: one["days_out"] for one in found["options"]}["rounds"] == 12
 
     rows = list(load_workbook(tmp_path / "team.xlsx")["Months"].iter_rows(values_only=True))
-    assert sorted(row[2] for row in rows if len(row) > 2 and row[2] in visits) == sorted(
+    assert sorted(row[1] for row in rows if len(row) > 1 and row[1] in visits) == sorted(
         code for code, months in visits.items() for _ in months
     )
     assert any(str(date.today().year + 1) in (row[0] or "") for row in rows if row)
@@ -132,6 +132,7 @@ def test_the_printed_calendar_starts_its_pages_at_a_month(wqdesk, tmp_path):
     tops = [one.id + 1 for one in sheet.row_breaks.brk]
     assert {sheet.cell(top + 2, 1).value for top in tops} == {"Round"}
     assert max(np.diff([1, *tops, sheet.max_row])) <= 40
+    assert [cell.value for cell in sheet[tops[0] + 2][:4]] == ["Round", "Station", "What to sample", "Date sampled"]
 
 
 def test_what_is_never_detected_is_offered_once_a_year_with_its_saving_and_its_risk(wqdesk, tmp_path):

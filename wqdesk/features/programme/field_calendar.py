@@ -96,7 +96,11 @@ def _printable_views(found: Programme, today: date) -> list[View]:
         "sample": tr("What to sample"),
         "done": tr("Date sampled"),
     }
-    months = [View(str(month), _month_title(month), text_columns(titles, own)) for month, own in rows.items()]
+    needed = {"river": any(rivers.values()), "code": any(station_name(code) != code for code in found.stations)}
+    months = [
+        View(str(month), _month_title(month), [one for one in text_columns(titles, own) if needed.get(one.key, True)])
+        for month, own in rows.items()
+    ]
     listed = [(name, with_commas(parameters)) for parameters, name in lists.items()]
     what = View(
         "lists", tr("What to sample"), text_columns({"list": tr("List"), "parameters": tr("Parameters")}, listed)
