@@ -79,7 +79,7 @@ def _statistics_json(statistics: "Summaries") -> Json:
         ends = statistics.lowest[row, place], statistics.highest[row, place]
         ranges[row][STATISTICS[place]] = [float(f"{end:.12g}") for end in ends]  # “<1” ends just under 1
     return {
-        **dict(zip(STATISTICS, np.where(np.isnan(statistics.lowest), statistics.values, np.nan).T, strict=True)),
+        **dict(zip(STATISTICS, statistics.values.T, strict=True)),
         "sd": statistics.deviation,
         "minima": flagged_names(statistics.is_minimum, STATISTICS),
         "ranges": ranges,
