@@ -191,3 +191,12 @@ def test_months_that_a_limit_hid_are_not_called_unsampled():
     table[P] = table[P].astype(object).mask((table["date"] < "2015") & (table.index % 6 > 0), "<5")
     with pytest.raises(wqdesk.InputError, match="A detection limit hid most results"):
         effect(table)
+
+
+def test_a_series_that_is_mostly_non_detects_on_both_sides_gets_no_change():
+    table = river({}, wet=0)
+    own = table["station"] == "A"
+    limit = table.loc[own, P].quantile(0.8)
+    table[P] = table[P].astype(str).mask(own & (table[P] < limit), f"<{limit:.3f}")
+    with pytest.raises(wqdesk.InputError, match="non-detects, both before and after"):
+        effect(table)

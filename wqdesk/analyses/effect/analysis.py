@@ -160,6 +160,15 @@ def _usable_months(record: Monthly, station: int, first_after: int, name: str, a
                 **names,
             )
         )
+    hidden = record.values.side[:, station] < 0
+    if all(hidden[sampled & side].mean() > _MOSTLY_HIDDEN for side in (before, ~before & seen)):
+        raise InputError(
+            tr(
+                "Most results of {series} are non-detects, both before and after {date}. A change would rest on a few "
+                "peaks, so none is measured.",
+                **names,
+            )
+        )
     return sampled & (before | seen)
 
 
