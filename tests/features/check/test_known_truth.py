@@ -315,3 +315,12 @@ def test_only_the_estimates_that_are_counted_are_said_to_have_a_warning(adopt, w
     said = wqdesk("estimate", tmp_path / "p.wqdesk", saved(january(later), tmp_path / "new.csv"))
     given, warned = map(int, re.search(r"(\d+) estimates for .* (\d+) with a warning", said).groups())
     assert 0 < warned <= given
+
+
+def test_a_programme_for_some_stations_plans_no_visit_before_it_was_adopted(wqdesk, tmp_path):
+    record, later = split(two_rivers())
+    record = record[(record["Date"] < "2012-11-01") | (record["River"] == "Alder")]
+    project, new = tmp_path / "p.wqdesk", saved(january(later, without=()), tmp_path / "new.csv")
+    wqdesk("programme", saved(record, tmp_path / "old.csv"), "--river=Birch", "--budget=90%", "--save", project)
+    printed = wqdesk("estimate", project, new)
+    assert "Planned visits have no results" not in printed and "2013" in printed
