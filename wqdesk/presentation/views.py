@@ -46,6 +46,10 @@ class View:
     def __getitem__(self, key: str) -> Column:
         return next(found for found in self.columns if found.key == key)
 
+    def at(self, rows: np.ndarray) -> "View":
+        """The table with only these rows."""
+        return replace(self, columns=[one.at(rows) for one in self.columns])
+
     def summary(self) -> list[Column]:
         """Those of the summary's columns that this result has."""
         return [found for key in self.summary_columns for found in self.columns if found.key == key]

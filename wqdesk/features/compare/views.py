@@ -171,9 +171,11 @@ def comparison_section(comparison: Comparison) -> Section:
 def _document(series: SeriesComparison, leading: Sequence[View], views: Sequence[View]) -> Document:
     """One series' comparison as a brief: how well the recommended model does, and then its rivals."""
     scatter = [replace(view, charts=view.charts[:1]) for view in views if view.key == "errors"]
+    ran = np.arange(len(series.models) + len(series.failures))  # not those that lack a river network
+    scores = [view.at(ran) for view in views if view.key == "models"]
     chapters = [
         Chapter(tr("The estimates"), words.explanation(series), [*leading[:1], *scatter]),
-        Chapter(tr("Models"), [], [*leading[1:], *(view for view in views if view.key == "models")]),
+        Chapter(tr("Models"), [], [*leading[1:], *scores]),
     ]
     return Document(tr("A virtual station for {series}", series=name_of(series)), [], chapters)
 

@@ -72,8 +72,7 @@ def _stations_view(status: Assessment) -> View:
         )
         for why, own in table[table["grade"] < 0].groupby("reason", sort=False)
     ]
-    rows = np.flatnonzero(table["grade"] >= 0)
-    return replace(view, columns=[one.at(rows) for one in view.columns], note=paragraph(lacking))
+    return replace(view.at(np.flatnonzero(table["grade"] >= 0)), note=paragraph(lacking))
 
 
 def _by_class_view(status: Assessment) -> View:
