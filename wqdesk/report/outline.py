@@ -10,7 +10,7 @@ from wqdesk.presentation.chart_parts import pictures_of
 from wqdesk.presentation.charts import Chart, HeatMap
 from wqdesk.presentation.imported import simulated_notice
 from wqdesk.presentation.views import Chapter, FinePrint, Section, View
-from wqdesk.report.blocks import Block, Caption, Picture, Text
+from wqdesk.report.blocks import Block, Caption, Picture, Table, Text
 from wqdesk.report.contents import Report
 from wqdesk.report.essentials import answer_of, facts, is_map, main_views, shows_table, suspect_sentences
 from wqdesk.report.fitting import cards_table, fitted_chart, fitted_heat_map, fitted_table, pairs_table
@@ -36,6 +36,7 @@ class _Outline:
         self.shown: set[str] = set()
         """The keys of the views so far."""
         self.has_map = False
+        self.tables: list[Table] = []
 
     def blocks(self) -> Iterator[Block]:
         report = self.report
@@ -132,7 +133,10 @@ class _Outline:
             version=__version__,
         )
         yield Text("body", made)
-        used = [*self.report.findings, *(one for one in self.report.background if not self._is_told(one))]
+        used = [
+            *self.report.findings,
+            *(one for one in self.report.background if not (self._is_told(one) or one.document)),
+        ]
         methods = [method for section in used for method in _without_fine_print(section.methods)]
         for topic, text in dict.fromkeys(methods):
             yield Text("body", text, tr("{topic}.", topic=topic))
@@ -151,6 +155,9 @@ class _Outline:
             yield from _notes([view.note])
         elif shows_table(view):
             table, left_out = fitted_table(view)
+            if table in self.tables:  # two findings may list the same breaches
+                return
+            self.tables.append(table)
             notes = _notes([view.note, left_out])
             yield self._caption("Table", view.title)
             yield replace(table, noted=bool(notes))
@@ -198,8 +205,13 @@ def _notes(texts: Sequence[str]) -> list[Text]:
 
 
 def _in_words(section: Section) -> str:
-    is_short = section.is_record and section.headline
-    return paragraph([*(section.headline if is_short else section.answer), *section.caveats])
+    """A record, or a result that has a brief of its own, is told by its headline."""
+    is_short = (section.is_record or section.document) and section.headline
+    return paragraph([*(map(_with_stop, section.headline) if is_short else section.answer), *section.caveats])
+
+
+def _with_stop(headline: str) -> str:
+    return tr("{sentence}.", sentence=headline.rstrip(".。"))
 
 
 def _without_fine_print(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
