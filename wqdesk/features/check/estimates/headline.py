@@ -60,7 +60,7 @@ def estimation_figures(estimation: Estimation) -> list[Figure]:
     titles = tr("Measured breaches"), tr("Likely breaches")
     if measured or estimation.judged or any(one.limit for one in series):
         likely = sum(one.chance >= LIKELY for one in possible)
-        note = tr("and {count:,} with one chance in ten or more", count=len(possible) - likely)
+        note = tr("more likely than not; possible: {count:,} more", count=len(possible) - likely)
         figures = [
             Figure("measured_breaches", titles[0], f"{measured:,}", tr("single samples beyond a limit"), measured > 0),
             Figure("estimated_breaches", titles[1], f"{likely:,}", note, likely > 0),
