@@ -13,6 +13,7 @@ from wqdesk.gui import preferences
 from wqdesk.gui.recovery import Recovery, origin_of
 from wqdesk.gui.session import Session
 from wqdesk.gui.widgets import dialogs
+from wqdesk.gui.widgets.basic import finish_typing
 from wqdesk.language import tr
 from wqdesk.runtime.progress import Progress
 
@@ -100,6 +101,7 @@ class ProjectFiles(QObject):
 
     def settle_unsaved(self, then: Then, why: str = "") -> None:
         """Go on once files that wait for their check, a file being written, and unsaved work, have been settled."""
+        finish_typing()
         if notice := self.waiting_notice():
             answer = dialogs.ask(self.widget, notice, {"check": tr("Monthly check"), "discard": tr("Discard")})
             if answer == "check":
@@ -133,6 +135,7 @@ class ProjectFiles(QObject):
     def save(self, rename: bool = False, then: Then | None = None) -> None:
         from wqdesk.project.saving import save_project
 
+        finish_typing()
         project, opened = self.session.project, self.session.file
 
         def saved(file: "SavedFile") -> None:
@@ -156,6 +159,7 @@ class ProjectFiles(QObject):
 
     def export_report(self, runs: "Sequence[Run]", focus: Feature | None) -> None:
         """Ask what the report should hold, and write it. `focus` is the feature whose page is on show."""
+        finish_typing()
         project, features = self.session.project, self.session.features
 
         def list_parts(progress: Progress) -> "list[Part]":

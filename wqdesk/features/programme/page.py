@@ -89,7 +89,8 @@ class ProgrammePage(ResultPage):
         self._changes.busy_changed.connect(self.enable_buttons)
 
     def settings(self) -> ProgrammeSettings:
-        return self._wanted
+        typed = self.share.text()
+        return self._wanted if typed == budget_text(self._wanted) else with_budget(self._wanted, typed)
 
     def run_with(self, settings: ProgrammeSettings) -> None:
         self._changes.drop()
@@ -128,7 +129,7 @@ class ProgrammePage(ResultPage):
     def _type_budget(self) -> None:
         if self.share.text() != budget_text(self._wanted):
             try:
-                self._set_budget(with_budget(self._wanted, self.share.text()))
+                self._set_budget(self.settings())
             except InputError as error:
                 self.fail(str(error))
 

@@ -14,7 +14,7 @@ from wqdesk.gui.pages.base import Page, PageContext
 from wqdesk.gui.pages.side_by_side import SideBySide, run_names
 from wqdesk.gui.panels.view_tabs import Tab
 from wqdesk.gui.runner import Runner
-from wqdesk.gui.widgets.basic import Banner, Choice, across, described, holding, link, styled
+from wqdesk.gui.widgets.basic import Banner, Choice, across, described, finish_typing, holding, link, styled
 from wqdesk.gui.widgets.dialogs import Destination
 from wqdesk.language import tr
 from wqdesk.presentation.plain_text import write_delimited
@@ -62,6 +62,7 @@ class ResultPage(Page):
         raise NotImplementedError
 
     def run(self) -> None:
+        finish_typing()
         try:
             self.run_with(self.settings())
         except InputError as error:

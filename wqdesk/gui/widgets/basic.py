@@ -6,6 +6,7 @@ from typing import Any, Self, TypeVar
 from PySide6.QtCore import QDate, QSize, Qt
 from PySide6.QtGui import QFont, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QApplication,
     QBoxLayout,
     QComboBox,
@@ -13,6 +14,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QListWidget,
     QListWidgetItem,
     QPushButton,
@@ -91,8 +93,15 @@ def say_or_hide(made: QLabel, text: str) -> None:
     made.setHidden(not text)
 
 
+def finish_typing() -> None:
+    """Enter what is being typed. A button or a shortcut takes no focus, so the field would not notice it."""
+    if isinstance(field := QApplication.focusWidget(), QLineEdit | QAbstractSpinBox):
+        field.clearFocus()
+
+
 def button(text: str, act: Callable[[], object], tip: str = "", primary: bool = False, icon: str = "") -> QPushButton:
     made = described(QPushButton(text), text, tip)
+    made.clicked.connect(finish_typing)
     made.clicked.connect(lambda: act())
     made.setAutoDefault(False)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # the focus ring is for the keyboard
