@@ -127,6 +127,15 @@ def test_a_tenfold_slip_is_named_with_its_cell_and_its_correction(examine, colum
     assert slip.meant == pytest.approx(month[column].iloc[1])
 
 
+@pytest.mark.parametrize(("count", "expected"), [(250, []), (30_000, ["suspect"])])
+def test_a_count_that_its_series_often_gives_is_no_slip(examine, count, expected):
+    counts = np.random.default_rng(0).lognormal(np.log(20), 1.1, len(two_rivers(years=4))).round() + 1
+    counts[two_rivers(years=4)["Station"].eq("A2").argmax()] = 400
+    record, month = record_and_month(**{"E. coli (CFU/100 mL)": counts})
+    month["E. coli (CFU/100 mL)"] = np.where(month["Station"] == "TR12B", count, 20)
+    assert kinds(examine(record, month)[1]) == expected
+
+
 def test_a_storm_is_an_event_and_no_slip(examine):
     record, month = record_and_month()
     river = month["Station"][month["River"] == "Alder"]

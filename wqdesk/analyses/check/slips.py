@@ -29,7 +29,7 @@ _LEAST_SPREAD = 0.15
 _STIRRED = 0.25
 """The share of a predicted departure that is added to the spread: a flood is harder to predict than calm water."""
 _LEAST_ERROR = 3
-"""On an even scale, a value within this many spreads of the expected one is no slip."""
+"""A value within this many spreads of the expected one is no slip, on an even scale or inside its series' range."""
 _DEGREES = 5
 """Of Student's t, which the errors follow."""
 _POWERS = np.array([-3, -2, -1, 1, 2, 3])
@@ -100,6 +100,7 @@ class _Record:
         held = pd.Series(np.where(self.is_new, np.nan, scaled)).groupby(self.series)
         self.level = held.transform("median").to_numpy()
         self.departure = scaled - self.level
+        self.in_range = (scaled >= held.transform("min").to_numpy()) & (scaled <= held.transform("max").to_numpy())
 
     def shifted(self, values: np.ndarray, step: int) -> np.ndarray:
         """The value of the result `step` earlier in each one's series, or NaN."""
@@ -162,8 +163,9 @@ class _Record:
         errors = ((meant if is_even else np.log(meant)) - centre) / spread
         # The variance of t is its scale² × ν / (ν − 2). On an even scale, d value = value · d ln value.
         density = (1 + errors**2 / (_DEGREES - 2)) ** (-(_DEGREES + 1) / 2) * (meant if is_even else 1)
-        if is_even:  # near zero, a tenfold change is a small one, as from 3 °C to 0.3
-            density[np.abs(errors[:, 0]) < _LEAST_ERROR, 1:] = 0
+        # A tenfold change can be an ordinary one, as from 3 °C to 0.3, or from 3 bacteria to 30.
+        is_ordinary = (np.abs(errors[:, 0]) < _LEAST_ERROR) & (is_even | self.in_range[own][wanted])
+        density[is_ordinary, 1:] = 0
         columns = {
             "expected": centre[:, 0] if is_even else np.exp(centre[:, 0]),
             "factor": 10.0 ** _POWERS[density[:, 1:].argmax(axis=1)],
