@@ -229,3 +229,25 @@ def test_a_station_does_not_pass_while_a_sampled_parameter_has_no_known_limit(wq
     (year,) = wqdesk.json("grade", path, "--standard", standard)["years"]
     assert (year["grade"], "Zinc" in year["reason"]) == (None, True)
     assert "No station can be given a class" in wqdesk("assess", path, "--standard", standard)
+
+
+def bathing_water(tmp_path, *typed, columns=slice(None)):
+    """Four years of clean water with much phosphorus, under a standard of bacteria alone."""
+    days, random = pd.date_range("2017-01-01", periods=48, freq="MS"), np.random.default_rng(0)
+    table = pd.DataFrame({"station": "A", "date": days, "Total phosphorus (mg/L)": random.uniform(1, 2, 48)})
+    table["E. coli (CFU/100 mL)"] = random.integers(20, 60, 48)
+    data = set_up(data_of(table.iloc[:, columns], tmp_path), standard="eu-bathing-inland")
+    return data.with_setup(data.setup.with_cells("parameters", [(name, "limit", text) for name, text in typed]))
+
+
+def test_a_typed_limit_neither_gives_a_standards_class_nor_displaces_its_rule(tmp_path):
+    found = assess(bathing_water(tmp_path, ("Total phosphorus", "0.03"), ("E. coli", "25")), AssessmentSettings())
+    plain = assess(bathing_water(tmp_path), AssessmentSettings())
+    pd.testing.assert_frame_equal(found.by_parameter, plain.by_parameter)
+    assert found.by_station["grade"].tolist() == [0]
+    assert found.unclassed == ("E. coli", "Total phosphorus")
+
+
+def test_typed_limits_alone_give_no_class_of_a_standard(tmp_path):
+    with pytest.raises(InputError, match="None of the parameters matches"):
+        assess(bathing_water(tmp_path, ("Total phosphorus", "0.03"), columns=slice(3)), AssessmentSettings())

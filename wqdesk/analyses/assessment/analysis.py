@@ -19,7 +19,7 @@ from wqdesk.analyses.assessment.status import (
 from wqdesk.data.grading.confidence import class_chances
 from wqdesk.data.grading.grades import NOT_MEASURED, Rule
 from wqdesk.data.grading.record import Record
-from wqdesk.data.grading.rules import checked_rules, graded_visits
+from wqdesk.data.grading.rules import checked_rules, graded_visits, rules_of
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.standards import RPI_BANDS, RPI_POINTS
 from wqdesk.engine.years import years_of
@@ -35,8 +35,9 @@ def assess(
     data: ProjectData, settings: AssessmentSettings, progress: Progress = no_progress, year: int | None = None
 ) -> Assessment:
     """The status in the windows that end in `year`, or else in the reporting year."""
-    checked_rules(data)
+    checked_rules(data, own_classes=True)
     rules = assessed_rules(data)
+    with_every_limit = rules_of(data, data.measurements.stations, data.measurements.parameters)
     record, year = Record(graded_visits(data), data.limits.conditions), year or assessed_year(data, rules)
     now, before = (
         status_in(rules, record, year, part_of(progress, earlier, 2), with_chances=True, earlier=earlier)
@@ -64,7 +65,13 @@ def assess(
         record,
         data.named_network,
         now.stations,
+        tuple(dict.fromkeys(name for _, name in sorted(_typed(with_every_limit) - _typed(rules)))),
     )
+
+
+def _typed(rules: tuple[Rule, ...]) -> set[tuple[str, str]]:
+    """The stations and parameters that are judged by a typed limit."""
+    return {(code, rule.json_names[at]) for rule in rules for at in rule.typed for code in rule.stations}
 
 
 def _levels(rules: tuple[Rule, ...], status: Status) -> list[Level]:

@@ -63,6 +63,8 @@ class Assessment:
     network: RiverNetwork | None
     grades: Grades
     """The same stations as `by_station`, in its order."""
+    unclassed: tuple[str, ...]
+    """The parameters whose typed limit is no part of their station's standard, and so gives no class."""
 
     @property
     def has_target(self) -> bool:

@@ -67,9 +67,8 @@ def status_table(
 
 def assessed_rules(data: ProjectData) -> tuple[Rule, ...]:
     """The stations' rules. A plain limit is one on each sample, except among classes that are graded like GB 3838's."""
-    return tuple(
-        map(_with_plain_limits_on_samples, rules_of(data, data.measurements.stations, data.measurements.parameters))
-    )
+    rules = rules_of(data, data.measurements.stations, data.measurements.parameters, own_classes=True)
+    return tuple(map(_with_plain_limits_on_samples, rules))
 
 
 def _with_plain_limits_on_samples(rule: Rule) -> Rule:

@@ -38,10 +38,13 @@ def rules_of(
     stations: Sequence[str],
     parameters: Sequence[Parameter],
     doubtful: frozenset[Parameter] = frozenset(),
+    *,
+    own_classes: bool = False,
 ) -> tuple[Rule, ...]:
     """The stations' rules. Those that are graded alike share one, and that of the most stations comes first.
 
-    `doubtful` are parameters from outside the project whose unit is in doubt.
+    `doubtful` are parameters from outside the project whose unit is in doubt. With `own_classes`, a standard's classes
+    come from its own rules alone, so a typed limit counts only where it replaces the target class's.
     """
     alike: dict[tuple[Objective, tuple[tuple[Parameter, Limit | None], ...]], list[str]] = {}
     for code in stations:
@@ -54,7 +57,7 @@ def rules_of(
     }
     rules = [
         replace(
-            _rule(tuple(codes), objective, matches[objective.standard], dict(typed)),
+            _rule(tuple(codes), objective, matches[objective.standard], dict(typed), own_classes),
             facts=data.limits.facts(codes, objective.standard),
             has_target=objective.is_chosen,
         )
@@ -67,9 +70,16 @@ def _typed(data: ProjectData, station: str, parameters: Sequence[Parameter]) -> 
     return {one: data.limits.of(station, one) for one in parameters if data.limits.is_typed(station, one)}
 
 
-def _rule(stations: tuple[str, ...], objective: Objective, matches: Sequence[Match], typed: Typed) -> Rule:
+def _rule(
+    stations: tuple[str, ...], objective: Objective, matches: Sequence[Match], typed: Typed, own_classes: bool
+) -> Rule:
     standard, target = objective.standard, objective.target
     is_index = standard.key == "rpi"
+    if own_classes and standard.has_classes:
+        replaced = {
+            one for match in matches if _is_plain(match.item) and match.item.terms.decides for one in match.used
+        }
+        typed = {one: limit for one, limit in typed.items() if not limit or (one in replaced and not is_index)}
     items: list[tuple[Match, Role]] = []
     extra = {parameter: limit for parameter, limit in typed.items() if limit}
     for match in matches:
@@ -77,8 +87,7 @@ def _rule(stations: tuple[str, ...], objective: Objective, matches: Sequence[Mat
             items.append((match, "class"))
             continue
         role: Role = "class" if match.item.terms.decides else "apart"
-        is_plain = not (match.item.is_yearly or match.item.varies)
-        limited = [parameter for parameter in match.used if parameter in extra and is_plain]
+        limited = [parameter for parameter in match.used if parameter in extra and _is_plain(match.item)]
         rest = _without(match, typed)
         if rest.used or not limited:
             items.append((rest, role))
@@ -97,6 +106,10 @@ def _rule(stations: tuple[str, ...], objective: Objective, matches: Sequence[Mat
         tuple(role for _, role in items),
         tuple(index for index, (match, _) in enumerate(items) if match.note == TYPED),
     )
+
+
+def _is_plain(item: Item) -> bool:
+    return not (item.is_yearly or item.varies)
 
 
 def _without(match: Match, typed: Typed) -> Match:
@@ -130,7 +143,7 @@ def _extra_item(parameter: Parameter, limit: Limit, target: int, classes: int) -
     return Item(parameter.name, parameter.unit, minima, maxima, 0)
 
 
-def checked_rules(data: ProjectData) -> tuple[Rule, ...]:
+def checked_rules(data: ProjectData, *, own_classes: bool = False) -> tuple[Rule, ...]:
     """The rules of the stations in the scope. Raises InputError if no parameter is, or is likely to be, an item."""
     if not has_limits(data):
         raise NeedsAnswer(
@@ -138,7 +151,7 @@ def checked_rules(data: ProjectData) -> tuple[Rule, ...]:
             "standard",
             BUILT_IN,
         )
-    rules = rules_of(data, data.measurements.stations, data.measurements.parameters)
+    rules = rules_of(data, data.measurements.stations, data.measurements.parameters, own_classes=own_classes)
     matches = [match for rule in rules for match in rule.matches]
     if not any(match.used or any(offer.likely for offer in match.near) for match in matches):
         raise InputError(_nothing_matches(next(rule for rule in rules if rule.matches)))

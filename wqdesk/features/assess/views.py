@@ -103,6 +103,12 @@ def _caveats(found: Assessment) -> list[str]:
         lines.append(sentence)
     if len(apart := table.drop(words.deciding(found).index)):
         lines.append(tr("Not counted in a station's class: {items}.", items=listed(dict.fromkeys(apart["parameter"]))))
+    if found.unclassed:
+        sentence = tr(
+            "Your own limits for {parameters} are no part of the standard, so they give breaches but no class.",
+            parameters=listed(found.unclassed),
+        )
+        lines.append(sentence)
     matches = [match for rule in found.rules for match in rule.matches]
     if absent := dict.fromkeys(match.item.title for match in matches if match.note == matching.NOT_MEASURED):
         lines.append(tr("Not measured: {items}.", items=listed(absent, 30)))
