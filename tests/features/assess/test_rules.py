@@ -251,3 +251,15 @@ def test_a_typed_limit_neither_gives_a_standards_class_nor_displaces_its_rule(tm
 def test_typed_limits_alone_give_no_class_of_a_standard(tmp_path):
     with pytest.raises(InputError, match="None of the parameters matches"):
         assess(bathing_water(tmp_path, ("Total phosphorus", "0.03"), columns=slice(3)), AssessmentSettings())
+
+
+@pytest.mark.parametrize(("failed", "change"), [(1, ""), (8, "better")])
+def test_one_sample_beyond_a_limit_is_no_change_beyond_chance(tmp_path, failed, change):
+    arsenic = np.random.default_rng(0).uniform(0.3, 0.6, 48)
+    arsenic[:failed] = 7
+    days = pd.date_range("2019-01-01", periods=48, freq="SMS")
+    data = data_of(pd.DataFrame({"station": "A", "date": days, "Arsenic (µg/L)": arsenic}), tmp_path)
+    found = assess(
+        data.with_setup(data.setup.with_cells("parameters", [("Arsenic", "limit", "5")])), AssessmentSettings()
+    )
+    assert {*found.by_rule["change"], *found.by_parameter["change"], *found.by_station["change"]} == {change}

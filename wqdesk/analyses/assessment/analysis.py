@@ -43,7 +43,8 @@ def assess(
         status_in(rules, record, year, part_of(progress, earlier, 2), with_chances=True, earlier=earlier)
         for earlier in (False, True)
     )
-    tables = [_compared(*pair) for pair in zip(_levels(rules, now), _levels(rules, before), strict=True)]
+    is_chance = _counts_are_alike(rules, now.by_rule, before.by_rule)
+    tables = [_compared(*pair, is_chance) for pair in zip(_levels(rules, now), _levels(rules, before), strict=True)]
     withheld = {match.item.name for match in now.stations.awaited(rules)}
     awaited = {
         match.item.name: match
@@ -128,14 +129,34 @@ def _index_chances(of_items: np.ndarray) -> np.ndarray:
     return np.cumsum(np.bincount(bands, each, of_items.shape[1]))[: of_items.shape[1]]
 
 
-def _compared(now: Level, before: Level) -> pd.DataFrame:
-    """This period's table, with each grade's confidence and its change since the period before."""
+def _counts_are_alike(rules: tuple[Rule, ...], now: pd.DataFrame, before: pd.DataFrame) -> np.ndarray:
+    """Mark the rules on single samples whose shares beyond one limit could differ by chance.
+
+    With no change, each such sample falls in a period in proportion to that period's samples.
+    """
+    from scipy.special import bdtr  # slow to load
+
+    items = [rules[rule].matches[item].item for rule, item in zip(now["rule"], now["item"], strict=True)]
+    is_counted = np.array([item.is_counted and not item.terms.days for item in items], bool)
+    beyond = np.nan_to_num([table["beyond"].to_numpy(float) for table in (now, before)]).astype(int)
+    sizes = np.array([table["n"].to_numpy(float) for table in (now, before)])
+    p = bdtr(beyond, beyond.sum(axis=0), sizes / np.maximum(sizes.sum(axis=0), 1)).min(axis=0)
+    return np.asarray(is_counted & (now["limit_of"] == before["limit_of"]) & (p > 1 - _BEYOND_CHANCE))
+
+
+def _compared(now: Level, before: Level, is_chance: np.ndarray) -> pd.DataFrame:
+    """This period's table, with each grade's confidence and its change since the period before.
+
+    `is_chance` marks the rules that show no change, which counts where one decides the worse of the two periods.
+    """
     grades, earlier = (table["grade"].to_numpy(int) for table, _ in (now, before))
     own, its = class_chances(now[1]), class_chances(before[1])
     confidence = np.where(grades >= 0, own[np.arange(len(grades)), np.maximum(grades, 0)], np.nan)
     is_worse = np.tri(own.shape[1], k=-1)
     worse, better = (np.einsum("ri,ij,rj->r", own, order, its) for order in (is_worse, is_worse.T))
-    known = (grades >= 0) & (earlier >= 0)
+    deciders = (table.get("decider", table.index).to_numpy(int) for table, _ in (now, before))
+    decider = np.where(grades > earlier, *deciders)
+    known = (grades >= 0) & (earlier >= 0) & ~np.append(is_chance, False)[decider]
     changes = [
         known & (grades > earlier) & (worse >= _BEYOND_CHANCE),
         known & (grades < earlier) & (better >= _BEYOND_CHANCE),
