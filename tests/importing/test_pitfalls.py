@@ -34,6 +34,18 @@ def test_a_flag_goes_with_its_own_parameter(rows, header, first, second):
     assert [(row[2], row[4]) for row in found if row[5]] == [("TP", 0.01), ("NH4", 0.02)]
 
 
+@pytest.mark.parametrize("marks", ["NitrateCode,DOCCode", "NO3 code,DOC_code", "Nitrate flag,DOC flag"])
+def test_a_mark_far_from_its_parameter_goes_with_the_one_that_it_names(rows, marks):
+    found = rows(
+        f"Site,Date,NO3-N,DOC,pH,{marks}",
+        "A,2020-01-13,NA,1.5,7.1,BDL,NA",
+        "A,2020-02-13,0.4,NA,7.2,NA,BDL",
+        "A,2020-03-13,0.5,1.7,7.3,NA,NA",
+    )
+    assert [row[2] for row in found if row[5]] == ["NO3-N", "DOC"]
+    assert len(found) == 9
+
+
 @pytest.mark.parametrize(
     ("header", "below", "detected"),
     [("Xyz", "<", ""), ("", "<", ""), ("Flag", "<LOD", ""), ("Detected", "N", "Y"), ("Code remarque", "10", "1")],

@@ -9,10 +9,10 @@ import pandas as pd
 
 from wqdesk.data.measurements import BELOW, DETECTED
 from wqdesk.data.names import word_key
-from wqdesk.importing.cells.codes import Meaning, meaning_of
+from wqdesk.importing.cells.codes import CENSORING, Meaning, meaning_of
 from wqdesk.importing.cells.content import Content
 from wqdesk.importing.cells.parsed import each_text, values_in
-from wqdesk.importing.cells.vocabulary import header_hints, header_is, pattern, plain_words
+from wqdesk.importing.cells.vocabulary import header_hints, header_is, parameter_kind, pattern, plain_words
 from wqdesk.importing.files.coded_rows import EMPTY
 from wqdesk.importing.layout.column_facts import unit_like
 from wqdesk.importing.layout.model import RESULT_ROLES, UNUSED_ROLES, Column, Role
@@ -78,6 +78,8 @@ def _with_named_owners(columns: list[Column], table: Table) -> list[Column]:
             found[index] = replace(column, role=role, owners=(flagged,))
         if (twin := _owner_within(table, index, results)) is not None and _stands_in(table.columns[twin], content):
             found[index] = replace(column, role=Role.NON_DETECT, owners=(twin,))
+        if not found[index].owners and (censored := _owner_censored(table, index, results)) is not None:
+            found[index] = replace(column, role=Role.QUALIFIER, owners=(censored,))
         if found[index].owners:
             continue
         is_other_unit = content.word == Role.UNIT and not unit_like(content)  # such as a building
@@ -114,6 +116,20 @@ def _owner_within(table: Table, index: int, results: dict[str, int]) -> int | No
     words = plain_words(table.headers[index].text).split()
     keys = ["".join(words[:-1]), "".join(words[1:])]
     return next((results[key] for key in keys if key and key in results), None)
+
+
+def _owner_censored(table: Table, index: int, results: dict[str, int]) -> int | None:
+    """The result column that a column of marks such as “BDL” names in any spelling: “NO3-N” for “Nitrate code”."""
+    header, content = table.headers[index], table.columns[index]
+    code_of = pattern("headers", "code-of").fullmatch(header.text)
+    name = code_of[1] if code_of else _owner_named(Role.QUALIFIER, table, index)
+    if not name or content.numeric or not any(meaning_of(text, "", {}) & CENSORING for text in content.few_texts):
+        return None
+    if word_key(name) in results:
+        return results[word_key(name)]
+    kind, others = parameter_kind(name), {at for at in results.values() if table.columns[at].numeric}
+    alike = [at for at in others if kind and parameter_kind(table.headers[at].name) == kind]
+    return alike[0] if len(alike) == 1 else None
 
 
 def _owner_named(role: Role, table: Table, index: int) -> str:
