@@ -41,10 +41,19 @@ def test_a_save_replaces_only_the_project_that_was_opened(wqdesk, tmp_path):
     before = project.read_bytes()
     assert "--overwrite" in wqdesk.refusal("plan", source, *PLAN, "--save", project)
     assert "--overwrite" in wqdesk.refusal("read", source, "--report", project)
-    assert "both" in wqdesk.refusal("plan", source, *PLAN, "--save", tmp_path / "x", "--report", tmp_path / "x")
     assert project.read_bytes() == before
     wqdesk("plan", project, *PLAN, "--save", project)
     wqdesk("plan", source, *PLAN, "--overwrite", "--save", project)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "name"),
+    [("--export", "--report", "x.xlsx"), ("--save", "--report", "x.wqdesk"), ("--save", "--save-layout", "x.wqdesk")],
+)
+def test_two_outputs_do_not_share_a_file(wqdesk, tmp_path, one, other, name):
+    source, path = saved(river(periods=24), tmp_path / "r.csv"), tmp_path / name
+    assert "both" in wqdesk.refusal("read", source, one, path, other, path)
+    assert not path.exists()
 
 
 def run(*arguments, **options):

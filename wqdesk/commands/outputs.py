@@ -1,6 +1,7 @@
 """Refusing, before any work is done, an output that would destroy another file."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from pathlib import Path
 
 from wqdesk.commands.options import Given
@@ -17,8 +18,9 @@ def check_outputs(given: Given, project: Path | None, inputs: Sequence[Path]) ->
     """
     report, save, export = (getattr(given, name, None) for name in ("report", "save", "export"))
     projects = [project] if project else []
-    if report and save and report.resolve() == save.resolve():
-        raise InputError(tr("The report and the project cannot both be {path}. Choose another name.", path=report))
+    for one, other in combinations(filter(None, [report, save, export, getattr(given, "save_layout", None)]), 2):
+        if one.resolve() == other.resolve():
+            raise InputError(tr("Two outputs cannot both be {path}. Choose another name.", path=one))
     if export and export.exists():
         _refuse_inputs(export, [*inputs, *projects])
         if not given.overwrite:
