@@ -116,8 +116,17 @@ def test_a_command_does_not_replace_what_another_saved_while_it_ran(wqdesk, tmp_
     assert path.read_bytes() == b"theirs"
 
 
-def test_a_report_that_fails_after_a_save_says_that_the_project_was_saved(wqdesk, tmp_path):
+@pytest.mark.parametrize("option", ["--report", "--export"])
+def test_an_output_that_fails_after_a_save_says_that_the_project_was_saved(wqdesk, tmp_path, option):
     source, project = saved(river(periods=24), tmp_path / "r.csv"), tmp_path / "p.wqdesk"
-    message = wqdesk.refusal("set-up", source, "--save", project, "--report", tmp_path / "missing" / "r.xlsx")
+    message = wqdesk.refusal("set-up", source, "--save", project, option, tmp_path / "missing" / "r.xlsx")
     assert "p.wqdesk was saved" in message
     assert project.exists()
+
+
+@pytest.mark.parametrize("command", ["read", "edits", "set-up", "programme"])
+def test_nothing_is_exported_of_a_project_that_could_not_be_saved(wqdesk, tmp_path, command):
+    source, export = saved(river(periods=60, parameters=1), tmp_path / "r.csv"), tmp_path / "x.xlsx"
+    message = wqdesk.refusal(command, source, "--save", tmp_path / "missing" / "p.wqdesk", "--export", export)
+    assert "Nothing was changed" in message
+    assert not export.exists()

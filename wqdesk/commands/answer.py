@@ -27,6 +27,8 @@ class Answer:
     """Writes a long answer, in place of its sentences and views."""
     adopt: Callable[[Progress], Project] | None = None
     """Gives the project with the answer's plan in force, which is what is saved."""
+    export: Callable[[Path, Progress], None] | None = None
+    """Writes the file of --export, after any save."""
     saves_scope: bool = False
     """Otherwise the command's scope is for that command only."""
 

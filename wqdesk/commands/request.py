@@ -71,7 +71,7 @@ class Request:
         """The project's, before the options narrowed it."""
 
     def answer(self) -> Answer:
-        """Run the command, and write the project and the report if they were asked for."""
+        """Run the command, and write the project, the export and the report if they were asked for."""
         if self.command.run:
             answer: Answer = self.command.run(self)
         else:
@@ -83,14 +83,16 @@ class Request:
             self.save(answer, self.given)
         elif self._leaves_edits_unsaved(answer):
             self.tell(tr("Nothing has been saved. To keep these edits, add --save PROJECT."))
-        if self.given.report:
+        # After the save, so that no file describes edits or a plan that the project failed to keep.
+        for path, write in ((getattr(self.given, "export", None), self._export), (self.given.report, self.report)):
             try:
-                self.report(answer, self.given)
+                if path:
+                    write(answer, self.given)
             except InputError as error:
                 if not saved:
                     raise
                 raise InputError(
-                    tr("{path} was saved, but its report was not written. {cause}", cause=error, path=saved)
+                    tr("{path} was saved, but {name} was not written. {cause}", cause=error, path=saved, name=path.name)
                 ) from None
         return answer
 
@@ -254,6 +256,12 @@ class Request:
             ) from None
         self.held = replace(self.held, file=file)
         self.tell(tr("Saved {path}", path=path))
+
+    def _export(self, answer: Answer, given: Given) -> None:
+        assert answer.export
+        with self.progress(tr("Writing {name}", name=given.export.name)) as progress:
+            answer.export(given.export, progress)
+        self.tell(tr("Wrote {path}", path=given.export))
 
     def report(self, answer: Answer, given: Given) -> None:
         """Write the report on the runs that this command made, as `given.report`."""

@@ -7,7 +7,7 @@ from wqdesk.commands.shared_options import save_option
 from wqdesk.features.data.export import export_record
 from wqdesk.features.data.results_csv import result_columns, write_results
 from wqdesk.features.data.table_files import table_path
-from wqdesk.language import tr, tr_noop
+from wqdesk.language import tr_noop
 from wqdesk.presentation.as_json import records
 from wqdesk.presentation.views import Section
 
@@ -28,14 +28,11 @@ def run(request: Request) -> Answer:
     needs_results = given.export or not (given.files or given.network)  # otherwise a network will do
     project = request.load(needs_results=bool(needs_results))
     data = project.data
-    if given.export:
-        with request.progress(tr("Writing {name}", name=given.export.name)) as progress:
-            export_record(data, given.export, given.export_rows or "result", progress)
-        request.tell(tr("Wrote {path}", path=given.export))
     return Answer(
         project,
         section=lambda: Section("", "", [], []),
         json=lambda: {"results": records(**result_columns(data.measurements))},
         write=lambda stream: None if given.export else write_results(data.measurements, stream),
+        export=lambda path, progress: export_record(data, path, given.export_rows or "result", progress),
         saves_scope=True,
     )

@@ -36,12 +36,13 @@ def run(request: Request) -> Answer:
         undone = with_edits_undone(data, [number - 1 for number in given.undo], given.reason)
         data = undone.with_workable_scope().signed_by(given.author, data)
     trail = trail_in_scope(data)
-    if given.export:
-        with request.progress(tr("Writing {name}", name=given.export.name)) as progress:
-            write_table_file(given.export, tr("Edits"), whole_trail(data, trail), progress)
-        request.tell(tr("Wrote {path}", path=given.export))
     section = Section(tr("Edits"), "", trail_sentences(data, trail), [edits_view(data, trail.positions)])
-    return Answer(replace(project, data=data), lambda: section, lambda: _json(data, trail))
+    return Answer(
+        replace(project, data=data),
+        lambda: section,
+        lambda: _json(data, trail),
+        export=lambda path, progress: write_table_file(path, tr("Edits"), whole_trail(data, trail), progress),
+    )
 
 
 def _json(data: ProjectData, trail: Trail) -> Json:

@@ -84,15 +84,15 @@ def run(request: Request) -> Answer:
         project = request.run(project, replace(given.budget or ProgrammeSettings(), **choices))
     if why := project.runs[-1].result.unavailable.get(given.option):
         raise InputError(tr("There is no such option here: {option}. {why}", option=given.option, why=why))
-    if given.export:
-        with request.progress(tr("Writing {name}", name=given.export.name)) as progress:
-            export_calendar(project.runs[-1].result, project.data, given.export, progress)
-        request.tell(tr("Wrote {path}", path=given.export))
 
     def adopt(progress: Progress) -> Project:
         return project.with_new_adoption(adopt_programme(project.data, project.runs[-1]))
 
-    return replace(Answer.of_last_run(project, ("options", "visits", "closure")), adopt=None if adopted else adopt)
+    return replace(
+        Answer.of_last_run(project, ("options", "visits", "closure")),
+        adopt=None if adopted else adopt,
+        export=lambda path, progress: export_calendar(project.runs[-1].result, project.data, path, progress),
+    )
 
 
 def _option_json(found: Programme, option: ProgrammeOption) -> Json:
