@@ -130,3 +130,13 @@ def test_nothing_is_exported_of_a_project_that_could_not_be_saved(wqdesk, tmp_pa
     message = wqdesk.refusal(command, source, "--save", tmp_path / "missing" / "p.wqdesk", "--export", export)
     assert "Nothing was changed" in message
     assert not export.exists()
+
+
+@pytest.mark.parametrize("name", ["river", "river 1.2"])
+def test_a_project_is_saved_with_its_suffix_and_found_without_it(wqdesk, tmp_path, name):
+    table = river(periods=60)
+    source = saved(table[(table["station"] != "S3") | (table["date"] < "2004-07")], tmp_path / "r.csv")
+    wqdesk("plan", source, *PLAN, "--save", tmp_path / name)
+    wqdesk("estimate", tmp_path / name, "--save", tmp_path / name)
+    wqdesk("read", tmp_path / f"{name}.wqdesk")
+    assert not (tmp_path / name).exists()

@@ -53,7 +53,7 @@ def build_parser(features: Sequence[Feature], only: str | None = None) -> argpar
             parser = add(command.name, tr(command.about))
             if command.needs_plan:
                 parser.add_argument(
-                    "project", type=values.path, metavar="PROJECT", help=tr("a project with an adopted plan")
+                    "project", type=values.project_path, metavar="PROJECT", help=tr("a project with an adopted plan")
                 )
             if only in (None, command.name):
                 _add_arguments(parser, options_of(feature, command))

@@ -108,7 +108,7 @@ WINDOW = (SAMPLE, SENSOR_SAMPLE, *IMPORT, *NETWORK)
 
 def save_option(about: str) -> Option:
     """--save, for a command whose project is worth keeping. `about` says what it keeps."""
-    return Option("save", "PROJECT", about, values.path)
+    return Option("save", "PROJECT", about, values.project_path)
 
 
 def options_of(feature: Feature, command: Command) -> tuple[Option, ...]:

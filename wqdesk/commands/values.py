@@ -89,6 +89,15 @@ def path(text: str) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
+def project_path(text: str) -> Path:
+    """The path with a project's suffix, unless a file already has the name as it is given."""
+    from wqdesk.project.saving import SUFFIX  # loads numpy
+
+    given = path(text)
+    is_whole = given.suffix.lower() == SUFFIX or given.name in ("", "..") or os.path.isfile(given)  # noqa: PTH113
+    return given if is_whole else given.with_name(given.name + SUFFIX)
+
+
 def table(given: Any) -> Any:
     """A table's path, or a DataFrame as it is."""
     return path(given) if isinstance(given, str) else given
