@@ -140,3 +140,7 @@ def test_a_project_is_saved_with_its_suffix_and_found_without_it(wqdesk, tmp_pat
     wqdesk("estimate", tmp_path / name, "--save", tmp_path / name)
     wqdesk("read", tmp_path / f"{name}.wqdesk")
     assert not (tmp_path / name).exists()
+
+
+def test_an_error_in_an_option_ends_in_one_full_stop():
+    assert "11:30. See" in run("drift", "--sensor-sample", "--language=en", "--start=soon").stderr

@@ -29,6 +29,7 @@ class _Parser(argparse.ArgumentParser):
         super().__init__(formatter_class=HelpFormatter, **details)
 
     def error(self, message: str) -> NoReturn:
+        message = message.rstrip(".。")  # an option's own error is a whole sentence
         self.exit(2, tr("{program}: {message}. See {program} --help.", program=self.prog, message=message) + "\n")
 
 
