@@ -120,7 +120,13 @@ def test_commands_go_on_naming_a_damaged_plan(changed_estimate, wqdesk):
     for _ in range(3):
         wqdesk("set-up", changed_estimate, "--save", changed_estimate)
         assert "damaged/plans-1" in wqdesk.err
-    assert "no adopted plan" in wqdesk.refusal("estimate", changed_estimate)
+    message = wqdesk.refusal("estimate", changed_estimate)
+    assert ("cannot be read" in message, "no adopted plan" in message) == (True, False)
+
+
+def test_a_damaged_audit_trail_is_not_given_as_an_empty_one(whole, tmp_path, wqdesk):
+    path = flipped(whole, tmp_path / "p.wqdesk", content_of(whole, "edits.json")[2])
+    assert wqdesk("edits", path).startswith("These parts of the project cannot be read: damaged/edits.")
 
 
 def test_a_report_names_the_damage(changed_estimate):

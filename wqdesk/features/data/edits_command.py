@@ -36,7 +36,10 @@ def run(request: Request) -> Answer:
         undone = with_edits_undone(data, [number - 1 for number in given.undo], given.reason)
         data = undone.with_workable_scope().signed_by(given.author, data)
     trail = trail_in_scope(data)
-    section = Section(tr("Edits"), "", trail_sentences(data, trail), [edits_view(data, trail.positions)])
+    sentences = trail_sentences(data, trail)
+    if any("edits" in part.folder for part in project.unreadable):  # the trail is not whole
+        sentences = [project.unreadable_notice(), *(sentences if trail.positions else [])]
+    section = Section(tr("Edits"), "", sentences, [edits_view(data, trail.positions)])
     return Answer(
         replace(project, data=data),
         lambda: section,

@@ -23,6 +23,8 @@ OPTIONS = (save_option(tr_noop("save the new data and the estimates issued")),)
 def run(request: Request) -> Answer:
     project = request.load(with_receipt=False)
     if project.adoption is None:
+        if any("plans" in part.folder for part in project.unreadable):
+            raise InputError(project.unreadable_notice())
         name = request.held.path.name if request.held.path else tr("The project")
         raise InputError(
             tr(
