@@ -144,3 +144,10 @@ def test_a_project_is_saved_with_its_suffix_and_found_without_it(wqdesk, tmp_pat
 
 def test_an_error_in_an_option_ends_in_one_full_stop():
     assert "11:30. See" in run("drift", "--sensor-sample", "--language=en", "--start=soon").stderr
+
+
+@needs_posix
+def test_a_current_folder_that_has_gone_is_named_as_the_cause(tmp_path):
+    (folder := tmp_path / "gone").mkdir()
+    ended = run("read", "--sample", "--save", "p.wqdesk", cwd=folder, preexec_fn=folder.rmdir)
+    assert (ended.returncode, "current folder" in ended.stderr) == (2, True)

@@ -86,7 +86,12 @@ def row_range(text: str) -> tuple[int, int]:
 
 def path(text: str) -> Path:
     """The path, with ~ for the home folder. Path.expanduser would raise for a name such as ~$book.xlsx."""
-    return Path(os.path.expanduser(text))  # noqa: PTH111
+    given = Path(os.path.expanduser(text))  # noqa: PTH111
+    try:
+        given.absolute()
+    except FileNotFoundError:
+        raise InputError(tr("The current folder no longer exists. Give the whole path of {name}.", name=text)) from None
+    return given
 
 
 def project_path(text: str) -> Path:
