@@ -85,9 +85,10 @@ class Request:
             self.tell(tr("Nothing has been saved. To keep these edits, add --save PROJECT."))
         # After the save, so that no file describes edits or a plan that the project failed to keep.
         for path, write in ((getattr(self.given, "export", None), self._export), (self.given.report, self.report)):
+            if not path:
+                continue
             try:
-                if path:
-                    write(answer, self.given)
+                write(answer, self.given)
             except InputError as error:
                 if not saved:
                     raise
