@@ -125,3 +125,21 @@ def test_a_trend_beside_a_laboratorys_step_does_not_lead(wqdesk, tmp_path):
     path = network(tmp_path, Nitrate=at_a(0.03 * TIME), Barium=0.08 * TIME - 1.5 * (TIME >= 17.25))
     first, second = wqdesk("trend", path).splitlines()[:2]
     assert first.startswith("Nitrate is worsening") and second.startswith("Barium stepped at 4 of 4")
+
+
+@pytest.mark.parametrize(
+    ("written", "is_new_method"),
+    [
+        (lambda value, after: f"{value:.2f}", False),
+        (lambda value, after: f"{value:.2g}", False),
+        (lambda value, after: f"{value:.3f}" if after else f"{value:.1f}", True),
+        (lambda value, after: f"<{limit}" if value < (limit := 6 if after else 1.6) else f"{value:.2f}", True),
+    ],
+)
+def test_a_step_with_another_precision_or_limit_is_to_be_checked(wqdesk, tmp_path, written, is_new_method):
+    table = pd.read_csv(network(tmp_path, stations=1, Arsenic=1.7 * (TIME >= 14)))
+    low = np.where(np.arange(240) % 9 == 0, 0.4, 1)
+    table["Arsenic (mg/L)"] = list(map(written, table["Arsenic (mg/L)"] * low, TIME >= 14))
+    path = saved(table, tmp_path / "written.csv")
+    assert ("check whether the method did" in wqdesk("overview", path)) == is_new_method
+    assert wqdesk.json("trend", path)["trends"][0]["direction"] == ("no clear trend" if is_new_method else "worsening")

@@ -1,9 +1,12 @@
 """Testing every series for a trend, and saying which way its water is going."""
 
+from functools import partial
+
 import numpy as np
 
 from wqdesk.analyses.trends import results
 from wqdesk.analyses.trends.flows import adjusted_for_flow
+from wqdesk.analyses.trends.method_changes import method_changed
 from wqdesk.analyses.trends.results import NetworkTrends, Sizes, TrendSettings, directions
 from wqdesk.analyses.trends.spans import spans_of
 from wqdesk.data.censoring import Bounds, mostly_non_detects
@@ -39,7 +42,8 @@ def judge_trends(data: ProjectData, settings: TrendSettings, progress: Progress 
     present = ~np.isnan(seasonal.low)
     spans, years = spans_of(data, samples, seasonal.years, present.any(axis=2)), years_covered(present)
     covariates = [*seasonal.conditions[len(hours) :], *(cycle_covariates(seasonal.conditions[0] / 24) if hours else [])]
-    fit = find_trends(seasonal, Network(samples.parameter, logarithmic, ~spans.is_past), covariates, progress)
+    network = Network(samples.parameter, logarithmic, ~spans.is_past, partial(method_changed, samples))
+    fit = find_trends(seasonal, network, covariates, progress)
     whole, is_short = fit.whole, fit.whole.years < FEWEST_YEARS
     kendall = _kendall(samples, seasonal, unmarked & ~adjusted, is_short, progress)
     progress(1)

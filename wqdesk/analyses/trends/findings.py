@@ -17,7 +17,7 @@ from wqdesk.presentation.numbers import amount
 from wqdesk.presentation.severity import Severity
 
 CHECK = "check"
-"""In place of a direction, for a step that most stations share."""
+"""In place of a direction, for a step that most stations share or that came with a new method."""
 _MOST_NAMED = 2
 _PRESENT_YEARS = 10
 """A change is ranked by its size over at most this many years, and is of the past if it ended before them."""
@@ -129,6 +129,7 @@ def _series_changes(found: NetworkTrends, series: np.ndarray) -> Iterator[_Chang
         elif is_stepped[one] and not found.is_firm[one]:
             step = found.own_steps[one]
             direction = leanings(np.array([step.after - step.before]), found.worse[[one]])[0]
+            direction = CHECK if step.with_new_method else direction
             size = abs(step.after - step.before) / 2 if found.logarithmic[one] else 0
             yield _Change(one, direction, 0, has_ended[one], size, is_step=True)
         else:
@@ -184,8 +185,8 @@ def _sentences(found: NetworkTrends, changes: list[_Change]) -> tuple[str, ...]:
     by_sentence: dict[str, list[_Change]] = {}
     for one in changes:
         step, kind = found.own_steps[one.series] if one.is_step else None, (one.direction, one.q < LEVEL)
-        template = _ACROSS_THE_RIVER[kind] if one.river_rate else _AT_STATIONS[kind]
-        by_sentence.setdefault(_STEPPED[step.after > step.before] if step else template, []).append(one)
+        templates = _ACROSS_THE_RIVER if one.river_rate else _AT_STATIONS
+        by_sentence.setdefault(_STEPPED[step.after > step.before] if step else templates[kind], []).append(one)
     sentences = []
     for template, own in list(by_sentence.items())[:2]:
         if own[0].river_rate:
@@ -194,7 +195,7 @@ def _sentences(found: NetworkTrends, changes: list[_Change]) -> tuple[str, ...]:
         names = [_station_with_size(found, one) for one in own[: _MOST_NAMED + 1]]
         names += [""] * (len(own) - len(names))  # counted, but not listed
         sentences.append(tr(template, parameter=name, stations=listed(names, _MOST_NAMED, STATIONS_IN_ALL)))
-    return tuple(sentences)
+    return (paragraph([*sentences, tr(words.NEW_METHOD)]),) if changes[0].direction == CHECK else tuple(sentences)
 
 
 def _station_with_size(found: NetworkTrends, change: _Change) -> str:

@@ -115,4 +115,5 @@ def _step_records(found: NetworkTrends) -> list[Json]:
         after=after,
         at_least=[is_at_least(found, step) for step in steps],
         shared=[step.shared_in is not None for step in steps],
+        with_new_method=[step.with_new_method for step in steps],
     )

@@ -82,8 +82,9 @@ def _step_instead_of_trend(found: NetworkTrends, series: int) -> DatedStep | Non
 def _trend_line(found: NetworkTrends, series: int, times: np.ndarray) -> np.ndarray:
     """The fitted line in an average season. There is none where a step is the finding, or non-detects decide it."""
     whole = found.fit.whole
-    is_shared = any(step.series == series and step.shared_in is not None for step in found.fit.steps)
-    if is_shared or _step_instead_of_trend(found, series) or np.isnan(found.sizes.slope[series]):
+    steps = [step for step in found.fit.steps if step.series == series]
+    is_in_doubt = any(step.shared_in is not None or step.with_new_method for step in steps)
+    if is_in_doubt or _step_instead_of_trend(found, series) or np.isnan(found.sizes.slope[series]):
         return np.full(len(times), np.nan)
     line = whole.level[series] + whole.slopes.rate[series] * (decimal_years(times) - whole.centre[series])
     if after_gap := found.spans.gap[series, 1]:

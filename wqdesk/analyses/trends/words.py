@@ -56,6 +56,7 @@ _LEANINGS = {
 }
 _CHANGES = tr_noop("It changes by {slope} a year (95% limits: {lower} to {upper}).")
 _CHANGED = tr_noop("It changed by {slope} a year (95% limits: {lower} to {upper}).")
+NEW_METHOD = tr_noop("The detection limit or the precision changed then too, so check whether the method did.")
 _OWN_STEP = tr_noop("A step in {month} ({change}) fits better than a slope.")
 _SHARED_STEP = tr_noop("Its step in {month} ({change}) came at most stations, so is not counted as a trend.")
 LARGE_RATIO = 3
@@ -194,6 +195,8 @@ def _when_sentences(found: NetworkTrends, series: int) -> list[str]:
     for step in (one for one in found.fit.steps if one.series == series):
         template = _OWN_STEP if step.shared_in is None else _SHARED_STEP
         sentences.append(tr(template, change=step_size(found, step), month=month_text(step.month.astype(object))))
+        if step.with_new_method:
+            sentences.append(tr(NEW_METHOD))
     for years in found.fit.recent:
         if verdict := recent_verdict(found, series, years):
             if found.recent_directions[years][series] in results.CLEAR and (size := rate(found, series, years)):

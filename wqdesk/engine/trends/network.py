@@ -1,6 +1,6 @@
 """The trends and the steps of every series of a network, over its whole record and its last years."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -53,6 +53,8 @@ class DatedStep(NamedTuple):
     after: float
     shared_in: np.datetime64 | None
     """The month in which most stations made this step, if they did."""
+    with_new_method: bool = False
+    """Whether a step of this station alone came with a change in how its results were measured."""
 
 
 class NetworkFit(NamedTuple):
@@ -72,6 +74,7 @@ class Network(NamedTuple):
     logarithmic: np.ndarray
     is_current: np.ndarray
     """Whether it is still sampled. Only then is it part of the river's trend."""
+    method_changed: Callable[[int, np.datetime64], bool] = lambda series, month: False
 
 
 def cycle_covariates(turns: np.ndarray) -> list[np.ndarray]:
@@ -85,13 +88,13 @@ def find_trends(
 ) -> NetworkFit:
     """Tests every series. `covariates` have the shape of the values, and are NaN where they are unknown.
 
-    A step that most stations share becomes a covariate too, so that it makes no trend. Such a step may be real, so a
-    trend that shows only once it is taken out is not counted either.
+    A step that most stations share, or that comes with a new method, becomes a covariate too. Such a step may be real,
+    so a trend that shows only once it is taken out is not counted either.
     """
     y = _on_scale(censored_from_bounds(values.low, values.high), network.logarithmic)
     covariates = [*cycle_covariates(values.times), *covariates]
     fit = _Fit(y, values, network, covariates, progress)
-    steps, eras = _find_steps(fit, values, network.group, progress)
+    steps, eras = _find_steps(fit, values, network, progress)
 
     recent, end = {}, np.nanmax(values.times, initial=0)
     begins = np.fmin.reduce(values.times, axis=(1, 2), initial=np.inf)
@@ -109,12 +112,12 @@ def find_trends(
 
 
 def _find_steps(
-    fit: "_Fit", values: SeasonalValues, group: np.ndarray, progress: Progress
+    fit: "_Fit", values: SeasonalValues, network: Network, progress: Progress
 ) -> tuple[list[DatedStep], list[np.ndarray]]:
-    """The steps, and the covariates of the shared ones, which `fit` is made to allow for."""
+    """The steps, and the covariates of those that may be the laboratory's, which `fit` is made to allow for."""
     steps: list[DatedStep] = []
     eras: list[np.ndarray] = []
-    rows = np.flatnonzero(fit.tested)
+    rows, group = np.flatnonzero(fit.tested), network.group
     if not len(rows):
         return steps, eras
     month, start = _months_since(values.years[0], values), np.datetime64(f"{values.years[0]:04}-01")
@@ -131,6 +134,14 @@ def _find_steps(
                 eras[-1][group == parameter] = month[group == parameter] >= at
             fit.allow_for(eras[-1])
         rows = rows[again]
+    era = np.full(month.shape, np.nan)
+    for at, step in enumerate(steps):
+        if step.shared_in is None and network.method_changed(step.series, step.month):
+            steps[at] = step._replace(with_new_method=True)
+            era[step.series] = month[step.series] >= (step.month - start).astype(int)
+    if any(step.with_new_method for step in steps):
+        eras.append(era)
+        fit.allow_for(era)
     return sorted(steps, key=lambda step: step[:2]), eras
 
 
