@@ -208,3 +208,13 @@ def test_the_worst_parameter_is_not_called_so_beside_a_worse_one_without_a_limit
     table["nitrate"] = 5 + table["nitrate"] / 20
     text = wqdesk("programme", saved(table, tmp_path / "r.csv"), "--limit", "nitrate=9", "--option=rotation")
     assert "(of those with a limit)." in text
+
+
+def test_a_fortnightly_stations_visits_are_all_counted_and_told_to_the_team(wqdesk, tmp_path):
+    table = in_two_rounds(parameters=1)
+    again = table[table["station"] == "S1"].assign(date=lambda own: own["date"] + pd.Timedelta(days=20))
+    path = saved(pd.concat([table, again]), tmp_path / "r.csv")
+    found = wqdesk.json("programme", path, "--budget=60%", "--option=rotation", "--export", tmp_path / "team.csv")
+    assert found["options"][0]["visits"] == 5 * 12
+    crew = pd.read_csv(tmp_path / "team.csv").groupby("Station")["Visit"].first()
+    assert (crew["S1"], crew["S2"]) == ("full sample, 2 times in the month", "full sample")

@@ -215,6 +215,7 @@ class ProgrammeDesigner:
             rivers=tuple(self.data.stations[code].river for code in panel.stations),
             last_visit=visited_samples(self.data.measurements)["time"].max().date(),
             due=practice.due,
+            visits_a_month=practice.visits_a_month,
         )
 
     def preview(self, shown: Programme, settings: ProgrammeSettings, progress: Progress = no_progress) -> Programme:

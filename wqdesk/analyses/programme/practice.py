@@ -14,7 +14,7 @@ from wqdesk.data.project_data import ProjectData
 from wqdesk.data.rounds import rounds_of
 from wqdesk.engine.filling.constants import CONSTANTS
 from wqdesk.engine.filling.record import Record, Status
-from wqdesk.engine.programme.calendars import Costs, Rules, Visit, by_quarter, visits_needed
+from wqdesk.engine.programme.calendars import Costs, Rules, Visit, by_quarter, days_a_month, visits_needed
 from wqdesk.errors import InputError
 from wqdesk.language import Reason, tr
 from wqdesk.models.fill_support import seen_months
@@ -55,6 +55,7 @@ class Practice:
     """Stations × parameters: what each adds to the cost of a month in which it is analysed."""
     by_standard: np.ndarray
     """By station: whether its least samples are its standard's."""
+    visits_a_month: np.ndarray
 
     @property
     def seasonal(self) -> np.ndarray:
@@ -126,9 +127,9 @@ def practice_of(data: ProjectData, record: Record) -> Practice:
     # A free field reading is taken at every visit, however often it was missed.
     due = today.due | ~today.due.any(axis=0) | (in_field & (today.analyses == 0))
 
-    (rounds, round_names), days_a_month = rounds_of(data), np.ones(len(codes))
-    np.maximum.at(days_a_month, rounds, today.visits_a_month)
-    costs = Costs.of(today.visit, today.analyses * due, today.day * days_a_month[: len(round_names)], taken, rounds)
+    rounds, round_names = rounds_of(data)
+    day_costs = today.day * days_a_month(rounds, today.visits_a_month)
+    costs = Costs.of(today.visit, today.analyses * due, day_costs, taken, rounds)
     stakes, notes = stakes_of(data, judged > Visit.NONE), list(today.notes)
     has_costs = costs.total(calendar) > 0
     if not has_costs:
@@ -172,4 +173,5 @@ def practice_of(data: ProjectData, record: Record) -> Practice:
         today.day,
         today.analyses * today.visits_a_month[:, None],
         by_standard > 0,
+        today.visits_a_month,
     )

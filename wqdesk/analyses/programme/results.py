@@ -183,6 +183,16 @@ class Programme:
     last_visit: date | None = None
     due: np.ndarray | None = None
     """Months × stations × parameters: when a visit measures each series. None for every month."""
+    visits_a_month: np.ndarray | None = None
+    """By station: the visits that a month of the calendar stands for. None for one each."""
+
+    @property
+    def times_a_month(self) -> np.ndarray:
+        return np.ones(len(self.stations), int) if self.visits_a_month is None else self.visits_a_month.astype(int)
+
+    def visits_of(self, option: Option) -> int:
+        """In a year."""
+        return int(np.count_nonzero(option.calendar, axis=1) @ self.times_a_month)
 
     @property
     def planned(self) -> np.ndarray:

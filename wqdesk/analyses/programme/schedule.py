@@ -19,6 +19,8 @@ class StationVisits(NamedTuple):
     """1 for January."""
     parameters: list[str]
     round: str
+    times: int = 1
+    """In each of those months."""
 
 
 def schedule(found: Programme) -> list[StationVisits]:
@@ -28,11 +30,12 @@ def schedule(found: Programme) -> list[StationVisits]:
     planned = np.where(yearly, first_of_the_year(found.planned), found.planned)
     for at, (code, own_round) in enumerate(zip(found.stations, found.round_of, strict=True)):
         needed = np.where(yearly[at] | occasional[at], Visit.NONE, found.needed[at])
+        times = int(found.times_a_month[at])
         for visit in (Visit.FULL, Visit.FIELD):
             months = (np.flatnonzero(found.chosen.calendar[at] == visit) + 1).tolist()
             wanted = names[(needed > Visit.NONE) & (needed <= visit)].tolist()
             if months or (found.needed[at].any() and visit == Visit.FULL):
-                rows.append(StationVisits(code, visit.name.lower(), months, wanted, own_round))
+                rows.append(StationVisits(code, visit.name.lower(), months, wanted, own_round, times))
         added = defaultdict(list)
         for parameter in np.flatnonzero((yearly[at] | occasional[at]) & planned[:, at].any(axis=0)):
             months = (np.flatnonzero(planned[:, at, parameter]) + 1).tolist()

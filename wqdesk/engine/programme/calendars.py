@@ -83,6 +83,13 @@ def visits_by_round(calendar: np.ndarray, rounds: np.ndarray) -> np.ndarray:
     return np.bincount(rounds[stations] * MONTHS + months, minlength=(rounds.max() + 1) * MONTHS).reshape(-1, MONTHS)
 
 
+def days_a_month(rounds: np.ndarray, visits_a_month: np.ndarray) -> np.ndarray:
+    """By round: how often it goes out in a month, which is as often as its busiest station is visited."""
+    days = np.ones(rounds.max() + 1)
+    np.maximum.at(days, rounds, visits_a_month)
+    return days
+
+
 def days_out(calendar: np.ndarray, rounds: np.ndarray) -> np.ndarray:
     """By round: the months in which it goes."""
     return np.count_nonzero(visits_by_round(calendar, rounds), axis=1)

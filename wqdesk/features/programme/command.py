@@ -102,7 +102,7 @@ def _option_json(found: Programme, option: ProgrammeOption) -> Json:
         "recommended": option.key == found.recommended,
         "cost": option.cost,
         "saving": (1 - option.cost) * found.cost_today,
-        "visits": np.count_nonzero(option.calendar),
+        "visits": found.visits_of(option),
         "days_out": days_of(found, option),
         "closed": found.closed_by(option),
         "expected_error": option.expected_error,

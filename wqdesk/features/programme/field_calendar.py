@@ -54,6 +54,14 @@ def round_title(name: str) -> str:
     return tr("Round {number}", number=name) if name.isdigit() else name
 
 
+def _visit_title(visit: StationVisits) -> str:
+    return _with_times(tr(VISIT_TITLES[visit.visit]), visit)
+
+
+def _with_times(name: str, visit: StationVisits) -> str:
+    return tr("{name}, {count} times in the month", name=name, count=visit.times) if visit.times > 1 else name
+
+
 def _month_title(month: date) -> str:
     return tr("{month} {year}", month=month_names("wide")[month.month - 1], year=month.year)
 
@@ -69,7 +77,7 @@ def crew_view(found: Programme, today: date) -> View:
         column("month", tr("Month"), [month_names("wide")[day.month.month - 1] for day, _ in rows]),
         column("code", tr("Code"), [visit.station for _, visit in rows]),
         station_column(visit.station for _, visit in rows),
-        column("visit", tr("Visit"), [tr(VISIT_TITLES[visit.visit]) for _, visit in rows]),
+        column("visit", tr("Visit"), [_visit_title(visit) for _, visit in rows]),
         column("parameters", tr("Parameters"), [with_commas(visit.parameters) for _, visit in rows]),
         column("year", tr("Year"), [day.month.year for day, _ in rows], "exact"),
         column("round", tr("Round"), [round_title(day.round) for day, _ in rows]),
@@ -85,7 +93,7 @@ def _printable_views(found: Programme, today: date) -> list[View]:
     for day in days_out(found, today):
         for visit in day.visits:
             name = lists.setdefault(tuple(visit.parameters), tr("List {number}", number=len(lists) + 1))
-            wanted = tr("{name}: {value}", name=tr(VISIT_TITLES[visit.visit]), value=name)
+            wanted = tr("{name}: {value}", name=_visit_title(visit), value=name)
             place = rivers[visit.station], visit.station, station_name(visit.station)
             rows[day.month].append((round_title(day.round), *place, wanted, ""))
     titles = {
@@ -118,7 +126,11 @@ def _as_ics(found: Programme, today: date) -> bytes:
     for day in days_out(found, today):
         stations = dict.fromkeys(station_name(visit.station) for visit in day.visits)
         lines = [
-            tr("{name}: {value}", name=station_name(visit.station), value=with_commas(visit.parameters))
+            tr(
+                "{name}: {value}",
+                name=_with_times(station_name(visit.station), visit),
+                value=with_commas(visit.parameters),
+            )
             for visit in day.visits
         ]
         event = Event()

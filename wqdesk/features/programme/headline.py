@@ -19,7 +19,7 @@ from wqdesk.analyses.programme.results import (
     Scores,
 )
 from wqdesk.data.names import listed_stations, station_name
-from wqdesk.engine.programme.calendars import Visit, days_out
+from wqdesk.engine.programme.calendars import Visit, days_a_month, days_out
 from wqdesk.features.programme.analysis_views import offer
 from wqdesk.language import duration, listed, tr, tr_noop, tr_plural, with_commas
 from wqdesk.presentation.numbers import amount, plus_or_minus
@@ -68,8 +68,10 @@ def part_text(part: int, whole: int) -> str:
 
 
 def days_of(found: Programme, option: Option) -> int | None:
-    """The times that a round goes out in a year, counting one a month."""
-    return None if found.rounds is None else int(days_out(option.calendar, found.rounds).sum())
+    """The times that a round goes out in a year."""
+    if found.rounds is None:
+        return None
+    return int(days_out(option.calendar, found.rounds) @ days_a_month(found.rounds, found.times_a_month))
 
 
 def worst_parameter(found: Programme, scores: Scores) -> str:
@@ -315,7 +317,7 @@ def caveats(found: Programme) -> list[str]:
 
 def _visits_text(found: Programme) -> str:
     chosen, today = found.chosen, found.today
-    counts = {"visits": np.count_nonzero(chosen.calendar), "today": np.count_nonzero(today.calendar)}
+    counts = {"visits": found.visits_of(chosen), "today": found.visits_of(today)}
     if len(found.round_names) > 1:
         days = {"days": days_of(found, chosen), "days_today": days_of(found, today)}
         return tr("{visits:,} visits on {days:,} days out; today {today:,} on {days_today:,}", **counts, **days)
