@@ -52,7 +52,9 @@ class ProgrammePage(ResultPage):
         self._so_far: Programme | None = None
         """Set by the worker when the options have their calendars."""
 
-        self.slider = self.form.add(tr("Budget"), QSlider(Qt.Orientation.Horizontal), tr("As a share of today's cost."))
+        self.slider = self.form.add(
+            tr("New budget"), QSlider(Qt.Orientation.Horizontal), tr("As a share of today's cost.")
+        )
         self.slider.setRange(round(LEAST_BUDGET * _STEPS), _STEPS)
         self.slider.setPageStep(_STEPS // 20)
         self.slider.setFixedWidth(130)
