@@ -81,3 +81,13 @@ def test_a_brief_is_set_outside_the_windows_thread_and_can_be_stopped(app, sampl
     app.export(".pdf")
     assert main_thread() not in threads
     assert replies.path.exists()
+
+
+def test_the_yearly_report_is_a_brief_even_after_a_workbook(app, replies, tmp_path):
+    app.load(saved(river(periods=24), tmp_path / "r.csv"))
+    replies.path = tmp_path / "all.xlsx"
+    app.export(".xlsx")
+    app.go("overview")
+    app.click("Yearly report…")
+    assert app.dialog().choices().format == ".docx" and app.dialog().ticks
+    app.click("Cancel")

@@ -116,6 +116,10 @@ class ExportDialog(QDialog):
         suffix = next(suffix for suffix, radio in self.formats.items() if radio.isChecked())
         return ExportChoices(self.title.text().strip(), self.author.text().strip(), suffix, ticks)
 
+    def offer_a_brief(self) -> None:
+        if self.formats[WORKBOOK].isChecked():
+            self.formats[WORD].setChecked(True)
+
     def stationery(self) -> Stationery:
         return Stationery(*(one.path if one.isEnabled() else None for one in (self.template, self.logo)))
 

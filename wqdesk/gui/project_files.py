@@ -157,7 +157,7 @@ class ProjectFiles(QObject):
         path = opened.path if opened and not rename else None
         self.write(destination, lambda path, progress: save_project(project, path, progress, opened), saved, path)
 
-    def export_report(self, runs: "Sequence[Run]", focus: Feature | None) -> None:
+    def export_report(self, runs: "Sequence[Run]", focus: Feature | None, as_brief: bool) -> None:
         """Ask what the report should hold, and write it. `focus` is the feature whose page is on show."""
         finish_typing()
         project, features = self.session.project, self.session.features
@@ -171,6 +171,8 @@ class ProjectFiles(QObject):
             from wqdesk.gui.export_dialog import ExportDialog, remembered_choices
 
             dialog = ExportDialog(self.widget, parts, remembered_choices(project.choices))
+            if as_brief:
+                dialog.offer_a_brief()
             dialog.accepted.connect(lambda: self._write_report(project, dialog))
             dialog.open()
             dialog.accepted.connect(dialog.deleteLater)

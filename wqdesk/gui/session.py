@@ -44,6 +44,7 @@ class Session(QObject):
     """Asks the window for the page with this key."""
     evidence_wanted = Signal(object)
     """The same, for a presentation.views.Evidence."""
+    brief_wanted = Signal()
 
     def __init__(self, parent: QObject, features: Sequence[Feature]) -> None:
         super().__init__(parent)

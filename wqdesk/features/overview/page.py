@@ -19,6 +19,8 @@ class OverviewPage(LivePage):
     def __init__(self, context: PageContext) -> None:
         super().__init__(context)
         self.year = YearChoice(self)
+        tip = tr("Write this page as a report of a few pages, in Word or PDF.")
+        self.form.add_button(self.idle_button(tr("Yearly report…"), self.session.brief_wanted.emit, tip, primary=True))
         self.findings = self.body.lead.table
         self.findings.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.findings.table.clicked.connect(self._finding_picked)
@@ -34,7 +36,6 @@ class OverviewPage(LivePage):
         shown = found.assessment.year if found.assessment and found.all_breaches.empty else found.year
         has_year = found.assessment or len(found.all_breaches)
         self.year.show_years(range(found.first_day.year, found.last_day.year + 1) if has_year else (), shown)
-        self.form.setVisible(self.year.count() > 2 or bool(self.year.value))
         self.body.lead.share_width(9, 11)
         self.findings.note.setText(tr("Click a finding or a station to see its evidence."))
 

@@ -74,6 +74,7 @@ class Window(QMainWindow):
         self.session.changed.connect(self._project_changed)
         self.session.problem.connect(self.banner.say)
         self.session.page_wanted.connect(self.go)
+        self.session.brief_wanted.connect(lambda: self.export_report(as_brief=True))
         self.session.evidence_wanted.connect(self._show_evidence)
         self.files.opened.connect(self._leave_start)
         self.files.closed.connect(lambda: self.go(START.key))
@@ -137,13 +138,13 @@ class Window(QMainWindow):
         else:
             self.importer.import_paths(paths)
 
-    def export_report(self) -> None:
+    def export_report(self, *, as_brief: bool = False) -> None:
         """Export a report of each feature's run on show, or else its last."""
         from wqdesk.report.contents import latest_runs
 
         shown = [run for tabs in self._tabs.values() for run in tabs.shown_runs()]
         self.files.export_report(
-            latest_runs([*self.session.project.runs, *shown]), self.page.feature if self.page else None
+            latest_runs([*self.session.project.runs, *shown]), self.page.feature if self.page else None, as_brief
         )
 
     def show_manual(self) -> None:
