@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from wqdesk.data.names import station_name
+from wqdesk.data.names import station_in_words
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.unit_steps.step import UnitStep, days_in_words, factor_words
 from wqdesk.language import Reason, fixed_reason, paragraph, reason, tr, tr_noop, tr_plural
@@ -43,7 +43,7 @@ def held_out(parameter: str, station: str, first: str, last: str, factor: float,
     step = tr(
         "{parameter} at {station} seems to be in another unit from {first} to {last} ({factor}).",
         parameter=parameter,
-        station=station_name(station),
+        station=station_in_words(station),
         factor=factor_words(factor),
         **days_in_words(first, last),
     )

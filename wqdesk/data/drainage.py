@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from wqdesk.data.flow import Flows
-from wqdesk.data.names import find_name, name_key, station_name
+from wqdesk.data.names import find_name, name_key, station_in_words
 from wqdesk.data.network import RiverNetwork
 from wqdesk.data.project_data import ProjectData
 from wqdesk.errors import InputError, NeedsAnswer
@@ -57,7 +57,7 @@ def drainage_of(data: ProjectData, flows: Flows, outlet: str = "") -> Drainage:
     km = network.km_between(stations)
     named = find_name(outlet, stations, "station") if outlet else None
     if named is not None and np.isnan(km[named, named]):
-        raise InputError(tr("{station} is not on the river network.", station=station_name(stations[named])))
+        raise InputError(tr("{station} is not on the river network.", station=station_in_words(stations[named])))
     if network.has_direction:
         flows_to = _along_links(network, stations)
     sizes = _Sizes(data, flows)
@@ -123,7 +123,7 @@ def _check_direction(stations: list[str], flows_to: np.ndarray, sizes: _Sizes) -
         message = tr(
             "The network runs from {first} down to {last}, but the river gets smaller that way. Choose the lowest "
             "station (--outlet).",
-            first=station_name(downwards[0]),
-            last=station_name(downwards[-1]),
+            first=station_in_words(downwards[0]),
+            last=station_in_words(downwards[-1]),
         )
         raise NeedsAnswer(message, "outlet", [downwards[0], downwards[-1]])

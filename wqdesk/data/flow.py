@@ -9,7 +9,7 @@ import pandas as pd
 from wqdesk.data.censoring import stand_ins
 from wqdesk.data.edits import renamed_station
 from wqdesk.data.measurements import is_context, is_held
-from wqdesk.data.names import as_spelt, listed_stations, name_key, station_name
+from wqdesk.data.names import as_spelt, listed_stations, name_key, station_in_words
 from wqdesk.data.parameters import Parameter
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.units import converter
@@ -179,7 +179,7 @@ NO_FLOW = fixed_reason(
 def which_gauge(station: str, gauges: list[str]) -> str:
     return tr(
         "{station} has no flow of its own. Choose its flow gauge in the set-up, or with --gauge, from: {gauges}.",
-        station=station_name(station),
+        station=station_in_words(station),
         gauges=listed_stations(gauges, 30),
     )
 
@@ -188,8 +188,8 @@ def which_gauge(station: str, gauges: list[str]) -> str:
 def gauge_has_no_flow(gauge: str, station: str) -> str:
     return tr(
         "{gauge} is the flow gauge of {station}, but has no flow. Import its flow, or choose another gauge.",
-        gauge=station_name(gauge),
-        station=station_name(station),
+        gauge=station_in_words(gauge),
+        station=station_in_words(station),
     )
 
 
@@ -197,7 +197,7 @@ def gauge_has_no_flow(gauge: str, station: str) -> str:
 def which_flow(gauge: str, parameters: list[str]) -> str:
     return tr(
         "{gauge} has more than one flow: {parameters}. Mark one as the flow in the set-up, or with --flow.",
-        gauge=station_name(gauge),
+        gauge=station_in_words(gauge),
         parameters=listed(parameters),
     )
 

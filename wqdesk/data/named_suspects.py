@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from wqdesk.data.measurements import Measurements, has_id_in, is_held
-from wqdesk.data.names import station_name
+from wqdesk.data.names import station_in_words
 from wqdesk.data.panel import Series
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.sensors.open_faults import in_open_faults
@@ -41,7 +41,7 @@ class Suspect:
         about = {
             "parameter": self.parameter,
             "value": f"{self.value:.12g} {self.unit}".strip(),
-            "station": station_name(self.station),
+            "station": station_in_words(self.station),
             "day": day_text(self.day),
         }
         if not self.others:

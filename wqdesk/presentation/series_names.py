@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from wqdesk.data.names import station_name
+from wqdesk.data.names import station_in_words, station_name
 from wqdesk.language import listed, tr
 from wqdesk.presentation.columns import Column, column
 
@@ -15,7 +15,7 @@ OfSeries = Any
 
 def series_name(parameter: str, station: str) -> str:
     """“Ammonia at Lower Ford”, from a parameter's name and a station's code."""
-    return tr("{parameter} at {station}", parameter=parameter, station=station_name(station))
+    return tr("{parameter} at {station}", parameter=parameter, station=station_in_words(station))
 
 
 def name_of(one: OfSeries) -> str:

@@ -4,7 +4,7 @@ from datetime import date
 
 from wqdesk.analyses.check.results import Conflict
 from wqdesk.data.limits import limit_words
-from wqdesk.data.names import station_name
+from wqdesk.data.names import station_in_words
 from wqdesk.data.unit_steps.step import factor_words
 from wqdesk.language import Reason, day_text, fixed_reason, listed, month_text, reason, tr, tr_noop, tr_plural
 from wqdesk.presentation.numbers import amount
@@ -220,7 +220,7 @@ def not_measured(month: str) -> str:
 
 @reason("check.results-missing")
 def results_missing(month: str, series: list[list[str]]) -> str:
-    names = [tr("{parameter} at {station}", parameter=name, station=station_name(code)) for name, code in series]
+    names = [tr("{parameter} at {station}", parameter=name, station=station_in_words(code)) for name, code in series]
     return tr("in {month}: {names}", month=_month(month), names=listed(names, 4))
 
 

@@ -1,7 +1,7 @@
 """The verdicts in words."""
 
 from wqdesk.data.limits import limit_words
-from wqdesk.data.names import listed_stations, station_name
+from wqdesk.data.names import listed_stations, station_in_words
 from wqdesk.language import fixed_reason, month_names, reason, tr, tr_noop, tr_plural
 from wqdesk.presentation.sampled_months import months_text
 
@@ -128,7 +128,7 @@ def lost_breaches(count: int, parameter: str, station: str) -> str:
         "{parameter} at {station} stops without a verdict, and its {count:,} breaches in the test years would be lost.",
         count,
         parameter=parameter,
-        station=station_name(station),
+        station=station_in_words(station),
     )
 
 
@@ -165,5 +165,5 @@ def not_adopted(parameter: str, station: str) -> str:
     return tr(
         "{parameter} at {station} cannot be modelled on the whole record, so it gets no estimates.",
         parameter=parameter,
-        station=station_name(station),
+        station=station_in_words(station),
     )

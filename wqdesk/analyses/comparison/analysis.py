@@ -15,7 +15,7 @@ from wqdesk.analyses.comparison.results import CompareSettings, Comparison, Mode
 from wqdesk.data.censoring import Bounds, mostly_non_detects
 from wqdesk.data.gauged import gauged_series, sampled_stations
 from wqdesk.data.named_suspects import suspects_in
-from wqdesk.data.names import find_name, station_name
+from wqdesk.data.names import find_name, station_in_words
 from wqdesk.data.panel import Panel, Series, first_test_row
 from wqdesk.data.parameters import find_parameter
 from wqdesk.data.project_data import ProjectData
@@ -89,7 +89,7 @@ def compare_closures(
             tr(
                 "There is one station only, {station}. A virtual station is estimated from others, "
                 "so widen the scope, or import at least one more.",
-                station=station_name(sampled[0]),
+                station=station_in_words(sampled[0]),
             )
         )
     models, unavailable = chosen_models(data, settings.models)

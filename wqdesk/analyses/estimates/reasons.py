@@ -4,7 +4,7 @@ from datetime import date
 
 from wqdesk.analyses.closure.reasons import Ends, outcome_title
 from wqdesk.data.limits import limit_words
-from wqdesk.data.names import listed_stations, station_name
+from wqdesk.data.names import listed_stations, station_in_words
 from wqdesk.data.panel import Panel, Series
 from wqdesk.language import Reason, day_text, fixed_reason, listed, reason, tr, tr_noop, tr_plural
 from wqdesk.presentation.numbers import format_value
@@ -179,7 +179,7 @@ def unknown(series: Names) -> str:
 def stray_date(station: str, period: str) -> str:
     return tr(
         "Check the date of the visit to {station} ({period}). It is over a year after every other, and was not used.",
-        station=station_name(station),
+        station=station_in_words(station),
         period=period,
     )
 

@@ -18,7 +18,7 @@ from wqdesk.data.flow import NO_FLOW, FlowRecord, Flows, NoFlowError
 from wqdesk.data.flow_questions import flow_refusal
 from wqdesk.data.measurements import is_held
 from wqdesk.data.named_suspects import suspects_in
-from wqdesk.data.names import find_name, station_name
+from wqdesk.data.names import find_name, station_in_words
 from wqdesk.data.panel import Series
 from wqdesk.data.parameters import find_parameter
 from wqdesk.data.project_data import ProjectData
@@ -101,7 +101,7 @@ def _refusal(skipped: list[Skipped]) -> InputError:
     """The error to show when no series has a load: the reason that most of them share."""
     counts = Counter(one.reason.code for one in skipped)
     first = max(skipped, key=lambda one: counts[one.reason.code])
-    names = {"parameter": first.parameter.name, "station": station_name(first.station), "why": first.reason}
+    names = {"parameter": first.parameter.name, "station": station_in_words(first.station), "why": first.reason}
     if len(skipped) == 1:
         return flow_refusal(tr("{parameter} at {station} gets no load. {why}", **names), first.reason)
     message = tr("No series gets a load. For example, {parameter} at {station}: {why}", **names)

@@ -4,7 +4,7 @@ from typing import Any
 
 from wqdesk.analyses.loads.results import METHODS
 from wqdesk.analyses.loads.summary import unit_for
-from wqdesk.data.names import station_name
+from wqdesk.data.names import station_in_words
 from wqdesk.data.unit_steps.step import days_in_words
 from wqdesk.engine.loads.annual import FEWEST_IN_YEAR, MOST_FILLED_DAYS, NEEDS
 from wqdesk.engine.loads.flow import LONGEST_FILLED_GAP
@@ -118,7 +118,7 @@ def held_flow(gauge: str, first: str, last: str) -> str:
     return tr(
         "The flow at {gauge} steps by a unit's factor, so from {first} to {last} it may be in another unit. Keep or "
         "convert that step on the Data page (or with wqdesk suspects --keep or --convert).",
-        gauge=station_name(gauge),
+        gauge=station_in_words(gauge),
         **days_in_words(first, last),
     )
 
@@ -156,7 +156,7 @@ def no_overlap(gauge: str, flow_years: list[int], sample_years: list[int]) -> st
     return tr(
         "On every sampled day the flow is missing, zero or negative. The samples run from {first_sample} to "
         "{last_sample}, and the flow at {gauge} from {first_flow} to {last_flow}.",
-        gauge=station_name(gauge),
+        gauge=station_in_words(gauge),
         first_sample=sample_years[0],
         last_sample=sample_years[1],
         first_flow=flow_years[0],
@@ -170,7 +170,7 @@ def not_daily(gauge: str, days: int, span: int) -> str:
         "{gauge} has flow on only {days:,} of {span:,} days. Loads need daily flow, or else the automatic method and "
         "{least} visits with flow. Import its daily flow, or choose another flow gauge in the set-up or with --gauge.",
         least=FEWEST_VISITS,
-        gauge=station_name(gauge),
+        gauge=station_in_words(gauge),
         days=days,
         span=span,
     )

@@ -8,7 +8,7 @@ from wqdesk.analyses.assessment.words import grade_title, item_of, reason, worst
 from wqdesk.data.conditions import sampled_at
 from wqdesk.data.grading.judging import in_item_unit
 from wqdesk.data.grading.record import Periods
-from wqdesk.data.names import station_name
+from wqdesk.data.names import station_in_words
 from wqdesk.language import tr
 from wqdesk.presentation.charts import Chart, Trace
 from wqdesk.presentation.colours import BLUE, GREY, RED
@@ -62,7 +62,7 @@ def samples_view(found: Assessment) -> View:
         traces.append(Trace(item.rule_title, "date", "statistic", "line", BLUE))
     drawn = np.concatenate([own[np.isfinite(own)] for own in (values, *ends.values())])
     chart = Chart(
-        tr("{parameter} at {station}", parameter=row.parameter, station=station_name(row.station)),
+        tr("{parameter} at {station}", parameter=row.parameter, station=station_in_words(row.station)),
         tr("Date"),
         with_unit(row.parameter, item.unit),
         tuple(traces),

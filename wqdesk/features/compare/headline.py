@@ -7,7 +7,7 @@ import numpy as np
 from wqdesk.analyses.comparison import words
 from wqdesk.analyses.comparison.results import Comparison, ModelResult, SeriesComparison
 from wqdesk.analyses.comparison.words import POOR_COVERAGE, main_inputs, model_title, part_year
-from wqdesk.data.names import listed_stations, station_name
+from wqdesk.data.names import listed_stations, station_in_words, station_name
 from wqdesk.language import duration, listed, tr, tr_plural
 from wqdesk.presentation.numbers import amount, percent
 from wqdesk.presentation.series_names import name_of, names_of
@@ -54,7 +54,7 @@ def _inputs_figure(series: SeriesComparison, result: ModelResult) -> Figure:
             "at {count} station; closest is {closest}",
             "at {count} stations; closest is {closest}",
             len(stations),
-            closest=station_name(main[0]),
+            closest=station_in_words(main[0]),
         )
     else:
         note = tr("at {stations}", stations=listed_stations(stations, 3))

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from wqdesk.data.measurements import CENSOR_SIGNS, DETECTED
-from wqdesk.data.names import station_name
+from wqdesk.data.names import station_in_words, station_name
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.sensors.days import DayClasses
 from wqdesk.language import listed, tr, tr_plural
@@ -119,7 +119,7 @@ def _failures(classes: DayClasses) -> list[str]:
         table.groupby("station", observed=True)["polluted"].agg(["sum", "size"]).sort_values("sum", ascending=False)
     )
     failing = [
-        tr("{station} ({failed:,} of {count:,} days)", station=station_name(code), failed=failed, count=count)
+        tr("{station} ({failed:,} of {count:,} days)", station=station_in_words(code), failed=failed, count=count)
         for code, (failed, count) in counts.iterrows()
         if failed
     ]

@@ -10,7 +10,7 @@ import pandas as pd
 
 from wqdesk.analyses.review.results import Effect, Kind, Ranked, Review
 from wqdesk.data.dataset import result_texts
-from wqdesk.data.names import listed_stations, station_name
+from wqdesk.data.names import listed_stations, station_in_words
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.sensors.open_faults import faults_in
 from wqdesk.features.data.fault_views import events_view, fault_title
@@ -123,7 +123,7 @@ def group_sentences(data: ProjectData, ranked: Ranked) -> list[str]:
 
 
 def effect_sentence(effect: Effect) -> str:
-    names = {"station": station_name(effect.station), "parameter": effect.parameter, "year": effect.year}
+    names = {"station": station_in_words(effect.station), "parameter": effect.parameter, "year": effect.year}
     now, without = effect.now, effect.without
     if effect.kind == Kind.CLASS:
         template = tr_noop("The class of {station} in {year} would go from {now} to {without}.")

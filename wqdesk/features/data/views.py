@@ -11,7 +11,7 @@ from wqdesk.data.dataset import Dataset
 from wqdesk.data.gauged import is_gauged
 from wqdesk.data.measurements import ABOVE, BELOW, DETECTED, Measurements, is_held
 from wqdesk.data.named_suspects import is_suspect
-from wqdesk.data.names import station_name
+from wqdesk.data.names import station_in_words
 from wqdesk.data.panel import Pairing, Period, period_steps
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.substance_titles import fraction_title, substance_title
@@ -78,7 +78,7 @@ def series_view(
     )
     note = paragraph([note, tr("To correct or exclude, double-click a value, or drag across the chart.")])
     about, code = measurements.parameters[parameter], measurements.stations[station]
-    title = tr("{parameter} at {station}", parameter=about.name, station=station_name(code))
+    title = tr("{parameter} at {station}", parameter=about.name, station=station_in_words(code))
     limits = limit_lines(data.limits.of(code, about), about.unit)
     source = tuple(key for key in ("file", "cell") if key in described)
     chart = Chart(title, tr("Date"), about.title, tuple(traces), limits=limits, hover=source)

@@ -4,7 +4,7 @@ import numpy as np
 
 from wqdesk.analyses.grades.results import Agreement, Grading
 from wqdesk.data.grading.grades import NOT_MEASURED, UNCLEAR, Grades, Rule, is_all_yearly
-from wqdesk.data.names import listed_stations, station_name
+from wqdesk.data.names import listed_stations, station_in_words, station_name
 from wqdesk.features.grade.sample_views import causes, classes_apart
 from wqdesk.features.grade.words import names_statistics, targets, water_type_sentences
 from wqdesk.language import listed, tr, tr_plural
@@ -66,7 +66,7 @@ def _beyond_the_year(grading: Grading) -> list[str]:
                 "No grade for {year} at {stations}. At {first}: {why}.",
                 year=year,
                 stations=listed_stations(ungraded["station"], 5),
-                first=station_name(ungraded["station"][0]),
+                first=station_in_words(ungraded["station"][0]),
                 why=cells.why_ungraded(rules, ungraded.at(np.arange(1)))[0],
             )
         )
@@ -141,7 +141,7 @@ def worst_sentences(grading: Grading) -> list[str]:
     sentence = tr(
         "The worst station in {year} was {station}, graded “{grade}” for {cause}.",
         year=grading.reported_year,
-        station=station_name(worst["station"][0]),
+        station=station_in_words(worst["station"][0]),
         grade=grading.rules[worst["rule"][0]].standard.grade_titles[worst["grade"][0]],
         cause=cells.deciding_words(grading.rules, worst, 0),
     )

@@ -3,7 +3,7 @@
 from wqdesk.analyses.loads.results import METHOD_TITLES, METHODS, VISITS, RiverLoads, SeriesLoads
 from wqdesk.data.censoring import mostly_non_detects
 from wqdesk.data.measurements import BELOW, DETECTED
-from wqdesk.data.names import listed_stations, station_name
+from wqdesk.data.names import listed_stations, station_in_words
 from wqdesk.engine.loads.annual import LOCAL_METHODS, NEEDS, STANDARD_WRTDS
 from wqdesk.features.loads.headline import MUCH_UNSAMPLED, series_title
 from wqdesk.language import listed, tr, tr_noop, tr_plural
@@ -72,7 +72,7 @@ def caveats(found: RiverLoads) -> list[str]:
                 "{count:,} series get no load. The first is {parameter} at {station}. {why}",
                 len(found.skipped),
                 parameter=first.parameter.name,
-                station=station_name(first.station),
+                station=station_in_words(first.station),
                 why=first.reason,
             )
         )
@@ -198,7 +198,11 @@ def _few_samples(series: SeriesLoads, asked_method: str) -> list[str]:
 
 def flow_source(series: SeriesLoads) -> str:
     source = series.flow
-    names = {"station": station_name(series.station), "gauge": station_name(source.gauge), "ratio": source.area_ratio}
+    names = {
+        "station": station_in_words(series.station),
+        "gauge": station_in_words(source.gauge),
+        "ratio": source.area_ratio,
+    }
     if source.gauge == series.station:
         return tr("{station} uses its own flow.", **names)
     if source.area_ratio == 1:

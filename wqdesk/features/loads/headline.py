@@ -7,7 +7,7 @@ import numpy as np
 
 from wqdesk.analyses.loads import summary
 from wqdesk.analyses.loads.results import VISITS, RiverLoads, SeriesLoads
-from wqdesk.data.names import station_name
+from wqdesk.data.names import station_in_words
 from wqdesk.data.substances import basis_title
 from wqdesk.language import listed, month_text, tr, tr_noop
 from wqdesk.presentation.numbers import amount, percent, signed_percent
@@ -36,7 +36,7 @@ def substance(series: SeriesLoads) -> str:
 
 
 def series_title(series: SeriesLoads) -> str:
-    return tr("{parameter} at {station}", parameter=substance(series), station=station_name(series.station))
+    return tr("{parameter} at {station}", parameter=substance(series), station=station_in_words(series.station))
 
 
 def run_title(found: RiverLoads) -> str:
@@ -58,7 +58,7 @@ def answer(found: RiverLoads) -> list[str]:
     for series in largest[:_MOST_IN_ANSWER]:
         names = {
             "parameter": substance(series),
-            "station": station_name(series.station),
+            "station": station_in_words(series.station),
             "mass": summary.mass_unit(series).text(series.estimated["kg"].mean()),
         }
         if len(by_parameter[series.parameter.name]) > 1:
@@ -71,7 +71,7 @@ def answer(found: RiverLoads) -> list[str]:
 def _latest_load(series: SeriesLoads, year_starts: int) -> str:
     year, kg = int(series.estimated["year"].iloc[-1]), series.estimated["kg"].iloc[-1]
     names = {
-        "station": station_name(series.station),
+        "station": station_in_words(series.station),
         "mass": summary.mass_unit(series).text(kg),
         "parameter": substance(series),
     }

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wqdesk.analyses.correlation.analysis import Correlations
-from wqdesk.data.names import station_name
+from wqdesk.data.names import station_in_words, station_name
 from wqdesk.language import paragraph, tr, tr_plural
 from wqdesk.presentation.views import Figure
 
@@ -21,7 +21,7 @@ def closest_pair(found: Correlations) -> tuple[int, int] | None:
 
 
 def _pair_fields(found: Correlations, pair: tuple[int, int]) -> dict[str, object]:
-    first, second = (station_name(found.stations[at]) for at in pair)
+    first, second = (station_in_words(found.stations[at]) for at in pair)
     return {"first": first, "second": second, "r": found.r[pair], "pairs": found.pairs[pair]}
 
 
@@ -74,7 +74,7 @@ def correlation_answer(found: Correlations) -> str:
 
 def correlation_headline(found: Correlations) -> list[str]:
     if pair := closest_pair(found):
-        first, second = (station_name(found.stations[at]) for at in pair)
+        first, second = (station_in_words(found.stations[at]) for at in pair)
         return [
             tr("{first} and {second} follow each other most closely", first=first, second=second),
             *_passed_over(found),

@@ -11,7 +11,7 @@ import numpy as np
 from wqdesk.analyses.comparison.methods import pairing_method
 from wqdesk.analyses.comparison.results import Comparison
 from wqdesk.analyses.correlation.analysis import CorrelateSettings, Correlations, correlate
-from wqdesk.data.names import listed_stations, station_name
+from wqdesk.data.names import listed_stations, station_in_words, station_name
 from wqdesk.data.network import RiverNetwork
 from wqdesk.errors import InputError
 from wqdesk.features.network import FEATURE
@@ -98,7 +98,7 @@ def correlation_map(found: Correlations, network: RiverNetwork, station: int) ->
         dict(zip(names, _fills(found)[station], strict=True)),
         key=_correlation_key(found),
         results={name: f"R = {value:z.3f}" for name, value in zip(names, r, strict=True) if not math.isnan(value)},
-        title=tr("Correlation with {station}", station=station_name(names[station])),
+        title=tr("Correlation with {station}", station=station_in_words(names[station])),
         selected=names[station],
     )
 

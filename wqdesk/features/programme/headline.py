@@ -18,7 +18,7 @@ from wqdesk.analyses.programme.results import (
     Programme,
     Scores,
 )
-from wqdesk.data.names import listed_stations, station_name
+from wqdesk.data.names import listed_stations, station_in_words
 from wqdesk.engine.programme.calendars import Visit, days_a_month, days_out
 from wqdesk.features.programme.analysis_views import offer
 from wqdesk.language import duration, listed, tr, tr_noop, tr_plural, with_commas
@@ -252,7 +252,7 @@ def risk(found: Programme) -> str:
             missed=part_text(scores.breaches.missed, scores.breaches.total),
             count=worst.breaches.missed,
             parameter=worst.parameter.name,
-            station=station_name(worst.station),
+            station=station_in_words(worst.station),
         )
     if scores.breaches.undecided:
         return _undecided_sentence(scores)

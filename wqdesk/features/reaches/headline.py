@@ -7,7 +7,7 @@ import numpy as np
 from wqdesk.analyses.reaches.one_reach import FEWEST_MONTHS
 from wqdesk.analyses.reaches.results import Reach, Reaches, Unjudged
 from wqdesk.data.coverage import coverage_of
-from wqdesk.data.names import listed_stations, station_name
+from wqdesk.data.names import listed_stations, station_in_words, station_name
 from wqdesk.data.panel import period_dates
 from wqdesk.language import listed, month_text, tr, tr_noop, tr_plural
 from wqdesk.presentation.numbers import amount, percent, signed_percent
@@ -53,7 +53,7 @@ def since_text(reach: Reach) -> str:
 
 def _names(reach: Reach) -> dict[str, str]:
     above = listed_stations(reach.above, 3)
-    return {"parameter": reach.parameter.name, "above": above, "below": station_name(reach.station)}
+    return {"parameter": reach.parameter.name, "above": above, "below": station_in_words(reach.station)}
 
 
 def _rise(reach: Reach) -> str:

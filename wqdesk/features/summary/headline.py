@@ -7,7 +7,7 @@ import numpy as np
 
 from wqdesk.analyses.statistics.results import Summary
 from wqdesk.data.breaches import unjudged
-from wqdesk.data.names import station_name
+from wqdesk.data.names import station_in_words
 from wqdesk.data.parameters import Parameter
 from wqdesk.features.summary.box_charts import (
     BOX_PERCENTS,
@@ -141,7 +141,7 @@ def worst_sentences(found: Summary) -> list[str]:
         tr(
             "The most breaches were of {parameter} at {station}: {breaches:,} of {results:,}.",
             parameter=samples.parameter_of(worst).name,
-            station=station_name(samples.station_codes[worst]),
+            station=station_in_words(samples.station_codes[worst]),
             breaches=by_series.at[worst, "breaches"],
             results=by_series.at[worst, "results"],
         )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from wqdesk.data.flow import Flows
-from wqdesk.data.names import station_name
+from wqdesk.data.names import station_in_words, station_name
 from wqdesk.gui.session import Session
 from wqdesk.gui.widgets.basic import Banner, Choice, across, button, described
 from wqdesk.language import tr
@@ -37,10 +37,10 @@ class GaugeOffer(QWidget):
             return
         question = tr(
             "{station} has no daily flow of its own. Link a gauge only if it is on the same river.",
-            station=station_name(station),
+            station=station_in_words(station),
         )
         self.question.say(question, problem=False)
-        use_it = tr("Use the flow of {gauge}", gauge=station_name(self._gauges[0]))
+        use_it = tr("Use the flow of {gauge}", gauge=station_in_words(self._gauges[0]))
         self.only.setText(use_it.replace("&", "&&"))
         self.only.setAccessibleName(use_it)
         self.only.setVisible(len(self._gauges) == 1)

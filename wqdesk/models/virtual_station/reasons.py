@@ -1,6 +1,6 @@
 """What virtual-station models tell the analyst: what they chose, and why they could not be fitted."""
 
-from wqdesk.data.names import listed_stations, station_name
+from wqdesk.data.names import listed_stations, station_in_words
 from wqdesk.language import duration, fixed_reason, reason, tr, tr_noop, tr_plural
 
 # What a fit chose.
@@ -119,4 +119,4 @@ def too_little_shared(count: int, period: str, references: list[str], least: int
 
 @reason("study.not-connected")
 def not_connected(station: str) -> str:
-    return tr("The river network connects {station} to no open station.", station=station_name(station))
+    return tr("The river network connects {station} to no open station.", station=station_in_words(station))

@@ -8,7 +8,7 @@ import numpy as np
 from wqdesk.analyses.estimates import reasons
 from wqdesk.analyses.estimates.results import Estimation
 from wqdesk.data.events import Event
-from wqdesk.data.names import listed_stations, station_name
+from wqdesk.data.names import listed_stations, station_in_words
 from wqdesk.data.panel import period_dates
 from wqdesk.features.check.estimates.likely import measured_text, period_text
 from wqdesk.language import listed, tr, with_semicolons
@@ -112,7 +112,7 @@ def _named(estimation: Estimation, visits: list[Visit]) -> str:
     """The latest first."""
     ordered = sorted(visits, key=lambda visit: (-visit[0], visit[1]))
     names = [
-        tr("{station} in {period}", station=station_name(code), period=period_text(estimation, step))
+        tr("{station} in {period}", station=station_in_words(code), period=period_text(estimation, step))
         for step, code in ordered
     ]
     return listed(names, 3)
