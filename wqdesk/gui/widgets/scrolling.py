@@ -101,7 +101,7 @@ class RowInSight(QHBoxLayout):
 
     def setGeometry(self, rect: QRect) -> None:
         owner = self.parentWidget()
-        scroll = owner and page_scroll(owner)
+        scroll = page_scroll(owner) if owner else None
         if owner and scroll and rect.height() > (usual := _usual_height(owner, scroll)):
             needed = max(self.minimumSize().height(), self.minimumHeightForWidth(rect.width()))
             height = min(max(needed, usual), rect.height())
