@@ -31,11 +31,10 @@ def value_keys(trace: Trace, lying: bool) -> list[str]:
     return [key for key in keys if key]
 
 
-def plotted_values(chart: Chart, view: View) -> np.ndarray:
+def plotted_values(chart: Chart, view: View) -> list[np.ndarray]:
     """Each trace's own values."""
     lying = lies_down(chart, view)
-    parts = [view[value_keys(trace, lying)[0]].values[trace.rows] for trace in chart.traces]
-    return np.concatenate([np.zeros(0), *parts])
+    return [np.asarray(view[value_keys(trace, lying)[0]].values[trace.rows], float) for trace in chart.traces]
 
 
 def key_of(chart: Chart, view: View) -> list[KeyEntry]:
@@ -49,7 +48,7 @@ def key_of(chart: Chart, view: View) -> list[KeyEntry]:
     if chart.shade_from is not None:
         entries.append(KeyEntry(tr("Test period"), GREY, "band"))
     logarithmic = chart.log_x if lying else chart.log_y
-    if logarithmic and (lost := int((plotted_values(chart, view) <= 0).sum())):
+    if logarithmic and (lost := sum(int((values <= 0).sum()) for values in plotted_values(chart, view))):
         text = tr_plural(
             "{count:,} value of zero or less is not drawn", "{count:,} values of zero or less are not drawn", lost
         )

@@ -6,6 +6,8 @@ from wqdesk.presentation.charts import Style
 
 MOST_POINTS = 2400
 _GRID = (180, 60)
+_ROWS_AT_ONCE = 16_000
+"""Arrays this small stay in the cache, which is several times quicker on a million rows."""
 
 
 def thinned(style: Style, x: np.ndarray, y: np.ndarray, span: tuple[float, float]) -> np.ndarray:
@@ -32,15 +34,17 @@ def spread_sample(x: np.ndarray, y: np.ndarray, span: tuple[float, float]) -> np
     """Few enough points to draw at once, with the cloud's shape: one from each cell of a grid, and the two extremes."""
     if len(y) <= MOST_POINTS:
         return np.arange(len(y))
-    rows = np.flatnonzero((x >= span[0]) & (x <= span[1]) & np.isfinite(y))
-    if len(rows) <= MOST_POINTS:
-        return rows
-    x, y = x[rows], y[rows]
-    across = ((x - span[0]) / (span[1] - span[0]) * (_GRID[0] - 1)).astype(int)
-    up = ((y - y.min()) / (np.ptp(y) or 1) * (_GRID[1] - 1)).astype(int)
+    shown = (x >= span[0]) & (x <= span[1]) & np.isfinite(y)
+    if shown.sum() <= MOST_POINTS:
+        return np.flatnonzero(shown)
+    low, high = np.min(y, where=shown, initial=np.inf), np.max(y, where=shown, initial=-np.inf)
     chosen = np.full(_GRID, -1)
-    chosen[across, up] = rows
-    return np.union1d(chosen[chosen >= 0], rows[[y.argmin(), y.argmax()]])
+    for start in range(0, len(y), _ROWS_AT_ONCE):
+        rows = start + np.flatnonzero(shown[start : start + _ROWS_AT_ONCE])
+        across = ((x[rows] - span[0]) / (span[1] - span[0]) * (_GRID[0] - 1)).astype(int)
+        up = ((y[rows] - low) / (high - low or 1) * (_GRID[1] - 1)).astype(int)
+        chosen[across, up] = rows
+    return np.union1d(chosen[chosen >= 0], [np.argmax(shown & (y == end)) for end in (low, high)])
 
 
 def simplified_lines(x: np.ndarray, y: np.ndarray, cell: float) -> np.ndarray:

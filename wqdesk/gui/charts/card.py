@@ -175,9 +175,9 @@ class ChartCard(Card):
 def _spans_decades(chart: Chart, view: View) -> bool:
     if chart.bare or any(trace.style == "bars" for trace in chart.traces):
         return False
-    values = plotted_values(chart, view)
-    positive = values[values > 0]
     measured = view[chart.traces[0].x if lies_down(chart, view) else chart.traces[0].y].kind in {"number", "exact"}
-    if not measured or not len(positive) or np.any(values < 0):
+    parts = plotted_values(chart, view)
+    if not measured or any((values < 0).any() for values in parts):
         return False
-    return bool(positive.max() > _WIDE_RANGE * positive.min())
+    least = min(np.min(values, where=values > 0, initial=np.inf) for values in parts)
+    return any((values > _WIDE_RANGE * least).any() for values in parts)

@@ -26,7 +26,8 @@ class Scale:
         self.room, self.kind = room, kind
 
     def positions(self, values: np.ndarray) -> np.ndarray:
-        return np.where(np.isfinite(values), values, np.nan)
+        numbers = np.asarray(values, float)
+        return np.where(np.isinf(numbers), np.nan, numbers) if np.isinf(numbers).any() else numbers
 
     def ticks(self, low: float, high: float, pixels: float) -> Ticks:
         step = round_step(max(high - low, 1e-12) / max(pixels / self.room, 4))
@@ -66,7 +67,9 @@ class DateScale(Scale):
     """A scale of dates, as seconds since 1970."""
 
     def positions(self, values: np.ndarray) -> np.ndarray:
-        return np.where(np.isnat(values), np.nan, values.astype("M8[s]").view(np.int64))
+        seconds = np.asarray(values, "M8[s]").view(np.int64).astype(float)
+        seconds[np.isnat(values)] = np.nan
+        return seconds
 
     def ticks(self, low: float, high: float, pixels: float) -> Ticks:
         """Ticks at the finest calendar step whose labels fit."""
