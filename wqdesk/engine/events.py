@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wqdesk.engine.preparation.gaps import column_medians, robust_deviations
+from wqdesk.engine.years import harmonics
 
 LEAST_VALUES = 8
 """A shorter series has no usual level."""
@@ -40,7 +41,7 @@ class Usual(NamedTuple):
 
     def level(self, years: np.ndarray) -> np.ndarray:
         """Periods × series."""
-        return _harmonics(years) @ self.waves
+        return _seasonal_terms(years) @ self.waves
 
 
 def learn_usual(history: np.ndarray, years: np.ndarray, least_deviation: np.ndarray) -> Usual:
@@ -48,7 +49,7 @@ def learn_usual(history: np.ndarray, years: np.ndarray, least_deviation: np.ndar
     measured = ~np.isnan(history)
     centre, deviation = column_medians(history), robust_deviations(history)
     drawn_in = np.nan_to_num(np.clip(history - centre, -_MOST_SCORE * deviation, _MOST_SCORE * deviation))
-    basis = _harmonics(years)
+    basis = _seasonal_terms(years)
     normal = np.tensordot(measured.T, basis[:, :, None] * basis[:, None], 1) + _SEASON_RIDGE * np.eye(3)
     waves = np.linalg.solve(normal, (drawn_in.T @ basis)[..., None])[..., 0].T
     departures = history - basis @ waves
@@ -91,6 +92,5 @@ def carried_departure(departures: np.ndarray, weights: np.ndarray, deviation: fl
     return np.array([expected, lower, min(upper, _Z_95 * deviation)])
 
 
-def _harmonics(years: np.ndarray) -> np.ndarray:
-    angles = 2 * np.pi * years
-    return np.column_stack([np.ones(len(years)), np.sin(angles), np.cos(angles)])
+def _seasonal_terms(years: np.ndarray) -> np.ndarray:
+    return np.column_stack([np.ones(len(years)), harmonics(years)])

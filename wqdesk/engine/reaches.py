@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wqdesk.engine.statistics.correlation import serial_inflation
+
 MOST_DAYS_APART = 15
 _USUAL, _FIRM = 0.9, 0.99
 _MOST_PERSISTENCE = 0.8
@@ -66,7 +68,7 @@ def median_of(bounds: np.ndarray) -> Median:
     """The median of values in order of time. Its intervals are the sign test's, widened where values persist."""
     (low, high), count = np.sort(bounds, axis=1), bounds.shape[1]
     least, most = (float(end[(count - 1) // 2] + end[count // 2]) / 2 for end in (low, high))
-    inflation = _inflation((bounds[0] > most) * 1.0 - (bounds[1] < least))
+    inflation = serial_inflation((bounds[0] > most) * 1.0 - (bounds[1] < least), _MOST_PERSISTENCE)
 
     def interval(coverage: float) -> tuple[float, float]:
         rank = int((count + 1 - NormalDist().inv_cdf((1 + coverage) / 2) * np.sqrt(count * inflation)) // 2)
@@ -81,7 +83,7 @@ def mean_of(bounds: np.ndarray, months: np.ndarray) -> tuple[float, float, float
     weights = _by_quarter(months)
     middle, count = bounds.mean(axis=0), len(months)
     departures = middle - weights @ middle
-    inflation = _inflation(departures)
+    inflation = serial_inflation(departures, _MOST_PERSISTENCE)
     deviation = np.sqrt(inflation * weights**2 @ departures**2 * count / (count - 1))
     from scipy.special import stdtrit  # reading the command line does without SciPy
 
@@ -117,9 +119,3 @@ def _by_quarter(months: np.ndarray) -> np.ndarray:
     quarter = months % 12 // 3
     weights = 1 / np.bincount(quarter)[quarter]
     return weights / weights.sum()
-
-
-def _inflation(departures: np.ndarray) -> float:
-    """(1 + ρ) / (1 − ρ): how much a lag-one correlation ρ raises the variance of a mean."""
-    persistence = np.clip(departures[1:] @ departures[:-1] / (departures @ departures or 1), 0, _MOST_PERSISTENCE)
-    return float((1 + persistence) / (1 - persistence))

@@ -28,6 +28,12 @@ def months_of(times: np.ndarray) -> np.ndarray:
     return times.astype("M8[M]").astype(np.int64) % 12
 
 
+def harmonics(turns: np.ndarray, count: int = 1) -> np.ndarray:
+    """Times × 2·count: sin 2πkt and cos 2πkt for k = 1 to count, where t counts years or another cycle."""
+    angles = [2 * np.pi * harmonic * turns for harmonic in range(1, count + 1)]
+    return np.column_stack([wave(angle) for angle in angles for wave in (np.sin, np.cos)])
+
+
 def _months_early(year_starts: int) -> int:
     """How long before the January of its name a year starts."""
     return (13 - year_starts) % 12

@@ -19,8 +19,8 @@ from wqdesk.data.parameters import find_parameter
 from wqdesk.data.project_data import ProjectData
 from wqdesk.engine.effect.anomalies import Anomalies, anomalies
 from wqdesk.engine.effect.comparison import Comparison, compare
-from wqdesk.engine.effect.difference import COVERAGE
 from wqdesk.engine.regression.censored import Censored
+from wqdesk.engine.statistics import COVERAGE
 from wqdesk.errors import InputError, NeedsAnswer
 from wqdesk.language import Reason, day_text, listed, tr
 from wqdesk.presentation.series_names import series_name

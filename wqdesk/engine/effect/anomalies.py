@@ -7,6 +7,7 @@ from scipy.special import ndtr
 
 from wqdesk.engine.preparation.gaps import robust_deviations
 from wqdesk.engine.regression.censored import Censored, CensoredRegression, inverse_mills_ratio
+from wqdesk.engine.years import harmonics
 
 _SAYS_LITTLE = 0.7
 """A limit that the season alone would keep to this often says too little of its month to stand in for a value."""
@@ -28,15 +29,9 @@ class Anomalies(NamedTuple):
         return np.where(side == 0, value, beyond)
 
 
-def waves(months: np.ndarray, each_year: int) -> np.ndarray:
-    """Months × 2: the sine and cosine of a cycle that repeats so many times a year."""
-    angle = 2 * np.pi * each_year * months / 12
-    return np.column_stack([np.sin(angle), np.cos(angle)])
-
-
 def anomalies(y: Censored, months: np.ndarray, before: np.ndarray) -> Anomalies:
     """Fit a mean and a yearly wave to the months `before`, by censored likelihood."""
-    design, rows = np.column_stack([np.ones(len(months)), waves(months, 1)]), before & ~np.isnan(y.value)
+    design, rows = np.column_stack([np.ones(len(months)), harmonics(months / 12)]), before & ~np.isnan(y.value)
     # Two made-up rows draw the wave towards zero, as a ridge does, so that a short season cannot make it wild.
     with_ridge = Censored(np.append(y.value[rows], [0, 0]), np.append(y.side[rows], [0, 0]))
     regression = CensoredRegression(np.vstack([design[rows], np.eye(3)[1:]]), with_ridge)

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.special import stdtrit
 
 from wqdesk.engine.regression.censored import Censored, inverse_mills_ratio
+from wqdesk.engine.statistics import COVERAGE
 
-COVERAGE = 0.9
 _HUBER = 1.2
 """A month further than this many deviations from the mean counts as if it were that far."""
 _PASSES = 30

@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from wqdesk.engine.effect.anomalies import Anomalies, waves
+from wqdesk.engine.effect.anomalies import Anomalies
 from wqdesk.engine.preparation.gaps import correlation_for_filling, fill_gaps, outliers_drawn_in, soft_limit
 from wqdesk.engine.regression.censored import Censored
 from wqdesk.engine.regression.censored_process import Posterior, fit_weights
 from wqdesk.engine.regression.kernels import exponential, matern
 from wqdesk.engine.statistics.correlation import pearson
+from wqdesk.engine.years import harmonics
 
 MOST_CONTROLS = 12
 _LEAST_CORRELATION = 0.05
@@ -90,7 +91,7 @@ def _predict(kernels: list[_Kernel], anomaly: Censored, fitted: np.ndarray) -> _
 
 def _own_kernels(months: np.ndarray) -> list[_Kernel]:
     """The station's level, season, drift and noise. Its drift is what a longer record after the date cannot cure."""
-    apart, yearly, half_yearly = np.abs(months[:, None] - months), waves(months, 1), waves(months, 2)
+    apart, yearly, half_yearly = np.abs(months[:, None] - months), harmonics(months / 12), harmonics(months / 6)
     return [
         _Kernel(np.ones(apart.shape), 10.0),
         _Kernel(yearly @ yearly.T, 0.1),
@@ -110,7 +111,7 @@ def _control_kernels(stations: np.ndarray, r: np.ndarray, months: np.ndarray, be
     weights = closeness**2 / (closeness**2).sum()
     mean, shares = stations @ weights, (weights + 1 / len(weights)) / 2
     shift = _running_mean(stations @ closeness / closeness.sum(), months, before)
-    place = np.column_stack([mean, waves(months, 1)]) / 2
+    place = np.column_stack([mean, harmonics(months / 12)]) / 2
     return [
         _Kernel(np.outer(mean, mean), 0.3),
         _Kernel(np.outer(shift, shift), 0.05),

@@ -6,6 +6,7 @@ Both are learned for a parameter at all its stations, and then for each station 
 import numpy as np
 from scipy.ndimage import convolve1d, maximum_filter1d
 
+from wqdesk.engine import years
 from wqdesk.engine.filling.constants import Constants
 from wqdesk.engine.filling.record import MONTHS
 from wqdesk.engine.years import SECONDS_IN_YEAR, months_of
@@ -45,10 +46,10 @@ def seasonal_waves(
     """Ridge regression of z (periods × series) on harmonics: the waves in each period, and in each calendar month."""
     seconds = dates.astype("M8[s]").astype(np.int64)
     harmonics = len(constants.harmonic_variances)
-    x = _harmonics(seconds / SECONDS_IN_YEAR, harmonics)
+    x = _scaled_harmonics(seconds / SECONDS_IN_YEAR, harmonics)
     penalty = np.repeat(constants.season_noise / np.array(constants.harmonic_variances), 2)
     if seconds[1] - seconds[0] < _DAY_SECONDS:
-        x = np.hstack([x, _harmonics(seconds / _DAY_SECONDS, harmonics)])
+        x = np.hstack([x, _scaled_harmonics(seconds / _DAY_SECONDS, harmonics)])
         penalty = np.tile(penalty, 2)
 
     weights = month_weights(~np.isnan(z), months_of(dates))
@@ -58,13 +59,13 @@ def seasonal_waves(
     shared = np.linalg.solve(np.tensordot(average, gram, 1) + np.diag(penalty), np.tensordot(average, moments, 1))
     own = np.linalg.solve(gram + np.diag(penalty / constants.own_season), moments - gram @ shared)
     coefficients = (shared + own)[..., 0].T
-    mid_months = _harmonics((np.arange(MONTHS) + 0.5) / MONTHS, harmonics)
+    mid_months = _scaled_harmonics((np.arange(MONTHS) + 0.5) / MONTHS, harmonics)
     return x @ coefficients, mid_months @ coefficients[: 2 * harmonics]
 
 
-def _harmonics(turns: np.ndarray, count: int) -> np.ndarray:
-    angles = [2 * np.pi * harmonic * turns for harmonic in range(1, count + 1)]
-    return np.sqrt(2) * np.column_stack([wave(angle) for angle in angles for wave in (np.sin, np.cos)])
+def _scaled_harmonics(turns: np.ndarray, count: int) -> np.ndarray:
+    """They have a variance of 1."""
+    return np.sqrt(2) * years.harmonics(turns, count)
 
 
 def averaging_matrix(parameters: np.ndarray) -> np.ndarray:

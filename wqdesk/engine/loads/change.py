@@ -6,7 +6,7 @@ from scipy.special import stdtrit
 from wqdesk.engine.loads import wrtds
 from wqdesk.engine.loads.annual import LoadEstimator
 from wqdesk.engine.loads.flow import decimal_days
-from wqdesk.engine.loads.margins import COVERAGE
+from wqdesk.engine.statistics import COVERAGE
 from wqdesk.runtime.progress import Progress, no_progress, part_of
 
 _MOST_GROUPS = 10

@@ -6,6 +6,7 @@ import numpy as np
 
 from wqdesk.engine.loads.flow import DailyFlow, decimal_days
 from wqdesk.engine.regression.kernels import exponential, matern
+from wqdesk.engine.years import harmonics
 
 _MARGIN = 2.0
 """An input is followed this many of its deviations beyond its sampled range, and is then held level."""
@@ -102,8 +103,7 @@ def kernel_parts(flow: DailyFlow, sampled: np.ndarray) -> list[Part]:
     gain = np.maximum(np.diff(q, prepend=q[0]), 0)
     fresh = scaled(*(np.sqrt(np.minimum(days * _recent_mean(gain, days) / q, 1.5)) for days in (1, 3, 8)))
     wetness = scaled(*(np.log(_recent_mean(q, days)) for days in (30, 200, 600)), _recent_mean(log_q, 30))
-    angle = 2 * np.pi * decimal_days(flow.days)
-    season = np.column_stack([np.sin(angle), np.cos(angle)])
+    season, half_yearly = np.hsplit(harmonics(decimal_days(flow.days), 2), 2)
     always = np.ones_like(level)
     # From 0 in a low river to 1 at the flows that carry the load.
     high = 1 / (1 + np.exp(np.average(level[:, 0], weights=q) - 2 * level))
@@ -113,7 +113,7 @@ def kernel_parts(flow: DailyFlow, sampled: np.ndarray) -> list[Part]:
         Part(flood, 0.3, main=True),
         Part(level / 2, 0.2, smooth=True, main=True),
         Part(season, 0.1, main=True),
-        Part(np.column_stack([np.sin(2 * angle), np.cos(2 * angle)]), 0.02),
+        Part(half_yearly, 0.02),
         Part(np.hstack([rise, fresh]), 0.01),
         Part(np.hstack([rise, fresh]) * high, 0.02),
         Part(wetness, 0.01),

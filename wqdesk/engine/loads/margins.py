@@ -7,8 +7,8 @@ from scipy.special import stdtrit
 from wqdesk.engine.loads.flow import DailyFlow
 from wqdesk.engine.loads.process import HeldOut
 from wqdesk.engine.loads.samples import LoadSamples
+from wqdesk.engine.statistics import COVERAGE
 
-COVERAGE = 0.9
 _UNSAMPLED_SLOPE = 0.3
 """The doubt, as a deviation, in the slope of ln C on ln Q at flows that few samples reach."""
 _CENSORED_DOUBT = 0.3

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from wqdesk.engine.loads.margins import COVERAGE, effective_count
+from wqdesk.engine.loads.margins import effective_count
+from wqdesk.engine.statistics import COVERAGE
 from wqdesk.engine.years import year_lengths, years_of
 
 FEWEST_VISITS = 10

@@ -7,6 +7,12 @@ from wqdesk.engine.preparation.gaps import centred, zero_filled
 LEAST_PAIRS = 3
 
 
+def serial_inflation(departures: np.ndarray, most: float) -> float:
+    """(1 + ρ) / (1 − ρ): how much a lag-one correlation ρ, held between 0 and `most`, raises the variance of a mean."""
+    persistence = np.clip(departures[1:] @ departures[:-1] / (departures @ departures or 1), 0, most)
+    return float((1 + persistence) / (1 - persistence))
+
+
 def pearson(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """R and the count of pairs, for each column of `first` against each of `second`. NaN where R is undefined.
 

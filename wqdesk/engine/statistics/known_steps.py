@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wqdesk.engine.statistics.correlation import serial_inflation
+from wqdesk.engine.years import harmonics
+
 _SCREEN_PERIODS = 6
 LEAST_PERIODS = 3
 """On each side of a step."""
@@ -84,7 +87,7 @@ def find_shift(values: np.ndarray, years: np.ndarray, amounts: Mapping[float, fl
 
     if abs(amount) < max(_LEAST_SCORE * error, amounts[nearest] * deviation):
         return None
-    is_known = abs(size - amount) <= _SLACK + 2.5 * error * _serial_inflation(residuals)
+    is_known = abs(size - amount) <= _SLACK + 2.5 * error * np.sqrt(serial_inflation(residuals, 0.6))
     undone = level - amount * shifted
     is_abrupt = all(_jump_at(undone, edge) <= abs(amount) / 2 for edge in edges)
     lasts = abs(np.median(undone[shifted]) - np.median(undone[~shifted])) <= abs(amount) / 3
@@ -136,9 +139,8 @@ def shares_shift(values: np.ndarray, shifted: np.ndarray, amount: float) -> bool
 
 def _seasonal_terms(years: np.ndarray) -> np.ndarray:
     """A constant, and two harmonics of the year if the record is long enough to tell them from a step."""
-    angle = 2 * np.pi * years
-    waves = [np.sin(angle), np.cos(angle), np.sin(2 * angle), np.cos(2 * angle)]
-    return np.column_stack([np.ones(len(years)), *(waves if np.ptp(years) >= 1.9 and len(years) >= 16 else [])])
+    is_long = np.ptp(years) >= 1.9 and len(years) >= 16
+    return np.column_stack([np.ones(len(years)), *([harmonics(years, 2)] if is_long else [])])
 
 
 def _best_stretch(values: np.ndarray) -> np.ndarray:
@@ -156,12 +158,6 @@ def _best_stretch(values: np.ndarray) -> np.ndarray:
     first, stop = ends
     within = (others[:-1] >= first) & (others[:-1] < stop)
     return ~within if within[0] or not within.any() else within
-
-
-def _serial_inflation(residuals: np.ndarray) -> float:
-    """The factor by which a lag-one correlation r widens a mean's standard error: √((1 + r) / (1 − r))."""
-    correlation = np.clip(residuals[1:] @ residuals[:-1] / max(residuals @ residuals, 1e-12), 0, 0.6)
-    return float(np.sqrt((1 + correlation) / (1 - correlation)))
 
 
 def _jump_at(values: np.ndarray, edge: int) -> float:
