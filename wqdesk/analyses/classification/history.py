@@ -10,9 +10,10 @@ from datetime import datetime
 import numpy as np
 import pandas as pd
 
+from wqdesk.analyses.classification import LEAST_PER_CLASS
 from wqdesk.data.panel import TRAINING_SHARE
 from wqdesk.engine.regression.logistic import fit_logistic
-from wqdesk.engine.statistics.confusion import Confusion
+from wqdesk.engine.statistics.confusion import Confusion, log_odds
 from wqdesk.models.classifier.contract import Training
 from wqdesk.models.classifier.registry import CLASSIFIERS, choose_for_bpnns, fit_classifier
 from wqdesk.models.settings import ModelSettings
@@ -23,7 +24,6 @@ _HALF_LIFE = 3
 """Samples, in the recent share."""
 _REACH = 3
 """A result counts as a station's latest for this many of the usual gaps between samples."""
-_LEAST_PER_CLASS = 5
 """Of the earlier samples with a past, and of the later ones."""
 _SUREST = 0.002
 _RIDGE = 0.3
@@ -54,7 +54,7 @@ class StationHistory:
         return _past_of(samples, self.latest, self.reach)
 
     def probability(self, scores: np.ndarray, past: np.ndarray) -> np.ndarray:
-        return _probability(self.coefficients, np.column_stack([_log_odds(scores), past]))
+        return _probability(self.coefficients, np.column_stack([log_odds(scores, _SUREST), past]))
 
 
 def judge_history(
@@ -69,13 +69,13 @@ def judge_history(
     earlier, reach = times < since, _REACH * gaps.median().total_seconds()
     has_past = ~np.isnan(_past_of(samples, _after_each(samples, positive, positive), reach)[:, 0])
     learned, judged = has_past & earlier, has_past & ~earlier
-    if min((rows & side).sum() for rows in (learned, judged) for side in (positive, ~positive)) < _LEAST_PER_CLASS:
+    if min((rows & side).sum() for rows in (learned, judged) for side in (positive, ~positive)) < LEAST_PER_CLASS:
         return None
     scores = _unseen_scores(model, training, earlier, settings, progress)
     if scores is None:
         return None
     known = _after_each(samples, positive, scores)
-    x = np.column_stack([_log_odds(scores), _past_of(samples, known, reach)])
+    x = np.column_stack([log_odds(scores, _SUREST), _past_of(samples, known, reach)])
 
     def fitted(rows: np.ndarray) -> np.ndarray:
         return fit_logistic(x[rows], positive[rows], np.ones(rows.sum()), _RIDGE)
@@ -113,7 +113,7 @@ def _keys(samples: pd.DataFrame) -> pd.DataFrame:
 
 def _after_each(samples: pd.DataFrame, positive: np.ndarray, scores: np.ndarray) -> pd.DataFrame:
     """What is known of its station once each sample has its label, in time order."""
-    known = _keys(samples).assign(polluted=positive.astype(float), log_odds=_log_odds(scores))
+    known = _keys(samples).assign(polluted=positive.astype(float), log_odds=log_odds(scores, _SUREST))
     known = known.sort_values("time", kind="stable")
     return known.assign(share=known.groupby("station")["polluted"].ewm(halflife=_HALF_LIFE).mean().droplevel(0))
 
@@ -124,11 +124,6 @@ def _past_of(samples: pd.DataFrame, known: pd.DataFrame, reach: float) -> np.nda
     known = _keys(known).assign(**{name: known[name].to_numpy() for name in _PAST})
     found = pd.merge_asof(wanted, known, on="time", by="station", tolerance=tolerance, allow_exact_matches=False)
     return np.asarray(found[_PAST].set_axis(wanted.index).reindex(range(len(samples))), float)
-
-
-def _log_odds(scores: np.ndarray) -> np.ndarray:
-    scores = np.clip(scores, _SUREST, 1 - _SUREST)
-    return np.log(scores / (1 - scores))
 
 
 def _probability(coefficients: np.ndarray, x: np.ndarray) -> np.ndarray:

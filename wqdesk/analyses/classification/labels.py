@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from wqdesk.analyses.classification import reasons
+from wqdesk.analyses.classification import LEAST_PER_CLASS, reasons
 from wqdesk.analyses.classification.results import Classification, ClassifySettings
 from wqdesk.data.edits import renamed_station
 from wqdesk.data.grading.grades import Rule, is_all_yearly
@@ -18,7 +18,6 @@ from wqdesk.data.visits import Visits
 from wqdesk.errors import InputError, NeedsAnswer
 from wqdesk.language import Reason, listed, paragraph, tr
 
-LEAST_PER_CLASS = 5
 _MOST_CLASSES = 8
 _MOST_AWAITED = 0.05
 """Samples that await an answer would all be clean, so without a larger share of them the labels are biased."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from wqdesk.data.parameters import Parameter
 from wqdesk.engine.regression.logistic import fit_logistic
-from wqdesk.engine.statistics.confusion import Confusion
+from wqdesk.engine.statistics.confusion import Confusion, log_odds
 from wqdesk.models.classifier.registry import CLASSIFIERS, FittedClassifier
 from wqdesk.project.cache import Cache
 
@@ -33,7 +33,7 @@ class TrainedClassifier:
 
     def probability(self, scores: np.ndarray) -> np.ndarray:
         """The chance of pollution, by Platt scaling: p = 1 / (1 + exp(−slope·logit(score) − intercept))."""
-        return 1 / (1 + np.exp(np.minimum(-self.slope * _log_odds(scores) - self.intercept, 700)))
+        return 1 / (1 + np.exp(np.minimum(-self.slope * log_odds(scores, 1e-9) - self.intercept, 700)))
 
     @property
     def usual_threshold(self) -> float:
@@ -43,11 +43,6 @@ class TrainedClassifier:
     def alarms_at(self, threshold: float) -> Confusion:
         """What this threshold would have done with the held-out samples."""
         return Confusion.of(self.held_out_truth, self.probability(self.held_out_scores) > threshold)
-
-
-def _log_odds(scores: np.ndarray) -> np.ndarray:
-    scores = np.clip(scores, 1e-9, 1 - 1e-9)
-    return np.log(scores / (1 - scores))
 
 
 def calibrated(
@@ -61,7 +56,7 @@ def calibrated(
 ) -> TrainedClassifier:
     """The classifier with Platt scaling, which turns the scores of weighted classes into real probabilities."""
     weights = np.where(truth, prevalence / truth.mean(), (1 - prevalence) / (1 - truth.mean()))
-    slope, intercept = fit_logistic(_log_odds(scores)[:, None], truth, weights)
+    slope, intercept = fit_logistic(log_odds(scores, 1e-9)[:, None], truth, weights)
     return TrainedClassifier(
         model,
         Cache(CLASSIFIERS[model].version, fitted),

@@ -62,3 +62,9 @@ def roc_curve(truth: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.nda
 def area_under_roc(truth: np.ndarray, scores: np.ndarray) -> float:
     false_alarms, caught = roc_curve(truth, scores)
     return float(np.trapezoid(caught, false_alarms))
+
+
+def log_odds(scores: np.ndarray, surest: float) -> np.ndarray:
+    """ln(p / (1 − p)), with p kept at least `surest` from 0 and 1."""
+    scores = np.clip(scores, surest, 1 - surest)
+    return np.log(scores / (1 - scores))
