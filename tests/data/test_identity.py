@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.data.tables import parameter
-from wqdesk.data.identity import identify, known_kind
+from wqdesk.data.identity import identify
 from wqdesk.data.parameters import Parameter, conversion, find_parameter
 from wqdesk.data.substance_titles import TITLES
 from wqdesk.data.substances import bases, substances
@@ -109,14 +109,6 @@ def test_word_order_case_and_punctuation_change_nothing(words):
 def test_a_word_that_is_not_explained_leaves_only_a_near_match(header):
     assert parameter(header).identity.substance
     assert parameter(header).kind is None
-
-
-@pytest.mark.parametrize(
-    "text",
-    ["A", "NA", "N", "P1", "S2", "Cost", "Case", "Copper River", "Date", "10234", "Nitrate_mgl", "TEMP_F", "DO_CALC"],
-)
-def test_stations_codes_and_headers_with_more_in_them_are_not_names(text):
-    assert known_kind(text) is None
 
 
 @pytest.mark.parametrize(

@@ -82,21 +82,6 @@ def _names_the_ion_alone(name: str, words: Sequence[Word]) -> bool:
 
 
 @lru_cache(maxsize=20_000)
-def known_kind(name: str) -> str | None:
-    """The substance that a text names and nothing more, so not with a unit or any other word."""
-    if len(name) > _LONGEST_NAME or name in word_lists("parameter-words")["codes"]:
-        return None
-    if _USGS_CODE.fullmatch(name.strip()):
-        # Five bare digits are as likely to be a station or a value, unless they start with zeros.
-        is_plain_number = name.strip().isdigit() and not name.strip().startswith("00")
-        return None if is_plain_number else identify(name).substance or None
-    words = cut_into_words(name)
-    if not all(word.meanings for word in words):
-        return None
-    found = _best_reading(words, "", "")
-    return found.substance if found.is_exact and not _without_unit(name)[1] else None
-
-
 def _without_unit(name: str) -> tuple[str, str]:
     """Take out a unit that is still in the name, as in “Nitrate, mg/L, filtered”."""
     gaps = [gap for gap in _GAP.finditer(name) if gap.start() > 0]

@@ -3,6 +3,7 @@
 import pandas as pd
 import pytest
 
+from tests.features.grade.classes import latest_classes
 from tests.rivers import REAL_DATA, needs_real_data, saved
 
 
@@ -59,7 +60,7 @@ def test_the_page_asks_for_a_standard_and_sets_the_water_type(app, tmp_path):
     assert app.session.data.stations["Mere"].water == "lake"
     assert not page.water_types.isVisible()
     (reported,) = page.shown_runs()
-    assert reported.result.latest_classes()["Mere"].grade == "IV"
+    assert latest_classes(reported.result)["Mere"][1] == "IV"
     page.body.lead.cell_picked.emit("month_map", 1, 4)
     app.settle()
     assert page.tabs.panel.view.key == "months"

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy.stats import gmean
 
+from tests.features.grade.classes import latest_classes
 from tests.rivers import saved
 from wqdesk.data.breaches import judge
 from wqdesk.data.grading.saturation import met_by_saturation
@@ -154,7 +155,7 @@ def test_the_page_asks_for_a_unit_and_then_a_basis(app, monthly):
     app.click("Use it, in µg/L")
     app.click("Use it, as NH4")
     assert not page.choices.offers.isVisible()
-    assert page.grading.latest_classes()["A"].grade == "III"
+    assert latest_classes(page.grading)["A"][1] == "III"
 
 
 def test_saturated_water_is_in_class_one_unless_its_oxygen_contradicts_that(wqdesk, monthly):

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.features.grade.classes import latest_classes
 from tests.rivers import data_of, river, set_up
 from wqdesk.analyses.grades.analysis import grade
 from wqdesk.analyses.grades.results import GradeSettings
@@ -100,7 +101,7 @@ def test_a_year_is_graded_on_the_mean_of_its_monthly_means(graded):
     assert field(found, "grade", "years") == ["IV", None]
     assert field(found, "deciding", "years")[0]["value"] == (12 + 32 + 22 + 22) / 4
     assert field(found, "polluted_samples", "years") == [3, 0]
-    assert found.latest_classes() == {"A": (2020, "IV", "IV", True)}
+    assert latest_classes(found) == {"A": (2020, "IV", True)}
 
 
 @pytest.mark.parametrize(("cells", "expected"), [(["<10", 28], "III"), (["<20", 28], None), (["<20", 44], "IV")])
@@ -136,7 +137,7 @@ def test_the_section_maps_the_latest_year_and_names_missing_items_once(sample):
     shown = {
         code: result for code, result in zip(on_map["station"].values, on_map["result"].values, strict=True) if result
     }
-    assert shown == {code: one.title for code, one in found.latest_classes().items()}
+    assert shown == {code: grade for code, (_, grade, _) in latest_classes(found).items()}
     assert sum("Mercury" in caveat for caveat in section.caveats) == 1
     grades = next(view for view in section.views if view.key == "grades")
     assert not any("Mercury" in column.text(0) for column in grades.columns)

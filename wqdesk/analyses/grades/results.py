@@ -1,7 +1,6 @@
 """The settings and the results of grading."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -48,14 +47,6 @@ class Agreement:
         return self.compared(samples) & (self.said == samples["grade" if self.has_classes else "polluted"])
 
 
-class StationClass(NamedTuple):
-    year: int
-    grade: str
-    """Its code."""
-    title: str
-    polluted: bool
-
-
 @dataclass(frozen=True, eq=False)
 class Grading:
     settings: GradeSettings
@@ -87,14 +78,3 @@ class Grading:
         """Those of the same rows that have a grade."""
         rows = self.of_year(year)
         return rows.where(rows.graded)
-
-    def latest_classes(self, year: int | None = None) -> dict[str, StationClass]:
-        """The same grades, by station."""
-        classes = {}
-        for row in self.latest_year(year).table.to_dict("records"):
-            standard, grade = self.rules[row["rule"]].standard, row["grade"]
-            found = StationClass(
-                row["time"].year, standard.grades[grade], standard.grade_titles[grade], row["polluted"]
-            )
-            classes[row["station"]] = found
-        return classes

@@ -6,11 +6,11 @@ import pandas as pd
 from wqdesk.analyses.assessment.analysis import assess
 from wqdesk.analyses.assessment.results import FAILED, INSUFFICIENT, MET, Assessment, AssessmentSettings
 from wqdesk.analyses.assessment.status import assessed_rules, first_month
-from wqdesk.analyses.grades.results import StationClass
 from wqdesk.analyses.overview.results import (
     Outcome,
     Overview,
     OverviewSettings,
+    StationClass,
     Stopped,
     Unsampled,
     WorstBreach,

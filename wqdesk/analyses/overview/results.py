@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 import pandas as pd
 
 from wqdesk.analyses.assessment.results import Assessment
-from wqdesk.analyses.grades.results import StationClass
 from wqdesk.analyses.trends.results import NetworkTrends
 from wqdesk.data.breaches import Unlimited, unjudged
 from wqdesk.data.limits import Limit
@@ -39,6 +38,14 @@ class Unsampled(NamedTuple):
     results: int
     breached_before: bool
     """In the last year before in which it was sampled."""
+
+
+class StationClass(NamedTuple):
+    year: int
+    grade: str
+    """Its code."""
+    title: str
+    polluted: bool
 
 
 class YearlyLimit(NamedTuple):

@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 import numpy as np
 
+from wqdesk.analyses.assessment.status import grade_codes
 from wqdesk.analyses.grades.agency import with_water_types
 from wqdesk.analyses.grades.analysis import grade
 from wqdesk.analyses.grades.results import GradeSettings, Grading
@@ -102,10 +103,6 @@ def _rule_json(rule: Rule) -> Json:
     return {"stations": rule.stations, "standard": rule.title, "target": target, "matches": matches}
 
 
-def _grade_codes(rule: Rule, grades: np.ndarray) -> np.ndarray:
-    return np.array([*rule.standard.grades, None], object)[grades.clip(NOT_MEASURED)]
-
-
 def _flagged(found: Grading, rows: Grades, flags: np.ndarray, as_in_standard: bool = False) -> list[list[str]]:
     lists: list[list[str]] = [[]] * len(rows)
     for rule, own in rows.by_rule(found.rules):
@@ -128,7 +125,7 @@ def _verdict_fields(found: Grading, rows: Grades) -> Json:
         statistic=[code or None for code in statistics],
     )
     return {
-        "grade": cells.per_rule(found.rules, rows, lambda rule, own: _grade_codes(rule, rows["grade"][own])),
+        "grade": cells.per_rule(found.rules, rows, lambda rule, own: grade_codes(rule, rows["grade"][own])),
         "index": rows["points"],
         "polluted": np.array([False, True, None])[np.where(rows.graded, rows["polluted"], -1)],
         "decided_by": _flagged(found, rows, rows.deciding),
@@ -143,7 +140,7 @@ def _samples_json(found: Grading) -> list[Json]:
     for rule, rows in samples.by_rule(found.rules):
         for index in rule.items("apart"):
             name = rule.json_names[index]
-            for row, code in zip(rows.tolist(), _grade_codes(rule, samples.classes[rows, index]), strict=True):
+            for row, code in zip(rows.tolist(), grade_codes(rule, samples.classes[rows, index]), strict=True):
                 separate[row][name] = code
     return records(
         **visit_fields(samples.table),
