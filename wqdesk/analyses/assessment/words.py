@@ -136,12 +136,38 @@ def stations_words(codes: Any) -> str:
     return listed_stations(codes, MOST_NAMED)
 
 
+def _distances(found: Assessment) -> np.ndarray:
+    """How far each rule's row is past its limit, as a log ratio. It is negative within the limit.
+
+    A rule on a share of samples goes by its count beyond the limit, since its value is only the worst sample.
+    """
+    table = found.by_rule
+    value, limit, minimum, beyond, allowed = (
+        table[name].to_numpy(float) for name in ("value", "limit", "minimum", "beyond", "allowed")
+    )
+    is_share = np.array([bool(item_of(found, row).allowed) for row in table[["rule", "item"]].itertuples()], bool)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        ratio = np.log(np.maximum(value, 0) / limit) * np.where(limit == minimum, -1, 1)
+        return np.asarray(np.nan_to_num(np.where(is_share, np.log((beyond + 0.5) / (allowed + 0.5)), ratio)))
+
+
+def _worst_by_one_rule(found: Assessment, own: pd.DataFrame) -> Row:
+    """The worst of a parameter's rows, compared on the rule that gives the most stations the first row's class."""
+    first, table = own.iloc[0], found.by_rule
+    rows = table[
+        (table["parameter"] == first["parameter"])
+        & table["station"].isin(own["station"])
+        & (table["class"] == first["class"])
+    ]
+    titles = pd.Series([item_of(found, row).rule_title for row in rows.itertuples()], rows.index)
+    rows = rows[titles == titles.value_counts(sort=False).idxmax()]
+    return next(worst_first(found, rows.assign(decider=rows.index)).itertuples())
+
+
 def worst_first(found: Assessment, table: pd.DataFrame) -> pd.DataFrame:
     """Rows by parameter or by station: failures first, then those that count, by grade and by distance."""
-    value, limit = (found.by_rule[name].reindex(table["decider"]).to_numpy(float) for name in ("value", "limit"))
-    with np.errstate(divide="ignore", invalid="ignore"):
-        distance = np.nan_to_num(np.abs(np.log(value / limit)))
-    is_apart = ~table.index.isin(deciding(found).index) if "parameter" in table else np.zeros(len(table), bool)
+    distance = np.append(_distances(found), 0.0)[table["decider"].to_numpy(int)]
+    is_apart = _is_apart(found, table) if "parameter" in table else np.zeros(len(table), bool)
     passes = (table["verdict"] != FAILED).to_numpy()
     return table.iloc[np.lexsort((-distance, -table["grade"].to_numpy(int), is_apart, passes))]
 
@@ -216,9 +242,12 @@ def _worst_stations(found: Assessment) -> str:
 
 def deciding(found: Assessment) -> pd.DataFrame:
     """The rows by parameter that count in their station's class."""
-    table = found.by_parameter
+    return found.by_parameter[~_is_apart(found, found.by_parameter)]
+
+
+def _is_apart(found: Assessment, table: pd.DataFrame) -> np.ndarray:
     roles = [found.rules[rule].roles[item] for rule, item in zip(table["rule"], table["item"], strict=True)]
-    return table[np.array(roles, object) != "apart"]
+    return np.asarray(np.array(roles, object) == "apart")
 
 
 def parameter_sentences(found: Assessment) -> dict[str, str]:
@@ -230,7 +259,7 @@ def parameter_sentences(found: Assessment) -> dict[str, str]:
         bad = graded[graded["grade"] == max(graded["grade"].max(), 1)]
     sentences, totals = {}, graded["parameter"].value_counts()
     for name, own in sorted(bad.groupby("parameter", sort=False), key=lambda pair: -len(pair[1])):
-        worst = next(own.itertuples())
+        worst = _worst_by_one_rule(found, own)
         rule = found.rules[worst.rule]
         named = {"parameter": name, "station": station_in_words(worst.station), "why": reason(found, worst)}
         if found.has_target:

@@ -1,0 +1,27 @@
+"""What an assessment says of its classes is true of the samples."""
+
+import pandas as pd
+
+import wqdesk
+from tests.features.assess.conftest import MONTHS
+
+
+def river(parameter, **stations):
+    parts = [pd.DataFrame({"station": name, "date": MONTHS, parameter: values}) for name, values in stations.items()]
+    return wqdesk.read(pd.concat(parts))
+
+
+def test_the_worst_station_within_a_class_is_the_nearest_to_the_next():
+    found = river("Total phosphorus (mg/L)", Low=0.21, High=0.28).assess(standard="korea-rivers")
+    assert "worst at High" in str(found)
+
+
+def test_stations_are_compared_on_one_rule():
+    found = river("Chloride (mg/L)", Once=[800, 300, *[50] * 10], Often=[1400, 900, *[50] * 10])
+    assert "worst at Often" in str(found.assess(standard="us-epa"))
+
+
+def test_a_share_of_samples_is_worst_where_most_are_beyond(limits):
+    standard = limits({"parameter": "Zinc", "unit": "µg/L", "maximum": 10, "allowed": "10%"})
+    found = river("Zinc (µg/L)", Spike=[90, 11, *[5] * 10], Always=20).assess(standard=standard)
+    assert "worst at Always" in str(found)
