@@ -25,3 +25,12 @@ def test_a_share_of_samples_is_worst_where_most_are_beyond(limits):
     standard = limits({"parameter": "Zinc", "unit": "µg/L", "maximum": 10, "allowed": "10%"})
     found = river("Zinc (µg/L)", Spike=[90, 11, *[5] * 10], Always=20).assess(standard=standard)
     assert "worst at Always" in str(found)
+
+
+def test_an_item_that_stopped_before_the_window_is_not_measured():
+    now = pd.DataFrame({"station": "A", "date": MONTHS, "pH": 7.2})
+    earlier = now.assign(date=now["date"].str.replace("2020", "2010"), **{"Chloride (mg/L)": 900})
+    record = wqdesk.read(pd.concat([earlier, now]))
+    for year, is_listed in ((2020, True), (2010, False)):
+        (line,) = (one for one in record.assess(standard="us-epa", year=year).messages if "Not measured" in one)
+        assert ("Chloride" in line) == is_listed

@@ -110,6 +110,11 @@ def _caveats(found: Assessment) -> list[str]:
         )
         lines.append(sentence)
     matches = [match for rule in found.rules for match in rule.matches]
-    if absent := dict.fromkeys(match.item.title for match in matches if match.note == matching.NOT_MEASURED):
+    in_window = {words.item_of(found, row).title for row in tables.sampled(found.by_rule).itertuples()}
+    if absent := dict.fromkeys(
+        match.item.title
+        for match in matches
+        if match.note == matching.NOT_MEASURED or (match.used and match.item.title not in in_window)
+    ):
         lines.append(tr("Not measured: {items}.", items=listed(absent, 30)))
     return lines + match_caveats(found.rules)
