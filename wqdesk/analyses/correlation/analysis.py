@@ -76,7 +76,7 @@ class Correlations:
     km: np.ndarray | None
     distance_kind: str
     non_detects: np.ndarray
-    """Each station's share of them."""
+    """Each station's share of periods that are left out as censored, by < or by >."""
     suspects: tuple[Suspect, ...]
 
     @cached_property
@@ -103,6 +103,7 @@ def correlate(data: ProjectData, settings: CorrelateSettings, progress: Progress
         )
     at = np.s_[:, stations, index]
     values = measured_only(panel.values[at], panel.bounds.at(at))
+    censored = 1 - np.isfinite(values).sum(axis=0) / np.isfinite(panel.values[at]).sum(axis=0)
     if settings.method == "deseasonalised":
         values = _without_seasons(values, panel.months)
     progress(0.0)
@@ -119,7 +120,7 @@ def correlate(data: ProjectData, settings: CorrelateSettings, progress: Progress
         values,
         None if panel.km is None else panel.km[np.ix_(stations, stations)],
         data.distance_kind,
-        np.array([panel.non_detect_share(one) for one in series]),
+        censored,
         suspects_in(data, series),
     )
 

@@ -157,8 +157,8 @@ def correlation_section(found: Correlations) -> Section:
     if censored := [name for name, share in zip(found.stations, found.non_detects, strict=True) if share]:
         caveats.append(
             tr(
-                "{parameter} has non-detects at {stations}. Their periods are left out, so those correlations are of "
-                "the measured values alone.",
+                "{parameter} has results written with < or > at {stations}. Their periods are left out, so those "
+                "correlations are of the measured values alone.",
                 parameter=found.parameter.name,
                 stations=listed_stations(censored, 4),
             )
