@@ -37,7 +37,7 @@ def grade(data: ProjectData, settings: GradeSettings, progress: Progress = no_pr
 
 
 def _ccme_indices(
-    rules: tuple[Rule, ...], samples: Grades, excursions: np.ndarray, period: tuple[int, int], progress: Progress
+    rules: tuple[Rule, ...], samples: Grades, excursions: ccme.Excursions, period: tuple[int, int], progress: Progress
 ) -> tuple[tuple[StationIndex, ...], tuple[StationIndex, ...]]:
     """Each station's index over the period, and in each of its years."""
     years, rule_of_row = samples.years, samples["rule"]
@@ -48,10 +48,10 @@ def _ccme_indices(
         progress(len(over_period) / len(chosen["station"].cat.categories))
         rows = own.index.to_numpy()
         target = rules[rule_of_row[rows[0]]].item_target
-        over_period.append(ccme.station_index(str(station), samples.classes[rows], excursions[rows], target))
+        over_period.append(ccme.station_index(str(station), samples.classes[rows], excursions.at(rows), target))
         for year in np.unique(years[rows]).tolist():
             in_year = rows[years[rows] == year]
-            index = ccme.station_index(str(station), samples.classes[in_year], excursions[in_year], target)
+            index = ccme.station_index(str(station), samples.classes[in_year], excursions.at(in_year), target)
             by_year.append(replace(index, year=year))
     return tuple(over_period), tuple(by_year)
 

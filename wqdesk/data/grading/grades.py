@@ -184,7 +184,7 @@ class StationIndex:
     """NaN without four parameters of four visits each, or where an excursion is undefined."""
     year: int | None = None
     at_least: float | None = None
-    """Where an excursion is undefined: the index if that excursion were without end."""
+    """Where an excursion is undefined or censored: the index if it were without end. `index` is then the most."""
 
 
 def is_all_yearly(rules: Sequence[Rule]) -> bool:

@@ -45,7 +45,7 @@ Test = Callable[[int, Parameter], Tested]
 
 def judge(
     rules: tuple[Rule, ...], visits: Visits, progress: Progress = no_progress, conditions: Conditions | None = None
-) -> tuple[Grades, np.ndarray]:
+) -> tuple[Grades, ccme.Excursions]:
     """The grades of single samples, and each item's CCME excursion. Formulas draw on `conditions`, or on the visits."""
     test = partial(_test_samples, visits, conditions or conditions_of(rules, visits))
     grades, excursions = grades_of(rules, visits.samples, lambda rule, rows: partial(test, rule, rows), progress)
@@ -66,13 +66,13 @@ def grades_of(
     rows: pd.DataFrame,
     tests: Callable[[Rule, np.ndarray], Test],
     progress: Progress = no_progress,
-) -> tuple[Grades, np.ndarray]:
+) -> tuple[Grades, ccme.Excursions]:
     """The grades and excursions of any rows. `tests` gives the test of some rows that share a rule."""
     rule_of = {station: index for index, rule in enumerate(rules) for station in rule.stations}
     by_code = np.array([rule_of.get(station, -1) for station in rows["station"].cat.categories], np.int32)
     table = rows.assign(rule=by_code[rows["station"].cat.codes.to_numpy()])
     shape = len(rows), max(len(rule.matches) for rule in rules)
-    classes, excursions = np.full(shape, NOT_MEASURED, np.int8), np.zeros(shape)
+    classes, excursions = np.full(shape, NOT_MEASURED, np.int8), ccme.Excursions(np.zeros(shape), np.zeros(shape, bool))
     deciding, withheld = np.zeros(shape, bool), np.zeros(shape, bool)
     verdicts: list[pd.DataFrame] = []
     for rule, own in _batches(rules, table["rule"].to_numpy()):
@@ -84,7 +84,8 @@ def grades_of(
         doubted = _doubted(rule, test, tested.classes)
         grades[doubted.any(axis=1) & (grades <= rule.target)] = NOT_MEASURED
         decided[grades < 0] = False
-        classes[own, items], excursions[own, items] = tested.classes, tested.excursions
+        classes[own, items], excursions.sizes[own, items] = tested.classes, tested.excursions
+        excursions.is_least[own, items] = (tested.excursions > 0) & (tested.censors != DETECTED)
         deciding[own, items], withheld[own, items] = decided, doubted & (grades < 0)[:, None]
         columns = {"grade": grades, "polluted": grades > rule.target, "points": points}
         verdicts.append(pd.DataFrame(columns | _deciding_values(rule, tested, decided, grades), index=own))

@@ -150,6 +150,14 @@ def ccme_views(grading: Grading) -> list[View]:
     return [yearly] if is_one_year and not years else [yearly, over_period]
 
 
+def band_words(index: StationIndex) -> str:
+    if (band := ccme.band_of(index.index)) is None:
+        return tr(ccme.why_no_index(index))
+    title = tr(ccme.BANDS[band][1])
+    is_certain = index.at_least is None or ccme.band_of(index.at_least) == band
+    return title if is_certain else tr("{grade} or worse", grade=title)
+
+
 def _ccme_view(found: tuple[StationIndex, ...], key: str, title: str, note: str) -> View:
     bands = [ccme.band_of(one.index) for one in found]
     tips = (
@@ -165,10 +173,7 @@ def _ccme_view(found: tuple[StationIndex, ...], key: str, title: str, note: str)
         column(
             "band",
             tr("Band"),
-            [
-                tr(ccme.BANDS[band][1] if band else ccme.why_no_index(one))
-                for band, one in zip(bands, found, strict=True)
-            ],
+            list(map(band_words, found)),
             severities=severity_where([band in {"marginal", "poor"} for band in bands], Severity.WARNING),
         ),
         *(
@@ -181,6 +186,6 @@ def _ccme_view(found: tuple[StationIndex, ...], key: str, title: str, note: str)
     ]
     if any(one.at_least is not None for one in found):
         least = [np.nan if one.at_least is None else np.floor(one.at_least * 10) / 10 for one in found]
-        tip = tr("The least that an undefined index could be.")
+        tip = tr("The least that the index could be, where a failed result is zero or is written with < or >.")
         columns.append(column("at_least", tr("At least"), least, "number", tip=tip, places=1))
     return View(key, title, columns, note)
