@@ -34,3 +34,12 @@ def test_an_item_that_stopped_before_the_window_is_not_measured():
     for year, is_listed in ((2020, True), (2010, False)):
         (line,) = (one for one in record.assess(standard="us-epa", year=year).messages if "Not measured" in one)
         assert ("Chloride" in line) == is_listed
+
+
+def test_a_class_that_censored_results_only_bound_says_so():
+    record = river("BOD5 (mg/L)", Open=[*["<2"] * 6, *[3] * 6], Known=2.5, Over=[">40", *[5] * 11])
+    found = record.assess(standard="korea-rivers", target="II")
+    for table in (found.assessments, found.parameters, found.stations):
+        bounds = table.set_index("station")["class_may_be"].dropna().to_dict()
+        assert bounds == {"Open": "better", "Over": "worse"}
+    assert "II or better" in str(found)

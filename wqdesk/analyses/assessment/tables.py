@@ -10,6 +10,7 @@ from wqdesk.analyses.assessment.results import BETTER, FAILED, SURE, WORSE, Asse
 from wqdesk.analyses.assessment.words import (
     MOST_NAMED,
     Row,
+    class_titles,
     deciding,
     grade_title,
     item_of,
@@ -51,11 +52,11 @@ def grid_view(found: Assessment) -> View:
     stations = found.by_station[found.by_station["station"].isin(table["station"])]
     fills = [grade_fills(rule) for rule in found.rules]
     cells = []
-    for row in (*stations.itertuples(), *table.itertuples()):
+    titles = [*class_titles(found, stations), *class_titles(found, table)]
+    for row, title in zip((*stations.itertuples(), *table.itertuples()), titles, strict=True):
         if row.grade < 0:
             cells.append(GridCell(tr("not enough data"), "–", Severity.NEUTRAL))
             continue
-        title = grade_title(found.rules[row.rule], row.grade)
         text = (
             title
             if np.isnan(row.confidence)
@@ -100,7 +101,7 @@ def _share(confidence: float) -> str:
 
 def _class_columns(found: Assessment, table: pd.DataFrame) -> list[Column]:
     rows, fills = list(table.itertuples()), [[*grade_fills(rule), ""] for rule in found.rules]
-    titles = [grade_title(found.rules[row.rule], row.grade) or tr("not enough data") for row in rows]
+    titles = [title or tr("not enough data") for title in class_titles(found, table)]
     severities = np.select(
         [table["verdict"] == FAILED, table["grade"] < 0], [Severity.BAD, Severity.NEUTRAL], Severity.GOOD
     )

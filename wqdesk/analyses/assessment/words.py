@@ -28,6 +28,51 @@ def grade_title(rule: Rule, grade: int) -> str:
     return rule.standard.grade_titles[grade] if grade >= 0 else ""
 
 
+def class_bounds(found: Assessment, table: pd.DataFrame) -> list[str]:
+    """For each row of any table, BETTER or WORSE if censored results allow another class that way, or else empty.
+
+    A class that meets the target is the worst that the results allow, and one that fails is the best.
+    """
+    rules = found.by_rule[found.by_rule["grade"] >= 0]
+    is_open = pd.Series(False, rules.index)
+    for row in rules[rules["lowest"] < rules["highest"]].itertuples():
+        item = item_of(found, row)
+        if found.rules[row.rule].standard.has_classes and not (item.allowed or row.allowed > 0 or item.formulas):
+            is_open[row.Index] = any(
+                row.lowest < limit <= row.highest if row.limit == row.minimum else row.lowest <= limit < row.highest
+                for limit in row.limits
+                if limit > 0
+            )
+    keys = ["station", "grade"]
+    if "parameter" in table:
+        keys += ["parameter"] if "decider" in table else ["parameter", "item"]
+    else:
+        rules = rules[~_is_apart(found, rules)]
+    groups = rules.assign(is_open=is_open).groupby(keys)["is_open"]
+    own = pd.MultiIndex.from_frame(table[keys])
+    some, every = (own.isin(marks.index[marks.to_numpy(bool)]) for marks in (groups.any(), groups.all()))
+    failed = (table["verdict"] == FAILED).to_numpy()
+    return list(np.select([failed & some, ~failed & every], [WORSE, BETTER], "").tolist())
+
+
+def class_titles(found: Assessment, table: pd.DataFrame) -> list[str]:
+    """Each row's class, as “II or better” where censored results only bound it."""
+    titles = []
+    for row, bound in zip(table.itertuples(), class_bounds(found, table), strict=True):
+        title = grade_title(found.rules[row.rule], row.grade)
+        if bound == BETTER:
+            title = tr("{grade} or better", grade=title)
+        elif bound == WORSE:
+            title = tr("{grade} or worse", grade=title)
+        titles.append(title)
+    return titles
+
+
+def _shared_title(found: Assessment, alike: pd.DataFrame) -> str:
+    """The class of rows that have the same one. It is bounded only if it is for all of them."""
+    return min(class_titles(found, alike), key=len)
+
+
 def value_words(row: Row, unit: str) -> str:
     """The statistic or the worst sample. One that rests on censored results is given as what they prove."""
     low, high = (value_text(end, 0, "", row.limit) for end in (row.lowest, row.highest))
@@ -204,7 +249,7 @@ def _worst_stations(found: Assessment) -> str:
     failed, worst = graded[graded["verdict"] == FAILED], graded.iloc[0]
     if not found.has_target:
         alike = graded[graded["class"] == worst["class"]]
-        named = {"period": period, "grade": grade_title(found.rules[worst["rule"]], worst["grade"])}
+        named = {"period": period, "grade": _shared_title(found, alike)}
         if found.awaited:
             return tr(
                 "In {period}, the worst class so far is “{grade}”, at {stations}.",
@@ -260,7 +305,6 @@ def parameter_sentences(found: Assessment) -> dict[str, str]:
     sentences, totals = {}, graded["parameter"].value_counts()
     for name, own in sorted(bad.groupby("parameter", sort=False), key=lambda pair: -len(pair[1])):
         worst = _worst_by_one_rule(found, own)
-        rule = found.rules[worst.rule]
         named = {"parameter": name, "station": station_in_words(worst.station), "why": reason(found, worst)}
         if found.has_target:
             sentences[str(name)] = tr_plural(
@@ -271,12 +315,13 @@ def parameter_sentences(found: Assessment) -> dict[str, str]:
                 **named,
             )
         else:
+            alike = own[own["class"] == own["class"].iloc[0]]
             sentences[str(name)] = tr_plural(
                 "{parameter} is {grade} at {worst:,} of {count:,} station, worst at {station}: {why}.",
                 "{parameter} is {grade} at {worst:,} of {count:,} stations, worst at {station}: {why}.",
                 totals[name],
-                grade=grade_title(rule, worst.grade),
-                worst=(own["class"] == own["class"].iloc[0]).sum(),
+                grade=_shared_title(found, alike),
+                worst=len(alike),
                 **named,
             )
     return sentences

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from wqdesk.analyses.assessment.results import Assessment, AssessmentSettings
-from wqdesk.analyses.assessment.words import item_of, reason
+from wqdesk.analyses.assessment.words import class_bounds, item_of, reason
 from wqdesk.commands.answer import Answer
 from wqdesk.commands.options import Option
 from wqdesk.commands.reporting_year import REPORTING_YEAR, in_year
@@ -83,6 +83,7 @@ def _class_fields(found: Assessment, table: pd.DataFrame) -> Json:
     pairs = zip(rules, table["before"], strict=True)
     return {
         "class": table["class"],
+        "class_may_be": [bound or None for bound in class_bounds(found, table)],
         "target": [rule.standard.grades[rule.target] if rule.has_target else None for rule in rules],
         "verdict": table["verdict"],
         "confidence": table["confidence"],
