@@ -21,7 +21,7 @@ from wqdesk.engine.filling.posterior import sums_by_year
 from wqdesk.engine.filling.pulse import Pulse, Pulsing
 from wqdesk.engine.filling.record import MONTHS, Record, Status
 from wqdesk.engine.programme.calendars import Visit
-from wqdesk.engine.programme.replay import thinned
+from wqdesk.engine.programme.replay import as_followed, thinned
 from wqdesk.models.breach_chances import LIKELY, breach_chances
 from wqdesk.models.fill_support import Withheld, withheld_gaps
 from wqdesk.models.programme_record import record_of
@@ -72,6 +72,7 @@ class Replay:
         self._years, self._truth = record.years[self._row :], record.values[self._row :]
         self._proved = Bounds(record.low[self._row :], record.high[self._row :])
         self._known = ~np.isnan(self._truth)
+        self._visited = (self._known & (practice.needed > Visit.NONE) & ~practice.gauged).any(axis=2)
 
         counts = sums_by_year(self._known.astype(int), self._years)
         modelled = (self.training.statuses(CONSTANTS) == Status.ESTIMATED) & (practice.judged > Visit.NONE)
@@ -118,7 +119,7 @@ class Replay:
         return self._planner
 
     def scores(self, calendar: np.ndarray | None, progress: Progress, pool: WorkerPool) -> Scores:
-        """With no calendar, today's programme: every visit that was made, in its usual months or not."""
+        """With no calendar, today's programme: the visits that were made, up to today's number in a year."""
         key = b"" if calendar is None else calendar.astype(np.int8).tobytes()
         if key not in self._found:
             progress = Pulsing(progress)
@@ -133,7 +134,7 @@ class Replay:
 
         A small network's model is learned again, as a fill would. A large one keeps that of the training years.
         """
-        thin, tested = thinned(self._record, self._measured(calendar), self._row), slice(-len(self._years), None)
+        thin, tested = thinned(self._record, self._taken(calendar), self._row), slice(-len(self._years), None)
         kept = ~np.isnan(thin.values[tested])
         if (kept == self._known).all():
             return kept, self._truth, np.zeros_like(kept)
@@ -157,14 +158,14 @@ class Replay:
             breached[:, *series] = later.low[:, *series] > limited.maximum
         return int(self._known[:, quiet].sum()), int(loud[:, quiet].sum()), int(breached[:, quiet].sum())
 
-    def _measured(self, calendar: np.ndarray | None) -> np.ndarray:
-        if calendar is None or ((calendar == self._practice.calendar).all() and not self._planner.yearly.any()):
-            return np.ones((MONTHS, *self._practice.taken.shape), bool)
-        return self._planner.measured(calendar)
-
     def _taken(self, calendar: np.ndarray | None) -> np.ndarray:
         """Mark the test years' cells whose samples the calendar keeps, whether or not a fill can use them."""
-        return self._measured(calendar)[self._record.months[self._row :]]
+        today, count = self._practice.calendar, len(self._visited)
+        years = np.pad(self._visited, ((0, -count % MONTHS), (0, 0))).reshape(-1, MONTHS, len(today))
+        if calendar is None or ((calendar == today).all() and not self._planner.yearly.any()):
+            skipped = np.concatenate([made & (as_followed(today, today, made.T).T == Visit.NONE) for made in years])
+            return np.asarray(~skipped[:count, :, None] | self._practice.gauged)
+        return np.concatenate([self._planner.measured(as_followed(calendar, today, made.T)) for made in years])[:count]
 
     def _annual_means(self, values: np.ndarray) -> np.ndarray:
         """Over the months whose true value is known, in the years that are scored."""

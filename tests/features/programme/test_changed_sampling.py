@@ -1,0 +1,27 @@
+"""A replay compares like with like where the record was not always sampled as it is today."""
+
+from tests.rivers import river, saved
+
+
+def options_of(found):
+    return {one["option"]: one for one in found["options"]}
+
+
+def test_an_earlier_cut_is_not_laid_to_the_new_one(wqdesk, tmp_path):
+    table = river(stations=4, periods=144, parameters=3, gaps=0)
+    in_turn = (table["date"].dt.month + table["station"].str[1].astype(int)) % 2 == 0
+    path = saved(table[(table["date"] < "2010") | in_turn], tmp_path / "r.csv")
+    limit = f"nitrate={table['nitrate'].median()}"
+    options = options_of(wqdesk.json("programme", path, "--budget=99%", "--limit", limit))
+    today = options["today"]["breaches"]
+    assert today["missed"] + today["flagged"] > 0
+    assert options["rotation"]["breaches"]["measured"] >= 0.85 * today["measured"]
+
+
+def test_quarterly_visits_in_other_months_are_still_kept(wqdesk, tmp_path):
+    table = river(stations=4, periods=144, parameters=3, gaps=0)
+    path = saved(table[table["date"].dt.month % 3 == (table["date"] < "2010")], tmp_path / "r.csv")
+    options = options_of(wqdesk.json("programme", path, "--budget=75%", "--limit", "nitrate=0.1"))
+    every = options["today"]["breaches"]
+    assert every["missed"] == every["flagged"] == 0
+    assert options["less_often"]["breaches"]["measured"] == 0.75 * every["measured"]
