@@ -25,3 +25,22 @@ def test_quarterly_visits_in_other_months_are_still_kept(wqdesk, tmp_path):
     every = options["today"]["breaches"]
     assert every["missed"] == every["flagged"] == 0
     assert options["less_often"]["breaches"]["measured"] == 0.75 * every["measured"]
+
+
+def clean_river():
+    table = river(stations=4, periods=156, parameters=3, gaps=0)
+    return table.assign(nitrate=table["nitrate"] / 100).rename(columns={"nitrate": "nitrate (mg/L)"})
+
+
+def five_year_standard(tmp_path):
+    rule = "parameter,unit,class,maximum,statistic,years,least_samples\n"
+    classes = "nitrate,mg/L,A,1,median,5,30\nnitrate,mg/L,B,2,median,5,30\n"
+    (tmp_path / "limits.csv").write_text(rule + classes)
+    return "--standard", tmp_path / "limits.csv"
+
+
+def test_a_typed_limit_leaves_a_class_the_samples_that_it_needs(wqdesk, tmp_path):
+    path, standard = saved(clean_river(), tmp_path / "r.csv"), five_year_standard(tmp_path)
+    found = wqdesk.json("programme", path, *standard, "--limit", "nitrate=5", "--fewer-analyses")
+    assert not found["fewer_analyses"]
+    assert all(len(row["months"]) >= 6 for row in found["schedule"] if row["visit"] == "full")

@@ -98,11 +98,15 @@ def stakes_of(data: ProjectData, judged: np.ndarray) -> Stakes:
 
 def _limited(data: ProjectData, series: Series) -> Limited | None:
     code, parameter, limits = data.panel.stations[series[0]], data.panel.parameters[series[1]], data.limits
-    objective = None if limits.is_typed(code, parameter) else limits.objective(code)
-    if objective is None:
+    objective = limits.objective(code)
+    matches = limits.matches(objective.standard) if objective else ()
+    items = [match.item for match in matches if parameter in match.used]
+    # A class needs its samples whether or not a limit is typed.
+    least = max((item.terms.least_samples / item.terms.years for item in items), default=0)
+    needs_quarters = any(item.needs_quarters for item in items)
+    if objective is None or limits.is_typed(code, parameter):
         limit = limits.of(code, parameter)
-        return Limited(limit.minimum, limit.maximum, []) if limit else None
-    items = [match.item for match in limits.matches(objective.standard) if parameter in match.used]
+        return Limited(limit.minimum, limit.maximum, [], least, needs_quarters) if limit else None
     if not items:
         return None
     # Items × minimum and maximum × classes
@@ -112,6 +116,4 @@ def _limited(data: ProjectData, series: Series) -> Limited | None:
         if item.varies:
             own[:] = np.nan
     target = ends[:, :, min(objective.target, ends.shape[2] - 1)]
-    least = max(item.terms.least_samples / item.terms.years for item in items)
-    needs_quarters = any(item.needs_quarters for item in items)
     return Limited(target[:, 0].max(), target[:, 1].min(), ends[np.isfinite(ends)].tolist(), least, needs_quarters)
