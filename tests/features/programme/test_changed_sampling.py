@@ -44,3 +44,18 @@ def test_a_typed_limit_leaves_a_class_the_samples_that_it_needs(wqdesk, tmp_path
     found = wqdesk.json("programme", path, *standard, "--limit", "nitrate=5", "--fewer-analyses")
     assert not found["fewer_analyses"]
     assert all(len(row["months"]) >= 6 for row in found["schedule"] if row["visit"] == "full")
+
+
+def test_sparse_years_before_the_test_lose_no_class(wqdesk, tmp_path):
+    table = clean_river()
+    path = saved(table[(table["date"] >= "2010") | (table["date"].dt.month % 3 == 0)], tmp_path / "r.csv")
+    rotation = options_of(wqdesk.json("programme", path, *five_year_standard(tmp_path)))["rotation"]
+    assert (rotation["classes"], rotation["classes_changed"]) == (8, 0)
+
+
+def test_a_calendar_with_too_few_samples_still_loses_them(wqdesk, tmp_path):
+    table = clean_river()
+    path = saved(table[(table["date"] >= "2010") | (table["date"].dt.month % 3 == 0)], tmp_path / "r.csv")
+    (tmp_path / "rules.csv").write_text("station,least_visits\n" + "".join(f"S{n},1\n" for n in range(1, 5)))
+    options = *five_year_standard(tmp_path), "--costs", tmp_path / "rules.csv", "--budget=25%"
+    assert options_of(wqdesk.json("programme", path, *options))["rotation"]["classes_changed"] == 8

@@ -214,16 +214,16 @@ class Replay:
         stakes, is_limited = self._practice.stakes, np.zeros(years.shape)
         for one in stakes.limited:
             is_limited[one] = 1
-        planned = (self._practice.calendar if calendar is None else calendar).T[
-            self._record.months[self._row :]
-        ] > Visit.NONE
+        calendar = self._practice.calendar if calendar is None else calendar
+        planned = calendar.T[self._record.months[self._row :]] > Visit.NONE
+        enough = (calendar == Visit.FULL).sum(axis=1) >= stakes.least_months(self._practice.visits_a_month).max(axis=1)
         visited = (self._known & (self._practice.needed > Visit.NONE)).any(axis=2)
         return Scores(
             self._mean_error(errors),
             _nine_in_ten(shares),
             self._by_parameter(shares),
             Breaches(*np.sum(counts, axis=0).tolist()),
-            *self._classes.changed(kept),
+            *self._classes.changed(kept, enough),
             float(visited[planned].mean()) if planned.any() else 1.0,
             tuple(series),
             self._by_parameter(amounts),
