@@ -25,7 +25,7 @@ _TITLES: dict[Kind, str] = {
     "missing_visit": tr_noop("Missing visit"),
     "missing_parameter": tr_noop("Missing parameter"),
     "detection_limit": tr_noop("Changed detection limit"),
-    "usual_breach": tr_noop("Continuing breach"),
+    "usual_breach": tr_noop("Repeat breach"),
     "new_station": tr_noop("New station"),
     "new_parameter": tr_noop("New parameter"),
     "converted": tr_noop("Converted"),
