@@ -16,6 +16,21 @@ from wqdesk.presentation.columns import column
 from wqdesk.presentation.views import Section, View
 
 
+def _assumed_target(found: Overview) -> list[str]:
+    """What a breach is, where a standard with no target class sets limits on single samples."""
+    if not found.assessment or found.assessment.has_target:
+        return []
+    for rule in found.assessment.rules:
+        items = (match.item for at, match in enumerate(rule.matches) if match.used and at not in rule.typed)
+        if not rule.has_target and not all(item.is_yearly for item in items):
+            sentence = tr(
+                "No target class is chosen. Where no limit is typed, a breach is a result worse than {grade}.",
+                grade=rule.standard.grade_titles[rule.target],
+            )
+            return [sentence]
+    return []
+
+
 def overview_section(found: Overview) -> Section:
     trends, findings = found.trends, findings_of(found)
     pictures = [view for view in (map_view(found), stations_view(found)) if len(view)]
@@ -27,10 +42,7 @@ def overview_section(found: Overview) -> Section:
     caveats = [chance_notice(trends)] if (trends.is_clear & ~trends.is_firm & trends.is_current).any() else []
     if len(found.all_breaches):
         caveats += year_notices(found)
-    if found.assessment and not found.assessment.has_target and len(found.all_breaches):
-        rule = next(rule for rule in found.assessment.rules if rule.matches and not rule.has_target)
-        line = rule.standard.grade_titles[rule.target]
-        caveats.append(tr("No target class is chosen. A breach here is a result worse than {grade}.", grade=line))
+        caveats += _assumed_target(found)
     return Section(
         tr("Overview"),
         tr("How is the river doing?"),
