@@ -11,6 +11,7 @@ from tests.rivers import data_of, river
 from wqdesk.engine.filling.constants import CONSTANTS
 from wqdesk.engine.filling.fill import fill, whole_years
 from wqdesk.engine.filling.record import Status
+from wqdesk.engine.filling.single_samples import Distribution
 from wqdesk.errors import Cancelled, InputError
 from wqdesk.models.programme_record import record_of
 
@@ -206,3 +207,10 @@ def test_an_amount_that_has_never_been_zero_is_not_estimated_as_zero():
     values[:, 0] = (values[:, 0] / np.nanmax(values[:, 0])) ** 2
     value, _, upper = (part[-1, 0, 0] for part in fill(record(values)).completed)
     assert 0 < value <= upper
+
+
+def test_a_distribution_is_moved_to_a_mean_and_keeps_its_spread():
+    wide = Distribution.about(np.array([2.0, 2.0]), np.array([0.8, 0.8]), np.array([6.0, 6.0]))
+    moved = wide.with_means(np.array([1]), np.array([1.1]), (0, np.inf))
+    assert moved.possible_values(np.array([1])).clip(0).mean() == pytest.approx(1.1, rel=1e-3)
+    assert moved.centre[0] == wide.centre[0] and (moved.deviation == wide.deviation).all()

@@ -172,9 +172,8 @@ class _Issuing:
         warnings = Warnings(steps)
         if limit:
             record = Measured(panel.steps, panel.dates, values, samples)
-            found = replace(
-                found, breach_chances=_chances(draft, given.in_every_period, limit, parameter, record)[rows]
-            )
+            chances = _chances(draft, given.in_every_period, list(near), limit, parameter, record)
+            found = replace(found, breach_chances=chances[rows])
             warnings.about_checks(checks, limit, parameter.unit)
             if not is_programme:
                 warnings.about_open_stations(self.breaches, parameter, panel.period)
@@ -204,12 +203,22 @@ class _Issuing:
         return unknown
 
 
-def _chances(draft: Draft, issued: np.ndarray, limit: Limit, parameter: Parameter, record: Measured) -> np.ndarray:
-    """Each period's chance of a breach, by its interval as issued: an event may have widened it, or it may be old."""
+def _chances(
+    draft: Draft, issued: np.ndarray, in_events: list[int], limit: Limit, parameter: Parameter, record: Measured
+) -> np.ndarray:
+    """Each period's chance of a breach, by its interval as issued: an event may have widened it, or it may be old.
+
+    An event's interval spans both the usual and the neighbours' values, and its middle can lie far from the estimate.
+    The chance is then the mean of the interval's and of the same spread about the estimate, which beats either alone.
+    """
     from wqdesk.engine.filling.single_samples import Distribution  # it loads scipy
 
     distribution = draft.distribution.spanning(*issued[1:]) if draft.distribution else Distribution.about(*issued)
-    return series_chances(distribution, limit, parameter.possible(), record)
+    chances = series_chances(distribution, limit, parameter.possible(), record)
+    if not in_events:
+        return chances
+    centred = distribution.with_means(np.array(in_events), issued[0, in_events], parameter.possible())
+    return (chances + series_chances(centred, limit, parameter.possible(), record)) / 2
 
 
 def _detection_limit(panel: Panel, series: Series, last_step: int) -> float:

@@ -12,6 +12,8 @@ from wqdesk.engine.preparation.asinh_scale import AsinhScale
 
 _TYPICAL_ERRORS = 50
 _LEAST_DEVIATION = 1e-9
+_FURTHEST_CENTRE, _HALVINGS = 3, 20
+"""A centre is sought within this many deviations of its mean."""
 _LEANING = 1.2
 """An interval leans up if it reaches this many times as far above its estimate as below."""
 _KNEE_SHARE = 0.1
@@ -48,6 +50,18 @@ class Distribution(NamedTuple):
         deviation = np.where(lower == 0, (top - self.centre) / high, (top - bottom) / (high - low))
         deviation = np.maximum(deviation, _LEAST_DEVIATION)
         return self._replace(centre=top - deviation * high, deviation=deviation)
+
+    def with_means(self, rows: np.ndarray, means: np.ndarray, possible: tuple[float, float]) -> "Distribution":
+        """The same spread, with these rows moved to have these means. Values lie only in the `possible` range."""
+        centre = self.centre.copy()
+        moved = self._replace(centre=centre)
+        aim, reach = self.scale.apply(means), _FURTHEST_CENTRE * self.deviation[rows]
+        low, high = aim - reach, aim + reach
+        for _ in range(_HALVINGS):
+            centre[rows] = (low + high) / 2
+            is_over = np.clip(moved.possible_values(rows), *possible).mean(axis=1) > means
+            low, high = np.where(is_over, low, centre[rows]), np.where(is_over, centre[rows], high)
+        return moved
 
     def possible_values(self, rows: np.ndarray) -> np.ndarray:
         """Rows × a few equally likely values."""
