@@ -56,7 +56,7 @@ def check(data: ProjectData, settings: CheckSettings, progress: Progress = no_pr
     if joined:
         found = _with_the_files(found, whole, new, joined)
     if found.results:
-        found = _with_the_values(found, whole, new, lambda _: progress(0.3))
+        found = _with_the_values(found, whole, new, settings.recipe, lambda _: progress(0.3))
         more = [
             *visits.odd_dates(new),
             *visits.copied_visits(new),
@@ -128,7 +128,9 @@ def _about_conflicts(joined: Joined) -> Iterator[Finding]:
         yield Finding("conflict", detail, (one.station,), (one.parameter,), one.time, one.new_source)
 
 
-def _with_the_values(found: Check, data: ProjectData, new: NewResults, progress: Progress) -> Check:
+def _with_the_values(
+    found: Check, data: ProjectData, new: NewResults, recipe: Recipe | None, progress: Progress
+) -> Check:
     """The check, with the suspects, events and breaches among the new values."""
     findings, departures, in_events = list[Finding](), None, np.zeros(len(new.is_new), bool)
     try:
@@ -136,7 +138,9 @@ def _with_the_values(found: Check, data: ProjectData, new: NewResults, progress:
         times = new.times[new.is_new]
         since = np.maximum(times.min(), times.max() - np.timedelta64(_EVENT_DAYS, "D"))
         last_known = int(period_steps(since, period)) - 1
-        departures = Departures(panel, last_known, on_one_river(data, panel), data.river_of, progress)
+        # A plan's estimates learn what is usual from its adoption on, and the two must find the same events.
+        learned = min(last_known, recipe.last_step) if recipe and recipe.pairing.period == period else last_known
+        departures = Departures(panel, learned, on_one_river(data, panel), data.river_of, progress)
     except InputError as error:  # such as a record too large to pair by period
         found = replace(found, notes=(reasons.not_checked(why=str(error)),))
     else:
