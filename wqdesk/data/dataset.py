@@ -13,6 +13,7 @@ from wqdesk.data.measurements import CENSOR_SIGNS, Measurements, has_id_in
 from wqdesk.data.merging import MergedParameters, merge_parameters
 from wqdesk.data.names import name_key, natural_key
 from wqdesk.data.receipt import Outcome, Receipt, entries, extended, join_receipts
+from wqdesk.data.resent import sent_again
 from wqdesk.data.substances import ParameterRole
 from wqdesk.data.suspects import CONFIRMED
 from wqdesk.data.unit_steps.holding import holding_out_steps
@@ -150,6 +151,7 @@ def _once_each(
     """Drop results that an earlier sheet already gave, and set aside those that contradict an earlier file.
 
     Results are compared as imported and only then given their new values, so a correction outlasts a second import.
+    A visit that comes again with another time of day is the same. With another date or station, it is in conflict.
     """
     results, edited = whole.results, with_new_values(whole.results, changes)
     keep = ~has_id_in(results, excluded)
@@ -157,18 +159,29 @@ def _once_each(
     if len(whole.places) > 1:
         visits = whole.samples.groupby(["station", "time", "depth", "replicate"], dropna=False, observed=True).ngroup()
         key = visits.to_numpy()[results["sample"]] * len(whole.parameters) + results["parameter"].to_numpy()
+        moved = pd.Series(np.zeros(0, np.int64))
+        if file_of_place[-1]:
+            retimed, moved = sent_again(whole, visits.to_numpy(), file_of_place[whole.samples["place"]])
+            key[retimed.index] = key[retimed]
         shared = _repeated(key)
+        shared[moved.index] = shared[moved] = True
+        earlier = pd.Series(results.index[moved], results.index[moved.index])
         frame = results[shared].assign(key=key[shared], place=whole.of_results("place")[shared], kept=keep[shared])
         first = frame.groupby(["key", "value", "censor"], dropna=False)["place"].transform("min")
-        again = frame[frame["place"] > first]
+        # An exclusion outlasts a new date, too.
+        is_again = (frame["place"] > first) | frame.index.isin(
+            earlier.index[earlier.isin(changes.index[changes["action"] == Action.EXCLUDED])]
+        )
+        again = frame[is_again]
+        frame.loc[earlier.index, "key"] = key[moved]
         found.append(_entries_for(whole, again, Outcome.MERGED, ALREADY_IMPORTED))
         # Excluding the held result lets the later one take its place.
-        frame = frame[(frame["place"] == first) & frame["kept"]]
+        frame = frame[~is_again & frame["kept"]]
         frame = frame.assign(file=file_of_place[frame["place"]], held=frame.index)
         held = frame.groupby("key")[["file", "held"]].transform("first")
         conflicts = frame.assign(held=held["held"]).loc[frame["file"] > held["file"], conflicts.columns]
         keep &= ~has_id_in(results, again.index.union(conflicts.index))
-        as_corrected = same_values(conflicts, edited.loc[conflicts["held"]])
+        as_corrected = same_values(conflicts, edited.loc[conflicts["held"]]) & ~conflicts.index.isin(earlier.index)
         found.append(_entries_for(whole, conflicts[as_corrected], Outcome.MERGED, ALREADY_IMPORTED))
         conflicts = conflicts[~as_corrected]
         found.append(_entries_for(whole, conflicts, Outcome.CONFLICT, EARLIER_FILE_DIFFERS))
@@ -184,7 +197,7 @@ def same_values(results: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
 def _repeated(keys: np.ndarray) -> np.ndarray:
     """Mark the keys that occur more than once. pandas' `duplicated` takes five times the memory."""
     ordered = np.sort(keys)
-    return pd.Series(keys, copy=False).isin(ordered[1:][ordered[1:] == ordered[:-1]]).to_numpy()
+    return pd.Series(keys, copy=False).isin(ordered[1:][ordered[1:] == ordered[:-1]]).to_numpy(copy=True)
 
 
 def result_texts(results: pd.DataFrame) -> list[str]:

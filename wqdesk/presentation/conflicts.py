@@ -3,6 +3,8 @@
 import pandas as pd
 
 from wqdesk.data.dataset import Dataset, result_texts
+from wqdesk.data.measurements import Measurements
+from wqdesk.data.names import station_name
 from wqdesk.data.receipt import address
 from wqdesk.language import tr
 from wqdesk.presentation.columns import column
@@ -15,18 +17,24 @@ def conflicts_view(dataset: Dataset, conflicts: pd.DataFrame | None = None) -> V
     whole, later = dataset.measurements, dataset.conflicts if conflicts is None else conflicts
     held = whole.results.loc[later["held"]]
 
-    def sources(results: pd.DataFrame) -> list[str]:
-        places = whole.samples["place"].to_numpy()[results["sample"].to_numpy()]
-        cells = zip(places, results["row"], results["column"], strict=True)
-        return [", ".join(filter(None, [*whole.places[place], address(row, at)])) for place, row, at in cells]
-
     about = {one.key: one for one in result_columns(whole, later)}
     columns = [
         *(about[key] for key in ("station", "date", "depth", "parameter", "unit") if key in about),
         column("held", tr("Earlier value"), result_texts(held)),
         column("value", tr("Later value"), result_texts(later)),
-        column("held_source", tr("Earlier value's source"), sources(held)),
-        column("source", tr("Later value's source"), sources(later)),
+        column("held_source", tr("Earlier value's source"), sources_beside(whole, held, later)),
+        column("source", tr("Later value's source"), sources_beside(whole, later, held)),
     ]
     note = tr("Two results for one sample differ. The earlier value is used until you choose.")
     return View("conflicts", tr("Conflicts"), columns, note, result_ids=later.index.to_numpy())
+
+
+def sources_beside(whole: Measurements, results: pd.DataFrame, others: pd.DataFrame) -> list[str]:
+    """Each result's file, sheet and cell, with its station or date where the other result has another."""
+    own, other = (whole.samples.iloc[part["sample"]] for part in (results, others))
+    codes = zip(own["station"], other["station"], strict=True)
+    stations = [station_name(code) if code != beside else "" for code, beside in codes]
+    dates = zip(own["time"].dt.date, other["time"].dt.date, strict=True)
+    days = [str(day) if day != beside else "" for day, beside in dates]
+    cells = zip(own["place"], results["row"], results["column"], stations, days, strict=True)
+    return [", ".join(filter(None, [*whole.places[place], address(row, at), *rest])) for place, row, at, *rest in cells]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from wqdesk.analyses.check.names import Place, parameter_questions, station_questions
-from wqdesk.analyses.check.new_results import NewResults, sources_of
+from wqdesk.analyses.check.new_results import NewResults
 from wqdesk.analyses.check.results import Conflict, Question
 from wqdesk.analyses.check.routine import Routine
 from wqdesk.data.dataset import result_texts
@@ -17,6 +17,7 @@ from wqdesk.data.parameters import parameter_named
 from wqdesk.data.project_data import ProjectData
 from wqdesk.data.setup_following import with_setup_carried_over
 from wqdesk.importing.pipeline import Imported, check_total
+from wqdesk.presentation.conflicts import sources_beside
 from wqdesk.project.adoption import Recipe
 from wqdesk.runtime.progress import Progress, no_progress
 
@@ -144,8 +145,8 @@ def described_conflicts(data: ProjectData, conflicts: pd.DataFrame) -> tuple[Con
         [whole.parameters[at].unit for at in conflicts["parameter"]],
         samples["time"].to_numpy().astype("M8[s]").tolist(),
         result_texts(conflicts),
-        sources_of(whole, conflicts),
+        sources_beside(whole, conflicts, held),
         result_texts(held),
-        sources_of(whole, held),
+        sources_beside(whole, held, conflicts),
     )
     return tuple(Conflict(*row) for row in zip(*columns, strict=True))

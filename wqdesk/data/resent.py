@@ -1,0 +1,80 @@
+"""Visits that a later file gives again, under another time, date or station.
+
+Each function gives positions among the results: for each of the later file's, that of the earlier result.
+"""
+
+import numpy as np
+import pandas as pd
+
+from wqdesk.data.measurements import DETECTED, Measurements, is_quality
+
+_MOSTLY = 0.75
+_LEAST_EQUAL_IN_A_DAY = 3
+_LEAST_EQUAL = 4
+"""Fewer detected values may be equal by chance."""
+_LEAST_VISITS = 3
+_MOST_VISITS_A_DAY = 4
+"""More are a logger's readings, which often repeat."""
+
+
+def sent_again(whole: Measurements, visits: np.ndarray, files: np.ndarray) -> tuple[pd.Series, pd.Series]:
+    """Results with another time of day, and those with another date or station. The arrays number each sample's."""
+    samples = whole.samples
+    days = samples.groupby(
+        ["station", samples["time"].dt.floor("D"), "depth", "replicate"], dropna=False, observed=True
+    )
+    table = pd.DataFrame({"day": days.ngroup().to_numpy(), "visit": visits, "file": files})
+    table = table[table.groupby(["day", "file"])["visit"].transform("size") <= _MOST_VISITS_A_DAY]
+    return _at_another_time(whole, table), _on_another_day(whole, table)
+
+
+def _results_of(whole: Measurements, samples: pd.Index) -> pd.DataFrame:
+    wanted = np.zeros(len(whole.samples), bool)
+    wanted[samples] = True
+    at = np.flatnonzero(wanted[whole.results["sample"].to_numpy()])
+    results = whole.results[["sample", "parameter", "value", "censor"]].iloc[at]
+    return results.assign(at=at, quality=is_quality(whole)[at], value=results["value"].fillna(-np.inf))
+
+
+def _earlier_positions(pairs: pd.DataFrame) -> pd.Series:
+    return pairs.groupby("at")["at_held"].min()
+
+
+def _at_another_time(whole: Measurements, table: pd.DataFrame) -> pd.Series:
+    """The day's only result in each file, in two visits that mostly agree. Less will do if one has no time."""
+    distinct = table.groupby("day")[["visit", "file"]].transform("nunique")
+    table = table[distinct.min(axis=1) > 1].join(whole.samples["timed"])
+    results = _results_of(whole, table.index).join(table, on="sample")
+    results = results.drop_duplicates(["day", "parameter", "file"], keep=False)
+    pairs = results.merge(results, on=["day", "parameter"], suffixes=("", "_held"))
+    pairs = pairs[(pairs["file"] > pairs["file_held"]) & (pairs["visit"] != pairs["visit_held"])]
+    equal = (pairs["value"] == pairs["value_held"]) & (pairs["censor"] == pairs["censor_held"]) & pairs["quality"]
+    pairs = pairs.assign(equal=equal, detected=equal & (pairs["censor"] == DETECTED))
+    counts = pairs.groupby(["sample", "sample_held"])[["quality", "equal", "detected"]].transform("sum")
+    is_enough = (counts["detected"] >= _LEAST_EQUAL_IN_A_DAY) | ~(pairs["timed"] & pairs["timed_held"])
+    return _earlier_positions(pairs[is_enough & (counts["equal"] >= _MOSTLY * counts["quality"].clip(lower=1))])
+
+
+def _on_another_day(whole: Measurements, table: pd.DataFrame) -> pd.Series:
+    """Where two files are largely the same visits, a new one with every value of one that the later file lacks."""
+    results = _results_of(whole, table.index)
+    marks = pd.util.hash_pandas_object(results[["parameter", "value", "censor"]], index=False)
+    results = results.assign(mark=marks.to_numpy() >> 16, detected=results["quality"] & (results["censor"] == DETECTED))
+    sums = results[results["quality"]].groupby("sample")[["mark", "detected"]].sum()
+    table = table.assign(first_file=table.groupby("day")["file"].transform("min"))
+    marked = table.join(sums[sums["detected"] >= _LEAST_EQUAL], how="inner").rename_axis("sample").reset_index()
+    sizes = marked["file"].value_counts()
+    marked = marked.drop_duplicates(["mark", "file"], keep=False)
+    marked = marked[marked.groupby("mark")["day"].transform("nunique").gt(1).groupby(marked["file"]).transform("any")]
+    pairs = marked.merge(marked, on="mark", suffixes=("", "_held"))
+    pairs = pairs[pairs["file"] > pairs["file_held"]]
+    shared = pairs.groupby(["file", "file_held"])["mark"].transform("size")
+    smaller = np.minimum(pairs["file"].map(sizes), pairs["file_held"].map(sizes))
+    is_still_given = pd.MultiIndex.from_frame(pairs[["day_held", "file"]]).isin(
+        pd.MultiIndex.from_frame(table[["day", "file"]])
+    )
+    is_moved = (pairs["first_file"] == pairs["file"]) & ~is_still_given
+    pairs = pairs.loc[is_moved & (shared >= np.maximum(smaller / 2, _LEAST_VISITS)), ["sample", "sample_held"]]
+    own = results.loc[results["sample"].isin(pairs.to_numpy().ravel()), ["sample", "parameter", "at"]]
+    held = own.rename(columns={"sample": "sample_held", "at": "at_held"})
+    return _earlier_positions(pairs.merge(own, on="sample").merge(held, on=["sample_held", "parameter"]))
