@@ -53,3 +53,10 @@ def test_moles_become_mass(name, unit, target, factor):
 
 def test_an_unknown_molar_mass_is_not_guessed():
     assert conversion(Parameter("Zinc pyrithione", "µM"), Parameter("Zinc pyrithione", "mg/L")) is None
+
+
+@pytest.mark.parametrize(
+    ("written", "usual"), [("ug l-1-P", "µg/L as P"), ("mg l-1-NO3", "mg/L as NO3"), ("mg L-1 as N", "mg N/L")]
+)
+def test_a_basis_may_follow_a_negative_power(written, usual):
+    assert parse_unit(written) == parse_unit(usual)

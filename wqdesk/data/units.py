@@ -14,6 +14,7 @@ Conversion = Callable[[Any], Any]
 
 _LABEL = re.compile(r"[,_-]?(?:as|de|como|als|en)?[_-]?(.+)")
 _AT_TEMPERATURE = re.compile(r",?(?:@|at|bij|bei)25.*$")
+_INVERSE = re.compile(r"(?<=.)[._]?(100ml|l|cm|m3|s|h|d)[-−]1(?!\d)")
 _MAY_BE_LABELLED = {"g", "mg", "ug", "ng", "mol", "mmol", "umol", "nmol", "L", "m**3"}
 _PER = re.compile(r"\s(?:per|por|par|pro)\s|每", re.IGNORECASE)
 
@@ -37,8 +38,8 @@ def parse_unit(text: str) -> Unit:
         return Unit(words["apart"][spelled])
     if spelled in words["whole"]:
         return Unit(words["whole"][spelled], converts=True)
-    # mg/L, mg_L and mg L-1
-    ratio = re.fullmatch(r"(.+?)[/_](.+)", spelled) or re.fullmatch(r"(.+?)\.?(100ml|l|cm|m3|s|h|d)[-−]1", spelled)
+    # mg/L, mg_L, mg L-1 and mg L-1 as N
+    ratio = re.fullmatch(r"(.+?)[/_](.+)", _INVERSE.sub(r"/\1", spelled, 1) if "/" not in spelled else spelled)
     if ratio:
         over, over_basis = _without_basis(ratio[1], words["over"])
         under, under_basis = _without_basis(ratio[2], words["under"])
