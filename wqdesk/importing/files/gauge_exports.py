@@ -32,6 +32,26 @@ def zrxp_rows(lines: Iterable[str]) -> Iterator[list[str]]:
         yield [station, cells.get("timestamp", ""), parameter, value, facts.get("CUNIT", ""), cells.get("status", "")]
 
 
+def with_nrfa_header(rows: Iterator[list[str]]) -> Iterator[list[str]]:
+    """The UK National River Flow Archive's series as a row for each result. Its facts stand above, one to a row."""
+    start = list(islice(rows, 2))
+    if [row[:2] for row in start] != [["file", "timestamp"], ["database", "id"]]:
+        return chain(start, rows)
+    return chain([["Station", "Date", "Parameter", "Value", "Unit", "Comment"], []], _nrfa_results(rows))
+
+
+def _nrfa_results(rows: Iterator[list[str]]) -> Iterator[list[str]]:
+    facts: dict[tuple[str, str], str] = {}
+    for row in rows:
+        first, second, third, *_ = *row, "", "", ""
+        if not first[:1].isdigit():
+            facts[first, second] = third
+            yield []
+            continue
+        station = facts.get(("station", "name")) or facts.get(("station", "id"), "")
+        yield [station, first, facts.get(("dataType", "name"), ""), second, facts.get(("dataType", "units"), ""), third]
+
+
 def with_hydstra_header(rows: Iterator[list[str]]) -> Iterator[list[str]]:
     """Rewrite a header whose first column reads “Time”, “and”, “Date”, as stations over parameters."""
     start = list(islice(rows, 4))

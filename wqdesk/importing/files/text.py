@@ -14,7 +14,7 @@ import numpy as np
 from wqdesk.errors import InputError
 from wqdesk.importing.files.coded_rows import encode
 from wqdesk.importing.files.encodings import WrongEncoding, decoded
-from wqdesk.importing.files.gauge_exports import is_zrxp, with_hydstra_header, zrxp_rows
+from wqdesk.importing.files.gauge_exports import is_zrxp, with_hydstra_header, with_nrfa_header, zrxp_rows
 from wqdesk.importing.files.grid import Grid, codes_of
 from wqdesk.importing.files.spaced_text import is_spaced, spaced_rows
 from wqdesk.language import tr
@@ -45,7 +45,7 @@ def read_text(path: Path, encoding: str, progress: Progress) -> Grid:
                 rows, separator = spaced_rows(list(lines)), " "
             elif inner := _separator_inside_quotes(sample, separator):
                 rows, separator = _unwrapped(rows, separator, inner), inner
-            coded = encode(with_hydstra_header(rows), typed=False)
+            coded = encode(with_nrfa_header(with_hydstra_header(rows)), typed=False)
     except UnicodeError:
         raise WrongEncoding(path, encoding) from None
     return Grid("", codes_of(coded), coded.cells, separator=separator, widths=np.array(coded.widths, np.int32))
