@@ -74,4 +74,5 @@ def test_a_full_disk_stops_the_recovery_copy_with_one_message_and_leaves_the_las
     loaded.settle()
     assert "No recovery copy" in said[-1]
     assert "the disk is full" in said[-1]
+    assert "another place" not in said[-1]
     assert (recovery.path.read_bytes(), list(recovery.path.parent.glob(".wqdesk-*"))) == (before, [])

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
+from wqdesk.errors import InputError
 from wqdesk.gui import preferences
 from wqdesk.gui.runner import Runner
 from wqdesk.gui.session import Session
 from wqdesk.language import tr
-from wqdesk.runtime.files import replacing, why_not_written
+from wqdesk.runtime.files import NotWrittenError, is_full, replacing
 from wqdesk.runtime.progress import Progress
 
 if TYPE_CHECKING:
@@ -57,6 +58,12 @@ def remove_copy(copy: Path) -> None:
             path.unlink()
 
 
+def _why_not_kept(error: OSError) -> str:
+    """Without the advice for other files, since the analyst does not choose this one's name or place."""
+    cause = tr("the disk is full") if is_full(error) else error.strerror or error
+    return tr("{path} cannot be written: {cause}.", path=_folder(), cause=cause)
+
+
 class Recovery(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -92,10 +99,13 @@ class Recovery(QObject):
         def work(progress: Progress) -> None:
             from wqdesk.project.saving import save_project
 
-            # In this order, a crash in between cannot let an older copy pass for the successor of a newer save.
-            save_project(project, path, progress)
-            with replacing(path.with_suffix(".origin")) as stream:
-                stream.write(json.dumps([str(origin.path.resolve()), origin.sha256] if origin else []).encode())
+            try:
+                # In this order, a crash in between cannot let an older copy pass for the successor of a newer save.
+                save_project(project, path, progress)
+                with replacing(path.with_suffix(".origin")) as stream:
+                    stream.write(json.dumps([str(origin.path.resolve()), origin.sha256] if origin else []).encode())
+            except NotWrittenError as error:
+                raise InputError(_why_not_kept(error.cause)) from None
 
         def failed(message: str) -> None:
             self.session.problem.emit(tr("No recovery copy is being kept, so save your work. {cause}", cause=message))
@@ -103,7 +113,7 @@ class Recovery(QObject):
         try:
             _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
-            failed(why_not_written(_folder(), error))
+            failed(_why_not_kept(error))
             return
         if not self._lock.isLocked():
             self._lock.tryLock(0)

@@ -19,6 +19,12 @@ _WORKING_FILE = re.compile(r"(\.wqdesk-[0-9a-f]{12})(\.[0-9a-f]{8})?\.(part|lock
 """A draft or a lock. The first group is its stem, which stands for the file being written."""
 
 
+class NotWrittenError(InputError):
+    def __init__(self, path: Path, cause: OSError) -> None:
+        super().__init__(why_not_written(path, cause))
+        self.cause = cause
+
+
 @contextmanager
 def replacing(path: Path, progress: Progress = no_progress) -> Iterator[BinaryIO]:
     """Write beside `path`, and take its place only once every byte is on the disk.
@@ -45,7 +51,7 @@ def replacing(path: Path, progress: Progress = no_progress) -> Iterator[BinaryIO
         )
         raise InputError(message) from None
     except OSError as error:
-        raise InputError(why_not_written(path, error)) from None
+        raise NotWrittenError(path, error) from None
 
 
 @contextmanager
@@ -85,6 +91,10 @@ def _remove_drafts(stem: Path) -> None:
             draft.unlink()
 
 
+def is_full(error: OSError) -> bool:
+    return error.errno in (errno.ENOSPC, errno.EDQUOT)
+
+
 def why_not_written(path: Path, error: OSError) -> str:
     if isinstance(error, PermissionError):
         return tr(
@@ -92,7 +102,7 @@ def why_not_written(path: Path, error: OSError) -> str:
             "Close it, or choose another name. Nothing was changed.",
             path=path,
         )
-    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+    if is_full(error):
         return tr(
             "{path} cannot be written: the disk is full. Free some space, or choose another place. "
             "Nothing was changed.",
