@@ -17,6 +17,7 @@ from wqdesk.gui.runner import Runner
 from wqdesk.gui.widgets.basic import Banner, Choice, across, described, finish_typing, holding, link, styled
 from wqdesk.gui.widgets.dialogs import Destination
 from wqdesk.language import tr
+from wqdesk.presentation.columns import column
 from wqdesk.presentation.plain_text import write_delimited
 from wqdesk.presentation.views import Evidence, Section, View
 from wqdesk.project.run import Run
@@ -164,14 +165,16 @@ class ResultPage(Page):
         self.suspects.name(() if self.stale.text() else suspects)
 
     def export_table(self, title: str, suggested: str, table_of: Callable[[Any], View]) -> None:
-        """Save a table of the run on show as CSV."""
+        """Save a table of the run on show as CSV. If it is out of date, every row says so."""
         run = self.run_on_show
         if run is None:
             return
+        why = self.session.project.why_out_of_date(run)
 
         def work(path: Path, progress: Progress) -> None:
             view, text = table_of(run.result), io.StringIO()
-            write_delimited(text, view.columns, range(len(view)), ",")
+            caution = [column("caution", tr("Caution"), [why] * len(view))] if why else []
+            write_delimited(text, [*view.columns, *caution], range(len(view)), ",")
             with replacing(path, progress) as stream:
                 stream.write(text.getvalue().encode("utf-8-sig"))  # Excel reads UTF-8 only after its mark
 
