@@ -20,6 +20,7 @@ from wqdesk.runtime.progress import Progress, no_progress
 if TYPE_CHECKING:  # these load numpy, which the Start page does without
     from wqdesk.data.project_data import ProjectData
     from wqdesk.data.setup import Setup
+    from wqdesk.project.adoption import Adoption
     from wqdesk.project.run import Run
     from wqdesk.project.saving import SavedFile
     from wqdesk.project.state import Project
@@ -153,7 +154,7 @@ class Session(QObject):
         self.changed.emit()
 
     def update(self, project: "Project") -> None:
-        """Make a change that is not undone: a new run, an adoption, or a page's remembered choice."""
+        """Make a change that is not undone: a new run, issued estimates, or a page's remembered choice."""
         self._project = project
         self._announce()
 
@@ -186,6 +187,22 @@ class Session(QObject):
         if setup != before:
             step = UndoStep(what, lambda project: project.with_setup(before), lambda project: project.with_setup(setup))
             self._apply(step.redo, lambda _: self._remember(step), refused=refused or self.problem.emit)
+
+    def adopt(self, adoption: "Adoption") -> None:
+        """Put a plan in force. Undo and redo bring each plan back with the estimates that it has issued by then."""
+        before, last_day = self.project.adoption, self.data.scope.last
+
+        def undo(project: "Project") -> "Project":
+            nonlocal adoption
+            adoption = project.adoption or adoption
+            return project.with_adoption_undone(before, last_day)
+
+        def redo(project: "Project") -> "Project":
+            nonlocal before
+            before = project.adoption
+            return project.with_new_adoption(adoption)
+
+        self._do(UndoStep(tr("adopting the plan"), undo, redo))
 
     def delete_run(self, run: "Run") -> None:
         position = self.project.runs.index(run)
@@ -229,6 +246,7 @@ class Session(QObject):
             (refused or self.problem.emit)(self._still_busy())
             return
         changed = change(self.project)
+        plans: dict[str, Any] = {} if changed.adoptions is self.project.adoptions else {"adoptions": changed.adoptions}
 
         def prepare(progress: Progress) -> "ProjectData":
             from wqdesk.data.setup_checks import checked
@@ -242,7 +260,7 @@ class Session(QObject):
 
         def arrive(data: "ProjectData") -> None:
             record(data)
-            self.update(replace(self.project, data=data))
+            self.update(replace(self.project, data=data, **plans))
             if then:
                 then()
 

@@ -1,7 +1,7 @@
 """A project: the data, the set-up, the results worked out from them, and the adopted plans."""
 
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from wqdesk.data.data_notes import data_notes
@@ -38,8 +38,16 @@ class Project:
     def with_new_adoption(self, adoption: Adoption) -> "Project":
         """The project with this plan in force. A plan is for the future, so the scope loses its last day."""
         data = self.data.with_scope(replace(self.data.scope, last=None))
-        earlier = tuple(replace(old, replaced=True, fitted=()) for old in self.adoptions if len(old.issued))
+        earlier = (old for old in self._superseded() if old.issued is not adoption.issued)  # it may be coming back
         return replace(self, data=data, adoptions=(*earlier, adoption))
+
+    def with_adoption_undone(self, before: Adoption | None, last_day: date | None) -> "Project":
+        """The project with the plan and the scope's last day from before its last adoption. Issued estimates stay."""
+        project = self.with_new_adoption(before) if before else replace(self, adoptions=self._superseded())
+        return replace(project, data=self.data.with_scope(replace(self.data.scope, last=last_day)))
+
+    def _superseded(self) -> tuple[Adoption, ...]:
+        return tuple(replace(old, replaced=True, fitted=()) for old in self.adoptions if len(old.issued))
 
     def with_adoption_updated(self, adoption: Adoption) -> "Project":
         return replace(self, adoptions=(*self.adoptions[:-1], adoption))

@@ -9,6 +9,7 @@ import pytest
 from tests.features.check.test_check import choose
 from tests.rivers import saved
 from wqdesk.analyses.closure.results import Stop
+from wqdesk.data.editing import with_edits_undone
 from wqdesk.features.data import page as data_page
 from wqdesk.main import main
 
@@ -184,7 +185,7 @@ def test_the_plan_follows_its_station_through_a_rename(app, tmp_path, monkeypatc
     app.click("Judge this plan")
     app.click("Adopt this plan")
     if undo:
-        app.window.menus.undo.trigger()
+        app.session.change_data("the undoing", with_edits_undone(app.session.data, [0]))
         app.settle()
     app.load(month(tmp_path, USUAL | {"D": 40}))
     found = shown(app.window.page)

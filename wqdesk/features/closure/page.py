@@ -123,5 +123,5 @@ class ClosurePage(ResultPage):
             )
 
     def _adopted(self, adoption: Adoption) -> None:
-        self.session.update(self.session.project.with_new_adoption(adoption))
+        self.session.adopt(adoption)
         self.session.page_wanted.emit("estimate")

@@ -266,5 +266,5 @@ class ProgrammePage(ResultPage):
 
     def _adopted(self, adoption: Adoption) -> None:
         self._draft = None
-        self.session.update(self.session.project.with_new_adoption(adoption))
+        self.session.adopt(adoption)
         self.session.page_wanted.emit("estimate")
