@@ -8,6 +8,8 @@ from tests.engine.trend_records import bounds, log_records, trends_of
 from wqdesk.engine.regression.censored import Censored
 from wqdesk.engine.trends.detection_limits import unmarked_limits
 from wqdesk.engine.trends.lines import HUBER, fit_lines
+from wqdesk.engine.trends.network import Network, cycle_covariates, find_trends
+from wqdesk.engine.trends.seasons import seasonal_values
 
 TIME = np.arange(144) / 12
 
@@ -111,3 +113,17 @@ def test_a_floor_is_a_limit_only_where_it_moves_and_rounding_does_not_explain_it
     limit = np.where(TIME < 6, 1.2, 0.8)
     assert limits(np.maximum(values, limit)) == limits(np.where(values < limit, limit / 2, values)) == [0.8, 1.2]
     assert limits(np.maximum(values, 1)) == limits(np.round(3 + TIME / 3 + np.log(values))) == []
+
+
+def test_a_few_visits_at_odd_days_and_hours_make_no_more_trends_than_chance():
+    rng, count, visits = np.random.default_rng(0), 500, 14
+    days = np.arange(visits) * 183 + rng.integers(0, 183, (count, visits))
+    times, values = np.datetime64("2010-01-01") + days.ravel(), rng.lognormal(size=days.size)
+    hours, every = rng.uniform(9, 12, days.size), np.ones(count, bool)
+    seasonal = seasonal_values(np.arange(count).repeat(visits), times, values, values, count, conditions=[hours])
+    fit = find_trends(
+        seasonal, Network(np.arange(count) // 50, every, every), cycle_covariates(seasonal.conditions[0] / 24)
+    )
+    for period in (fit.whole, fit.recent[5]):
+        p = period.slopes.p[~np.isnan(period.slopes.p)]
+        assert len(p) > 100 and (p < 0.05).mean() < 0.08 and (period.slopes.q < 0.05).sum() <= 2

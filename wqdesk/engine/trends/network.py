@@ -21,6 +21,9 @@ _CYCLE_SCALE = 0.3
 _LEAST_VARIATION = 0.01
 """A covariate that varies less within the seasons is left out. For the day of a visit it is about two days."""
 _LEAST_DISTINCT = 0.05
+_VALUES_FOR_A_COVARIATE = 4
+"""Beyond those that the seasons and the slope take. With fewer, covariates would lead the line through the noise."""
+_DAY_COVARIATES = 2
 _MOST_SHARED_STEPS = 3
 _VALUES_AT_ONCE = 20_000
 
@@ -42,7 +45,8 @@ class Period(NamedTuple):
     """The years that they cover."""
     too_few_detects: np.ndarray
     confounded: np.ndarray
-    """The hour or the depth moved so steadily that its effect cannot be told from the years'."""
+    """The hour or the depth moved so steadily that its effect cannot be told from the years', or moved in a
+    series with too few values to allow for it."""
 
 
 class DatedStep(NamedTuple):
@@ -158,6 +162,7 @@ class _Fit:
         self._spread = season_spreads(self._y, network.group, values.seasons)
         self._years = years_covered(self._present)
         self._fitted = self._enough & (self._years >= FEWEST_YEARS)
+        self._before_eras, self._is_plain = len(covariates), np.zeros(len(value), bool)
         by_series, by_value = np.full((6, len(value)), np.nan), np.zeros((3, *value.shape))
         self.lines = Lines(*by_series, *by_value)
         self._fit_rows(np.flatnonzero(self._fitted))
@@ -190,7 +195,7 @@ class _Fit:
 
     @property
     def _confounded(self) -> np.ndarray:
-        return self._values.moved & (self.lines.distinct < _LEAST_DISTINCT)
+        return self._values.moved & (self._is_plain | (self.lines.distinct < _LEAST_DISTINCT))
 
     @property
     def tested(self) -> np.ndarray:
@@ -206,6 +211,7 @@ class _Fit:
             present = self._present[own]
             design = np.stack([_departures(one[own], present) for one in self._covariates], axis=1)
             design *= np.abs(design).max(axis=(2, 3), keepdims=True) >= _LEAST_VARIATION
+            self._is_plain[own] = _drop_excess_covariates(design[:, : self._before_eras], present)
             time = np.where(present, self._values.times[own], 0)
             found = fit_lines(self._y.at(own), time, design[:, design.any(axis=(0, 2, 3))], self._spread[own])
             for whole, part in zip(self.lines, found, strict=True):
@@ -215,6 +221,15 @@ class _Fit:
         group, counted = self._network.group, self.tested & self._network.is_current
         of_series = series_slopes(self.lines, self.tested, group)
         return of_series, river_slopes(self.lines, counted, group, self._values.seasons)
+
+
+def _drop_excess_covariates(design: np.ndarray, present: np.ndarray) -> np.ndarray:
+    """Zero the covariates that a series has too few values for, the day's first. Marks the series that lost all."""
+    spare = present.sum(axis=(1, 2)) - present.any(axis=1).sum(axis=1) - 1
+    for part in (design[:, :_DAY_COVARIATES], design):
+        too_many = spare < _VALUES_FOR_A_COVARIATE * design.any(axis=(2, 3)).sum(axis=1)
+        part[too_many] = 0
+    return np.asarray(too_many)
 
 
 def _on_scale(y: Censored, logarithmic: np.ndarray) -> Censored:
