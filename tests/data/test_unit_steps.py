@@ -141,3 +141,11 @@ def test_a_page_and_a_saved_run_name_the_step(app, replies, launch, tmp_path):
     again = launch()
     again.drop(replies.path)
     assert "×10" in again.session.project.runs[-1].section().caveats[0]
+
+
+@pytest.mark.parametrize(("factor", "count"), [(6, 0), (10, 1)])
+def test_a_short_series_must_step_by_the_factor_itself(tmp_path, factor, count):
+    values = np.array([4, 4, 6, *factor * np.array([3.3, 3, 3.3, 4.3, 6.7, 6, 6.3, 5.3])])
+    dates = pd.date_range("2019-10-01", periods=len(values), freq="5MS")
+    table = pd.DataFrame({"station": "A", "date": dates, "Alkalinity": values})
+    assert len(data_of(table, tmp_path).unit_steps) == count

@@ -18,6 +18,8 @@ _CLEAR, _VERY_CLEAR = 3.5, 6.0
 """In standard deviations of the series."""
 _SLIPPED_POINT = (10.0, 1000.0)
 """Any parameter may step by these. One station's river can too, so such a step must be very clear, or be at all."""
+_SHORT_SERIES, _NEAR_FACTOR = 16, 1.5
+"""Fewer periods show a series' noise too poorly to excuse a step that misses its factor by more than this."""
 _LEAST_DAYS: dict[Period, int] = {"month": 365, "week": 84, "day": 0}
 """A record is searched in the longest period that it has a dozen of."""
 _SCREEN = 0.6
@@ -60,6 +62,13 @@ def _amounts(parameter: Parameter) -> dict[float, float]:
     return {math.log(factor): needed for factor, needed in clarity.items()}
 
 
+def _is_only_roughly(means: np.ndarray, shift: Shift) -> bool:
+    """Whether a short series steps by another factor than the shift's, such as sixfold for tenfold."""
+    inside = np.arange(shift.first, shift.stop)
+    size = means[inside].mean() - np.delete(means, inside).mean()
+    return len(means) < _SHORT_SERIES and bool(abs(size - shift.amount) > math.log(_NEAR_FACTOR))
+
+
 class _Search:
     """Holds the mean logarithm of each series in each of its periods, in order of series and time."""
 
@@ -96,7 +105,8 @@ class _Search:
         shifts = {}
         for series in self._screened:
             own = self._periods_of(series)
-            if shift := self._find(self._means[own], self._steps[own], self._amounts[self._parameter[series]]):
+            shift = self._find(self._means[own], self._steps[own], self._amounts[self._parameter[series]])
+            if shift and not _is_only_roughly(self._means[own], shift):
                 shifts[series] = shift
         return shifts
 
