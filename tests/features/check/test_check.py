@@ -70,6 +70,9 @@ def kinds(found):
         ("长江上游", "长江下游", Likeness.WEAK),
         ("Thames at Runnymede", "Runnymede", Likeness.WEAK),
         ("Hampton", "Sonning", Likeness.NONE),
+        ("AB-7185-I-11", "AB-7185-I-12", Likeness.WEAK),
+        ("AB-7187-I-11", "AB-7185-I-12", Likeness.NONE),
+        ("AB-7198-I-3", "AB-7193-IE-3", Likeness.NONE),
     ],
 )
 def test_a_slip_is_told_from_a_neighbours_numbering(new, known, expected):

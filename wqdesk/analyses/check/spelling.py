@@ -47,13 +47,20 @@ def likeness(first: str, second: str) -> Likeness:
     if _as_seen(first) == _as_seen(second) or (sorted(own) == sorted(its) and not any(map(str.isdigit, own))):
         return Likeness.WEAK if differing and all(map(str.isdigit, differing)) else Likeness.STRONG
     size = min(text_width(one), text_width(other))
-    if len(set(one) ^ set(other)) <= 4 and _slips_between(one, other) <= (2 if size >= _LONG else 1):
+    # Two slips turn almost any numbered code of a network into another.
+    most_slips = 2 if size >= _LONG and not _are_numbered_apart(own, its) else 1
+    if len(set(one) ^ set(other)) <= 4 and _slips_between(one, other) <= most_slips:
         if is_numbering or (size <= _SHORT and not _is_swapped_or_doubled(one, other)):
             return Likeness.WEAK
         return Likeness.STRONG if size >= _LONG else Likeness.CLOSE
     # “Runnymede” and “Thames at Runnymede”
     is_part = (set(own) < set(its) or set(its) < set(own)) and size > _SHORT
     return Likeness.WEAK if is_part else Likeness.NONE
+
+
+def _are_numbered_apart(own: tuple[str, ...], its: tuple[str, ...]) -> bool:
+    first, second = (list(filter(str.isdigit, words)) for words in (own, its))
+    return bool(first and second) and first != second
 
 
 def _as_seen(name: str) -> str:
