@@ -37,7 +37,8 @@ def breaches_by_year(samples: SeriesSamples, year_starts: int) -> pd.DataFrame:
 
     `unpaired` counts those of the undecided whose limit is not known.
     `held` counts the other results that seem to be in another unit, so cannot clear the limit. `shallowest` and
-    `deepest` are the depths of the breaches in metres, or NaN. `reach` is the deepest that was sampled.
+    `deepest` are the depths of the breaches in metres, or NaN, and `with_depth` counts those that have one. `reach` is
+    the deepest that was sampled.
     """
     limits = samples.applied()
     rows = np.flatnonzero(limits.holds)
@@ -62,6 +63,7 @@ def breaches_by_year(samples: SeriesSamples, year_starts: int) -> pd.DataFrame:
         held=("held", "sum"),
         shallowest=("depth", "min"),
         deepest=("depth", "max"),
+        with_depth=("depth", "count"),
         reach=("reach", "max"),
     )
 

@@ -43,6 +43,9 @@ def no_limit_sentences(unlimited: Unlimited) -> list[str]:
 
 
 def depth_sentences(table: pd.DataFrame) -> list[str]:
+    """The breaches' range of depths, if each of them has a depth."""
+    if (table["with_depth"] < table["breaches"]).any():
+        return []
     depths = depth_range_words(table["shallowest"].min(), table["deepest"].max())
     return [tr("Depth of the breaches: {depths}.", depths=depths)] if depths else []
 

@@ -196,3 +196,10 @@ def test_a_box_is_cut_off_at_the_detection_limit(tmp_path):
     section = summary_section(summarise(data_of(table, tmp_path), SummarySettings()))
     quartile = next(view for view in section.views if view.key == "by_station")["p25"]
     assert (quartile.values[0], quartile.text(0)) == (pytest.approx(2), "<2")
+
+
+def test_the_depth_of_a_few_breaches_is_not_given_as_that_of_all(wqdesk, tmp_path):
+    dates = pd.date_range("2020-01-01", periods=12, freq="MS")
+    path = dated(tmp_path, dates, [30] * 12, **{"Depth (m)": [0.2, 0.4] + [None] * 10})
+    printed = wqdesk("summary", path, "--limit", "Zinc=10")
+    assert "12 of 12" in printed and "Depth of the breaches" not in printed
