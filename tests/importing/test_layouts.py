@@ -117,3 +117,13 @@ def test_a_project_remembers_roles_and_codes_but_not_the_order_of_dates(wqdesk, 
     wqdesk("set-up", first, "--station-column", "Xa", "--code", "Xc:L=below", "--save", project)
     assert "--date-order" in wqdesk.refusal("read", project, second)
     assert "Ford,2020-02-01,Lead,,4,<" in wqdesk("read", project, second, "--date-order", "dmy")
+
+
+def test_numbers_that_were_labels_are_not_results_in_the_next_months_file(wqdesk, tmp_path):
+    first, second, project = tmp_path / "a.csv", tmp_path / "b.csv", tmp_path / "p.wqdesk"
+    codes = {"Mill": 33742500, "Ford": 33740000, "Weir": 33765001}
+    for path, months in ((first, range(1, 12)), (second, [12])):
+        rows = [f"{name},{code},2020-{at:02}-15,{at + code % 7}.5" for at in months for name, code in codes.items()]
+        path.write_text("\n".join(["Xa,Xb,Date,Lead", *rows]))
+    wqdesk("set-up", first, "--station-column", "Xa", "--save", project)
+    assert ",Xb," not in wqdesk("read", project, second)

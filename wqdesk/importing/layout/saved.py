@@ -71,8 +71,14 @@ def to_remember(layouts: Sequence[Layout], file: str) -> str:
         answers = SavedAnswers(decimal=own.decimal, layer=own.layer, average_repeats=own.average_repeats)
         was_answered = columns or whole.codes or whole.header_rows or answers != SavedAnswers()
         if was_answered and len(whole.recognised_by[0]) >= _ENOUGH_HEADERS:
-            kept.append(msgspec.structs.replace(whole, columns=columns, answers=answers))
+            kept.append(msgspec.structs.replace(whole, columns=_numeric_labels(layout) | columns, answers=answers))
     return as_text(kept)
+
+
+def _numeric_labels(layout: Layout) -> dict[str, Role]:
+    """The labels that hold numbers, such as a campaign's. One month's rows may be too few to tell them from results."""
+    own = enumerate(layout.columns[: layout.own_width])
+    return {_name(layout, index): Role.LABEL for index, column in own if column.numeric and column.role == Role.LABEL}
 
 
 def remembering(answers: Answers, files: Sequence[ImportedFile]) -> Answers:
