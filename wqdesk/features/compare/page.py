@@ -8,8 +8,8 @@ from wqdesk.analyses.comparison import evidence_views, score_views, series_views
 from wqdesk.analyses.comparison.analysis import compare, paper_protocol
 from wqdesk.analyses.comparison.results import CompareSettings, Comparison, SeriesComparison
 from wqdesk.analyses.comparison.words import model_title
-from wqdesk.data.gauged import sample_counts, sampled_stations
-from wqdesk.data.measurements import usual_parameter
+from wqdesk.data.gauged import sample_counts, visited_samples
+from wqdesk.data.measurements import Measurements, usual_parameter
 from wqdesk.data.names import station_name
 from wqdesk.data.project_data import ProjectData
 from wqdesk.errors import InputError
@@ -73,7 +73,7 @@ class ComparePage(ResultPage):
         stations, titles = measurements.stations, {known.name: known.title for known in measurements.parameters}
         self.station.offer(
             {"": tr("All stations")} | {code: station_name(code) for code in stations},
-            sampled_stations(measurements)[0],
+            _well_sampled_station(measurements),
         )
         self.parameter.offer({"": tr("All parameters")} | titles, usual_parameter(measurements))
         self.choices.fill(self.session.data)
@@ -227,3 +227,9 @@ def _series_tabs(comparison: Comparison, charted: tuple[str, ...]) -> list[Tab]:
         Tab("tuning", tr("Tuning"), lambda: series_views.tuning_view(series, names), trials),
         Tab("variogram", tr("Variogram"), lambda: series_views.variogram_view(series, names, kind), trials),
     ]
+
+
+def _well_sampled_station(measurements: Measurements) -> str:
+    """The first with half as many samples as any other. One with a few could not be judged."""
+    counts = visited_samples(measurements)["station"].value_counts(sort=False)
+    return str((2 * counts >= counts.max()).idxmax())
