@@ -4,7 +4,7 @@ import numpy as np
 
 from tests.rivers import REAL_DATA, needs_real_data
 from wqdesk.engine.statistics.correlation import pearson
-from wqdesk.models.virtual_station.references import best_correlated, choose_references
+from wqdesk.models.virtual_station.references import best_correlated, choose_references, wanted_in_common
 
 
 @needs_real_data
@@ -25,4 +25,6 @@ def test_a_station_that_barely_overlaps_is_passed_over():
     history = rng.standard_normal(100)
     values = history[:, None] + rng.standard_normal((100, 5)) * [0.01, 0.3, 0.6, 1.0, 3.0]
     values[20:, 0] = np.nan
-    assert choose_references(values, history, pearson(history[:, None], values)[0][0], least=18) == [1, 2, 3]
+    assert choose_references(
+        values, history, pearson(history[:, None], values)[0][0], wanted_in_common(len(history), 18)
+    ) == [1, 2, 3]

@@ -202,3 +202,11 @@ def test_an_event_is_not_inflated_by_references_of_another_size(sample):
     (series,) = compare(sample, settings).series
     spill = np.nanargmax(series.observed[series.start :])
     assert series.result_of("elm").predicted[spill] == pytest.approx(series.observed[series.start + spill], rel=0.3)
+
+
+def test_a_record_that_began_long_before_the_others_is_split_by_the_years_that_they_share(tmp_path):
+    table = river(stations=3, periods=300, gaps=0)
+    recent = table["date"] >= table["date"].unique()[240]
+    data = data_of(table[recent | (table["station"] == "S3")], tmp_path)
+    (series,) = compare(data, replace(ONE, test_from=None, models=("linear",))).series
+    assert (series.start, series.scored.sum()) == (240 + 42, 18)

@@ -27,8 +27,9 @@ from wqdesk.models.settings import ModelSettings
 from wqdesk.models.virtual_station.availability import LEAST_TESTED
 from wqdesk.models.virtual_station.censored_inputs import estimate_within_bounds
 from wqdesk.models.virtual_station.contract import CannotJudge, Target
+from wqdesk.models.virtual_station.references import wanted_in_common
 from wqdesk.models.virtual_station.registry import DEFAULT, MODELS, PAPER_MODELS, YARDSTICKS
-from wqdesk.models.virtual_station.study import Study, VirtualStation
+from wqdesk.models.virtual_station.study import LEAST_TRAINING, Study, VirtualStation
 from wqdesk.runtime.progress import Progress, no_progress
 from wqdesk.runtime.workers import WorkerPool, threads_that_fit
 
@@ -126,10 +127,18 @@ def compare_closures(
 
 
 def split_row(panel: Panel, series: Series, test_from: date | None) -> int:
-    """Comparing, judging and searching all split a series here, so that they agree."""
-    if test_from is None:
-        return first_test_row(~np.isnan(panel.values[:, *series]))
-    return panel.row_of(test_from)
+    """Comparing, judging and searching all split a series here, so that they agree.
+
+    A record that began long before the other stations' is split by the periods that it shares with them.
+    """
+    if test_from:
+        return panel.row_of(test_from)
+    measured = ~np.isnan(panel.values[:, :, series[1]])
+    own, others = measured[:, series[0]], np.delete(measured, series[0], axis=1)
+    start, shared = first_test_row(own), others & own[:, None]
+    if shared[:start].sum(axis=0).max(initial=0) >= wanted_in_common(int(own[:start].sum()), LEAST_TRAINING):
+        return start
+    return max(start, first_test_row(shared.any(axis=1)))
 
 
 def open_study(panel: Panel, closure: Closure, settings: CompareSettings) -> Study:

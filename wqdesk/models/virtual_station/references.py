@@ -28,13 +28,17 @@ def measured_correlations(panel: Panel, measured: np.ndarray, parameter: int) ->
     return r[0], pairs[0]
 
 
+def wanted_in_common(periods: int, least: int) -> int:
+    """How many of a target's training periods its references should share: a quarter, and `least`."""
+    return max(least, periods // 4)
+
+
 def choose_references(values: np.ndarray, history: np.ndarray, correlations: np.ndarray, least: int) -> list[int]:
-    """The three best correlated stations that together share `least` of the target's periods, and a quarter.
+    """The three best correlated stations that together share `least` of the target's periods.
 
     A station whose correlation is NaN is not chosen.
     """
     shared = ~np.isnan(history)
-    least = max(least, shared.sum() // 4)
     chosen: list[int] = []
     for station in best_correlated(correlations):
         shared_with_it = shared & ~np.isnan(values[:, station])

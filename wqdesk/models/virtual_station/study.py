@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,12 @@ from wqdesk.models.settings import ModelSettings
 from wqdesk.models.virtual_station import reasons
 from wqdesk.models.virtual_station.availability import usable_inputs
 from wqdesk.models.virtual_station.contract import CannotJudge, Target
-from wqdesk.models.virtual_station.references import References, choose_references, measured_correlations
+from wqdesk.models.virtual_station.references import (
+    References,
+    choose_references,
+    measured_correlations,
+    wanted_in_common,
+)
 from wqdesk.models.virtual_station.registry import MODELS, Fitted, predict_rows
 from wqdesk.models.virtual_station.seasons import Seasons
 from wqdesk.models.virtual_station.stand_ins import misleading, without_misleading
@@ -150,10 +156,11 @@ class Study:
         """The best correlated stations. One that lacks a season would cost the target that season, so it comes last."""
         usable = self.usable[:, self.series[1]]
         varies = ~np.isnan(pearson(history[:, None], values)[0][0])
-        for ranking in (r, np.where(varies, _LAST_RESORT, np.nan)):
-            for allowed in (usable & self._in_every_season, usable):
-                if chosen := choose_references(values, history, np.where(allowed, ranking, np.nan), least):
-                    return chosen
+        counts = wanted_in_common(int((~np.isnan(history)).sum()), least), least
+        rankings = r, np.where(varies, _LAST_RESORT, np.nan)
+        for count, ranking, allowed in product(counts, rankings, (usable & self._in_every_season, usable)):
+            if chosen := choose_references(values, history, np.where(allowed, ranking, np.nan), count):
+                return chosen
         return []
 
     def origins(self, shares: Sequence[float] = ORIGINS) -> list[tuple[Target, np.ndarray]]:
