@@ -90,7 +90,12 @@ def test_a_real_neighbour_is_not_asked_about_unless_it_takes_a_known_stations_pl
     for new in pd.concat([month, neighbour]), neighbour:
         joined, found = examine(record, new)
         assert (joined.questions, found.of_kind("new_station")[0].stations) == ((), ("TR12E",))
-    (question,) = examine(record, renamed(month, "TR12C", "TR12E"))[0].questions
+    joined, _ = examine(record, renamed(month, "TR12C", "TR12E"))
+    (question,) = joined.questions
+    assert joined.merged == {"TR12E": "TR12C"}
+    unlike = times(renamed(month, "TR12C", "TR12E"), ["TR12E"], [SOLIDS, HEAT, PHOSPHORUS], 0.2)
+    joined, found = examine(record, unlike)
+    assert joined.questions and not joined.merged and not found.of_kind("suspect")
     assert (question.name, question.choices) == ("TR12E", ("TR12C",))
 
 

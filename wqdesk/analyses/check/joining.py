@@ -41,7 +41,7 @@ class Decisions:
 class Joined:
     held: ProjectData
     data: ProjectData
-    """With the new files. Until a question is answered, its name is taken as its likeliest choice."""
+    """With the new files. Until a question is answered, its name is taken as its first choice, if that is likely."""
     decisions: Decisions = field(default_factory=Decisions)
     questions: tuple[Question, ...] = ()
     """Answered or not."""
@@ -102,7 +102,7 @@ def join(
         routine = Routine(new, recipe, data.edits)
         questions = (*station_questions(new, routine, data.stations, places, progress), *questions)
     answers = {name_key(name): known for name, known in decisions.same_as.items()}
-    assumed = {one.name: one.choices[0] for one in questions if name_key(one.name) not in answers}
+    assumed = {one.name: one.choices[0] for one in questions if one.is_likely and name_key(one.name) not in answers}
     merged = {}
     for name, known in (assumed | dict(decisions.same_as)).items():
         if known and (edit := _merge(new, name, known)):

@@ -32,6 +32,8 @@ _METRES = {Likeness.STRONG: 15, Likeness.CLOSE: 100, Likeness.WEAK: 400}
 _MONTHLY_DAYS = 20
 _COPIED = 0.8
 """The share of equal values at which two names hold copies of one set of results."""
+_USUAL_UNLIKENESS = np.log(3)
+"""A visit's values are on average within this of its own station's, even with a slip among them."""
 _CODE_HEADER = re.compile(r"\b(id|code|codigo|wiski|notation)\b|编码|編碼|代码|代碼|编号|編號")
 
 
@@ -75,7 +77,8 @@ def station_questions(
         if found:
             found.sort(key=lambda one: one[:2])
             choices = tuple(one[2] for one in found[:_MOST_CHOICES] if one[0] == found[0][0])
-            yield Question("station", name, choices, found[0][3])
+            is_likely = -found[0][0] > Likeness.WEAK or found[0][1] < _USUAL_UNLIKENESS
+            yield Question("station", name, choices, found[0][3], is_likely)
 
 
 def _same_round(times: np.ndarray, alike: Likeness) -> str:

@@ -91,6 +91,8 @@ class Question:
     """The known names, the likeliest first."""
     why: Reason
     """What it shares with the first."""
+    is_likely: bool = True
+    """Whether its first choice has more than a weak likeness of name, or has values like its own."""
 
 
 @dataclass(frozen=True)
