@@ -43,3 +43,13 @@ def test_a_class_that_censored_results_only_bound_says_so():
         bounds = table.set_index("station")["class_may_be"].dropna().to_dict()
         assert bounds == {"Open": "better", "Over": "worse"}
     assert "II or better" in str(found)
+
+
+def test_a_station_gets_no_better_class_than_an_unclear_parameter_is_proved_to_have():
+    phosphorus = {"Open": ["ND", *[0.07] * 11], "Low": ["ND", *[0.01] * 11], "Known": 0.07}
+    parts = [
+        pd.DataFrame({"station": name, "date": MONTHS, "pH": 7.2, "Total phosphorus (mg/L)": values})
+        for name, values in phosphorus.items()
+    ]
+    stations = wqdesk.read(pd.concat(parts)).assess(standard="gb3838").stations.set_index("station")
+    assert stations["class"].dropna().to_dict() == {"Low": "I", "Known": "II"}

@@ -37,6 +37,8 @@ class Tested(NamedTuple):
     minimum: np.ndarray
     maximum: np.ndarray
     """The target class's limits, as they applied to each value."""
+    at_best: np.ndarray
+    """Where the class is UNCLEAR: the best that the results allow."""
 
 
 Test = Callable[[int, Parameter], Tested]
@@ -83,6 +85,7 @@ def grades_of(
         grades, points, decided = _grades(rule, tested.classes)
         doubted = _doubted(rule, test, tested.classes)
         grades[doubted.any(axis=1) & (grades <= rule.target)] = NOT_MEASURED
+        grades[_is_disproved(rule, tested, grades)] = NOT_MEASURED
         decided[grades < 0] = False
         classes[own, items], excursions.sizes[own, items] = tested.classes, tested.excursions
         excursions.is_least[own, items] = (tested.excursions > 0) & (tested.censors != DETECTED)
@@ -105,7 +108,7 @@ def _batches(rules: tuple[Rule, ...], rule_of_row: np.ndarray) -> Iterator[tuple
 
 def untested(shape: tuple[int, ...]) -> Tested:
     classes, (values, *others) = np.full(shape, NOT_MEASURED, np.int8), np.full((4, *shape), np.nan)
-    return Tested(classes, values, np.zeros(shape, np.int8), np.zeros(shape), *others)
+    return Tested(classes, values, np.zeros(shape, np.int8), np.zeros(shape), *others, np.zeros(shape, np.int8))
 
 
 def _test_items(rule: Rule, test: Test, count: int) -> Tested:
@@ -183,7 +186,9 @@ def against_limits(bounds: Bounds, limits: Applied, target: int, needs_band: boo
     censors = np.where(bounds.censored, np.where(by_low, ABOVE, BELOW), DETECTED)
     failed = classes > target
     excursions = np.where(failed, ccme.excursions(np.where(failed, values, 0.0), minimum, maximum), 0.0)
-    return Tested(classes, values, censors, excursions, np.full(len(values), np.nan), minimum, maximum)
+    at_best = np.minimum(of_low, of_high)
+    at_best = np.where(unclear & (at_best <= target), at_best, 0)
+    return Tested(classes, values, censors, excursions, np.full(len(values), np.nan), minimum, maximum, at_best)
 
 
 def best_class(meets: np.ndarray) -> np.ndarray:
@@ -209,6 +214,12 @@ def _grades(rule: Rule, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np
     grades[lowered], deciding[lowered] = rule.target + 1, False
     deciding[:, extra] = breached & (grades == rule.target + 1)[:, None]
     return grades, points, deciding
+
+
+def _is_disproved(rule: Rule, tested: Tested, grades: np.ndarray) -> np.ndarray:
+    """Mark the grades that are better than an unclear item is proved to be."""
+    at_best = np.where(tested.classes == UNCLEAR, tested.at_best, 0)[:, rule.items("class")]
+    return np.asarray(grades < at_best.max(axis=1, initial=0))
 
 
 def _doubted(rule: Rule, test: Test, classes: np.ndarray) -> np.ndarray:

@@ -210,6 +210,7 @@ class _Judge:
             classes=np.where(sizes > 0, classes, NOT_MEASURED),
             censors=np.nan_to_num(tested.censors).astype(np.int8),
             excursions=np.where(classes > target, tested.excursions, 0.0),
+            at_best=at_best,
         )
         chances = np.full(allowed.shape, np.nan)
         if self.with_chances:
