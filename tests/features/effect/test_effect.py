@@ -200,3 +200,9 @@ def test_a_series_that_is_mostly_non_detects_on_both_sides_gets_no_change():
     table[P] = table[P].astype(str).mask(own & (table[P] < limit), f"<{limit:.3f}")
     with pytest.raises(wqdesk.InputError, match="non-detects, both before and after"):
         effect(table)
+
+
+def test_a_refusal_says_which_months_it_counted():
+    table = river({}, "A", wet=0)
+    with pytest.raises(wqdesk.InputError, match="in 0 of the 96 months before"):
+        wqdesk.read(table).effect(station="A", at="2040-01-01")

@@ -122,8 +122,9 @@ def _usable_months(record: Monthly, station: int, first_after: int, name: str, a
     if _too_few(earlier):
         raise InputError(
             tr(
-                "{series} was sampled in {count} of the months before {date}. Learning what it would have read takes "
-                "{least}, over two years or more.",
+                "{series} was sampled in {count} of the {total} months before {date}. Learning what it would have "
+                "read takes {least}, over two years or more.",
+                total=12 * YEARS_BEFORE,
                 count=len(earlier),
                 least=_FEWEST_BEFORE,
                 **names,
