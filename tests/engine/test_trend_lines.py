@@ -127,3 +127,10 @@ def test_a_few_visits_at_odd_days_and_hours_make_no_more_trends_than_chance():
     for period in (fit.whole, fit.recent[5]):
         p = period.slopes.p[~np.isnan(period.slopes.p)]
         assert len(p) > 100 and (p < 0.05).mean() < 0.08 and (period.slopes.q < 0.05).sum() <= 2
+
+
+def test_the_last_years_of_a_parameter_do_not_depend_on_another_parameter():
+    values = rivers(0, count=2, stations=3)
+    values[:3, -24:] = np.nan
+    alone, together = trends_of(values[:3]), trends_of(values, stations=3)
+    assert together.recent[5].slopes.p[:3] == pytest.approx(alone.recent[5].slopes.p, abs=0.01)

@@ -66,7 +66,8 @@ class NetworkFit(NamedTuple):
 
     whole: Period
     recent: dict[int, Period]
-    """By the number of years. A series is tested in them only if it is still sampled, and its record is longer."""
+    """By the number of years, which end with their group's last value. A series is tested in them only if it is still
+    sampled, and its record is longer."""
     steps: list[DatedStep]
 
 
@@ -100,12 +101,14 @@ def find_trends(
     fit = _Fit(y, values, network, covariates, progress)
     steps, eras = _find_steps(fit, values, network, progress)
 
-    recent, end = {}, np.nanmax(values.times, initial=0)
+    recent, ends = {}, np.zeros(network.group.max(initial=-1) + 1)
+    np.fmax.at(ends, network.group, np.fmax.reduce(values.times, axis=(1, 2), initial=0))
     begins = np.fmin.reduce(values.times, axis=(1, 2), initial=np.inf)
     for length in RECENT_YEARS:
-        since = end - length + 1 / 24
-        kept = values.years >= np.floor(since)
-        is_recent = (values.times[:, kept] >= since) & ((begins < since - 1 / 2) & network.is_current)[:, None, None]
+        since = ends[network.group] - length + 1 / 24
+        is_longer = (begins < since - 1 / 2) & network.is_current
+        kept = values.years >= np.floor(since[is_longer].min(initial=since.max(initial=0)))
+        is_recent = (values.times[:, kept] >= since[:, None, None]) & is_longer[:, None, None]
         own_values = Censored(np.where(is_recent, y.value[:, kept], np.nan), y.side[:, kept])
         part = values._replace(times=values.times[:, kept])
         own = _Fit(own_values, part, network, [one[:, kept] for one in covariates], progress)
