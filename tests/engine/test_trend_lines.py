@@ -134,3 +134,9 @@ def test_the_last_years_of_a_parameter_do_not_depend_on_another_parameter():
     values[:3, -24:] = np.nan
     alone, together = trends_of(values[:3]), trends_of(values, stations=3)
     assert together.recent[5].slopes.p[:3] == pytest.approx(alone.recent[5].slopes.p, abs=0.01)
+
+
+def test_rounding_seldom_makes_a_floor_in_some_year_of_a_long_record():
+    values = np.round(0.12 * np.exp(0.25 * log_records(np.random.default_rng(0), 300, 40, 0.5)), 2).ravel()
+    series, years = np.arange(300).repeat(480), np.tile(np.arange(480) // 12, 300)
+    assert len(set(series[~np.isnan(unmarked_limits(series, years, values, values))])) < 0.06 * 300

@@ -12,6 +12,8 @@ _FEWEST_PILED = 3
 _FEWEST_AT_FLOOR = 6
 _PILE_RATIO = 2
 """A floor holds this many times as many results as any other value does in its years. Rounding alone does not."""
+_PASSING_PILE_RATIO = 4
+"""The same, for a floor that never lasts into the next year. Rounding piles up in some year of a long record."""
 _FEWEST_STEPS = 4
 """A floor has moved if the series goes down to half of it, or takes this many distinct values under its limit."""
 _LEAST_DETECTED = 0.2
@@ -40,7 +42,7 @@ def unmarked_limits(series: np.ndarray, years: np.ndarray, low: np.ndarray, high
     for one in np.unique(series[is_piled]):
         own = slice(*np.searchsorted(series, [one, one + 1]))
         values, floors = measured[own], floor[own]
-        found = _limits_of_floors(values[is_piled[own]], floors[is_piled[own]])
+        found = _limits_of_floors(values[is_piled[own]], floors[is_piled[own]], year[own][is_piled[own]])
         has_halved = max(found, default=0) >= 1.999 * least[own.start]
         if has_halved or len(np.unique(values[values < max(found.values(), default=0)])) >= _FEWEST_STEPS:
             for level, limit in found.items():
@@ -48,13 +50,14 @@ def unmarked_limits(series: np.ndarray, years: np.ndarray, low: np.ndarray, high
     return limits
 
 
-def _limits_of_floors(values: np.ndarray, floors: np.ndarray) -> dict[float, float]:
+def _limits_of_floors(values: np.ndarray, floors: np.ndarray, years: np.ndarray) -> dict[float, float]:
     """By each floor that holds more results than rounding would put there: the limit that they lie under."""
     found = {}
     for level in np.unique(floors).tolist():
         own = values[(floors == level) & np.isfinite(values)]
         distinct, counts = np.unique(own, return_counts=True)
-        if counts[0] >= max(_PILE_RATIO * counts[1:].max(initial=0), _FEWEST_AT_FLOOR):
+        ratio = _PILE_RATIO if (np.diff(years[floors == level]) == 1).any() else _PASSING_PILE_RATIO
+        if counts[0] >= max(ratio * counts[1:].max(initial=0), _FEWEST_AT_FLOOR):
             # Half a limit lies under the next value that was reported, and so does the limit itself.
             found[level] = distinct[1:].min(initial=2 * level)
     return found
