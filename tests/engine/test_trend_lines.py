@@ -140,3 +140,8 @@ def test_rounding_seldom_makes_a_floor_in_some_year_of_a_long_record():
     values = np.round(0.12 * np.exp(0.25 * log_records(np.random.default_rng(0), 300, 40, 0.5)), 2).ravel()
     series, years = np.arange(300).repeat(480), np.tile(np.arange(480) // 12, 300)
     assert len(set(series[~np.isnan(unmarked_limits(series, years, values, values))])) < 0.06 * 300
+
+
+def test_five_years_that_line_up_by_chance_are_judged_by_the_years_before_them():
+    wet = trends_of(rivers(0, count=300, shared=1), stations=6).recent[5]
+    assert (wet.slopes.p < 0.05).mean() < 0.1 and (wet.river.p < 0.05).mean() < 0.12

@@ -12,7 +12,7 @@ from wqdesk.engine.trends.kendall import without_sparse_seasons
 from wqdesk.engine.trends.lines import Lines, fit_lines
 from wqdesk.engine.trends.scatter import season_spreads
 from wqdesk.engine.trends.seasons import SeasonalValues, years_covered
-from wqdesk.engine.trends.slopes import Slopes, confirmed_by, river_slopes, series_slopes
+from wqdesk.engine.trends.slopes import Earlier, Slopes, confirmed_by, river_slopes, series_slopes
 from wqdesk.engine.trends.steps import Step, StepSearch
 from wqdesk.runtime.progress import Progress, no_progress
 
@@ -111,7 +111,9 @@ def find_trends(
         is_recent = (values.times[:, kept] >= since[:, None, None]) & is_longer[:, None, None]
         own_values = Censored(np.where(is_recent, y.value[:, kept], np.nan), y.side[:, kept])
         part = values._replace(times=values.times[:, kept])
-        own = _Fit(own_values, part, network, [one[:, kept] for one in covariates], progress)
+        is_earlier = values.times < since[:, None, None]
+        earlier = Earlier(fit.lines.residuals * is_earlier, fit.lines.weights * is_earlier)
+        own = _Fit(own_values, part, network, [one[:, kept] for one in covariates], progress, earlier)
         for era in eras:
             own.allow_for(era[:, kept])
         recent[length] = own.period()
@@ -156,9 +158,16 @@ class _Fit:
     """The lines of those series that have enough years and detects."""
 
     def __init__(
-        self, y: Censored, values: SeasonalValues, network: Network, covariates: list[np.ndarray], progress: Progress
+        self,
+        y: Censored,
+        values: SeasonalValues,
+        network: Network,
+        covariates: list[np.ndarray],
+        progress: Progress,
+        earlier: Earlier | None = None,
     ) -> None:
         value = without_sparse_seasons(y.value)
+        self._earlier = earlier or Earlier(*np.zeros((2, len(value), 0, 12)))
         self._present = ~np.isnan(value)
         self._y, self._enough, self._hidden = at_common_limit(Censored(value, y.side * self._present))
         self._values, self._network, self._covariates, self._progress = values, network, list(covariates), progress
@@ -222,8 +231,8 @@ class _Fit:
 
     def _test(self) -> tuple[Slopes, Slopes]:
         group, counted = self._network.group, self.tested & self._network.is_current
-        of_series = series_slopes(self.lines, self.tested, group)
-        return of_series, river_slopes(self.lines, counted, group, self._values.seasons)
+        of_series = series_slopes(self.lines, self.tested, group, self._earlier)
+        return of_series, river_slopes(self.lines, counted, group, self._values.seasons, self._earlier)
 
 
 def _drop_excess_covariates(design: np.ndarray, present: np.ndarray) -> np.ndarray:

@@ -76,6 +76,21 @@ def long_run_scatter(
     return Scatter(variance * (1 + carried * np.maximum(years - 3, 0) / years), freedom, own)
 
 
+def with_earlier_years(scatter: Scatter, residuals: np.ndarray, weights: np.ndarray) -> Scatter:
+    """The scatter of a record's last years, raised where the years before them differed more from one to the next.
+
+    A few years that happen to line up look calm. Differences are used, since an earlier change hardly adds to them.
+    """
+    year_weights = weights.sum(axis=2)
+    inverse = 1 / np.maximum(year_weights, TINY)
+    paired = (year_weights[:, 1:] > 0) & (year_weights[:, :-1] > 0)
+    squares = np.diff(residuals.sum(axis=2) * inverse) ** 2 / (inverse[:, 1:] + inverse[:, :-1])
+    pooled = (scatter.freedom * scatter.variance + (squares * paired).sum(axis=1)) / (
+        scatter.freedom + paired.sum(axis=1)
+    )
+    return scatter._replace(variance=np.maximum(scatter.variance, pooled))
+
+
 def season_spreads(y: Censored, group: np.ndarray, seasons: np.ndarray) -> np.ndarray:
     """Series × 1 × seasons: how much a season's values differ from year to year, relative to the other seasons'.
 

@@ -8,7 +8,7 @@ from scipy.special import stdtr, stdtrit
 from wqdesk.engine.trends import FEWEST_STATIONS, LEVEL
 from wqdesk.engine.trends.lines import TINY, Lines
 from wqdesk.engine.trends.power import detectable_slope, false_discovery_rates
-from wqdesk.engine.trends.scatter import long_run_scatter
+from wqdesk.engine.trends.scatter import long_run_scatter, with_earlier_years
 
 _USUALLY_EVENED = 1.4
 """A station's deviation over that of the stations' mean, on a typical river."""
@@ -33,14 +33,22 @@ class Slopes(NamedTuple):
         return 1 - self.p / 2
 
 
-def series_slopes(lines: Lines, tested: np.ndarray, group: np.ndarray) -> Slopes:
+class Earlier(NamedTuple):
+    """The whole record's residuals and weights, in the years before those that are tested."""
+
+    residuals: np.ndarray
+    weights: np.ndarray
+
+
+def series_slopes(lines: Lines, tested: np.ndarray, group: np.ndarray, earlier: Earlier) -> Slopes:
     """The t test of each series that is marked. Those of one group borrow from each other."""
     rows = np.flatnonzero(tested)
     scatter = long_run_scatter(lines.residuals[rows], lines.weights[rows], lines.fitted_terms[rows], group[rows])
+    scatter = with_earlier_years(scatter, earlier.residuals[rows], earlier.weights[rows])
     return _t_tests(len(tested), rows, lines.slope[rows], scatter.variance / lines.information[rows], scatter.freedom)
 
 
-def river_slopes(lines: Lines, counted: np.ndarray, group: np.ndarray, seasons: np.ndarray) -> Slopes:
+def river_slopes(lines: Lines, counted: np.ndarray, group: np.ndarray, seasons: np.ndarray, earlier: Earlier) -> Slopes:
     """The test of each group's mean slope, where three of its series are counted.
 
     The stations' residuals are averaged into one series, so a wet year that they share counts once. The error is at
@@ -49,6 +57,7 @@ def river_slopes(lines: Lines, counted: np.ndarray, group: np.ndarray, seasons: 
     groups = np.flatnonzero(np.bincount(group, counted) >= FEWEST_STATIONS)
     rate, information, terms, disagreement, evened = np.zeros((5, len(groups)))
     residuals, weights = np.zeros((2, len(groups), *lines.weights.shape[1:]))
+    of_earlier = np.zeros((2, len(groups), *earlier.weights.shape[1:]))
     for at, one in enumerate(groups):
         rows = np.flatnonzero(counted & (group == one))
         spread = _spread(lines.residuals[rows], lines.weights[rows])
@@ -60,6 +69,7 @@ def river_slopes(lines: Lines, counted: np.ndarray, group: np.ndarray, seasons: 
         usual = np.median(weights[at][weights[at] > 0])
         residuals[at] /= usual
         weights[at] /= usual
+        of_earlier[:, at] = [(part[rows] @ moves).sum(axis=0) / usual for part in earlier]
         evened[at] = np.average(spread, weights=share) / (_spread(residuals[at], weights[at]) + TINY)
         pull = share * lines.information[rows]
         information[at], terms[at] = pull.sum() / usual, lines.fitted_terms[rows].mean()
@@ -67,6 +77,7 @@ def river_slopes(lines: Lines, counted: np.ndarray, group: np.ndarray, seasons: 
         rate[at] = pull @ lines.slope[rows]
         disagreement[at] = ((pull * (lines.slope[rows] - rate[at])) ** 2).sum() * len(rows) / (len(rows) - 1)
     scatter = long_run_scatter(residuals, weights, terms, np.arange(len(groups)), evened / _USUALLY_EVENED)
+    scatter = with_earlier_years(scatter, *of_earlier)
     variance = np.maximum(scatter.variance / information, disagreement)
     return _t_tests(group.max(initial=-1) + 1, groups, rate, variance, scatter.freedom)
 
