@@ -107,8 +107,9 @@ def _batches(rules: tuple[Rule, ...], rule_of_row: np.ndarray) -> Iterator[tuple
 
 
 def untested(shape: tuple[int, ...]) -> Tested:
-    classes, (values, *others) = np.full(shape, NOT_MEASURED, np.int8), np.full((4, *shape), np.nan)
-    return Tested(classes, values, np.zeros(shape, np.int8), np.zeros(shape), *others, np.zeros(shape, np.int8))
+    values, depths, minimum, maximum = np.full((4, *shape), np.nan)
+    classes, (censors, at_best) = np.full(shape, NOT_MEASURED, np.int8), np.zeros((2, *shape), np.int8)
+    return Tested(classes, values, censors, np.zeros(shape), depths, minimum, maximum, at_best)
 
 
 def _test_items(rule: Rule, test: Test, count: int) -> Tested:
