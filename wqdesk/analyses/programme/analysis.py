@@ -167,8 +167,10 @@ class ProgrammeDesigner:
     def _eligible(self, options: list[Option]) -> list[Option]:
         """Today's, and the savings that leave every station its class. If none does, all of them."""
         savings = [option for option in options[1:] if option.key != OWN]
-        keeping = [option for option in savings if not self.practice.rules.broken_by(option.calendar).any()]
-        return [options[0], *(keeping or savings)]
+        for rules in self.practice.rules_for_classes, self.practice.rules:
+            if keeping := [option for option in savings if not rules.broken_by(option.calendar).any()]:
+                return [options[0], *keeping]
+        return [options[0], *savings]
 
     @property
     def _savings(self) -> list[str]:

@@ -109,10 +109,11 @@ class Planner:
         return found.calendar if found and found.calendar.any() else reasons.OVER_BUDGET
 
     def _rules(self, option: str, budget: float) -> Rules:
-        """A class's sample in each quarter is kept if the budget allows. Closing a station gives its class up."""
-        rules = self.practice.rules
-        keeps_classes = option not in (CLOSE, FIELD_ONLY) and affordable(least_cost(self.costs, rules), budget)
-        return rules if keeps_classes else rules.without_quarters()
+        """The samples that a class needs are kept if the budget allows. Closing a station gives its class up."""
+        for rules in self.practice.rules_for_classes, self.practice.rules:
+            if option not in (CLOSE, FIELD_ONLY) and affordable(least_cost(self.costs, rules), budget):
+                return rules
+        return self.practice.rules.without_quarters()
 
     def _search(self, option: str, budget: float, progress: Progress) -> np.ndarray | Reason:
         today, costs, rules = self.practice.calendar, self.costs, self._rules(option, budget)

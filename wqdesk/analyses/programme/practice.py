@@ -88,6 +88,13 @@ class Practice:
         return float(np.median(known)) if len(known) else np.nan
 
     @property
+    def rules_for_classes(self) -> Rules:
+        """The rules, with at least one sample at each open station that has a limit and a weight."""
+        stations = [series[0] for series in self.stakes.limited if self.stakes.weights[series]]
+        has_class = np.isin(np.arange(len(self.calendar)), stations) & self.calendar.any(axis=1)
+        return replace(self.rules, least_samples=np.maximum(self.rules.least_samples, has_class))
+
+    @property
     def cost(self) -> float:
         return self.costs.total(self.calendar)
 

@@ -1,0 +1,30 @@
+"""Choosing a cheaper programme, and what is said in the months and years after it."""
+
+import numpy as np
+import pandas as pd
+
+import wqdesk
+from tests.rivers import river
+
+AMMONIA = "Ammonia (mg/L)"
+
+
+def network(seed=0, stations=4, periods=96):
+    table = river(seed, stations, periods, gaps=0)
+    return table.rename(columns={table.columns[-1]: AMMONIA})
+
+
+def turned_after_a_cut():
+    """Ten steady years, then five of a fall. The last two have only July to October."""
+    dates = pd.date_range("2005-01-15", periods=180, freq="30.44D").normalize()
+    fall = 0.3 * np.abs(np.arange(180) - 120).clip(0, 60) / 12
+    noise = np.random.default_rng(0).normal(0, 0.1, 180)
+    table = pd.DataFrame({"station": "Weir", "date": dates, AMMONIA: np.exp(noise - fall).round(3)})
+    return table[(dates.year < 2018) | dates.month.isin([7, 8, 9, 10])]
+
+
+def test_a_station_with_a_limit_keeps_a_sample_where_the_budget_allows():
+    table = network(stations=8)
+    table = table[table["date"].dt.month.isin([3, 9])]
+    found = wqdesk.read(table).programme(budget=0.7, limit={"Ammonia": 6})
+    assert found.options.set_index("option").loc[found.recommended, "closed"] == []
