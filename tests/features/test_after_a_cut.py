@@ -28,3 +28,10 @@ def test_a_station_with_a_limit_keeps_a_sample_where_the_budget_allows():
     table = table[table["date"].dt.month.isin([3, 9])]
     found = wqdesk.read(table).programme(budget=0.7, limit={"Ammonia": 6})
     assert found.options.set_index("option").loc[found.recommended, "closed"] == []
+
+
+def test_a_recent_trend_names_the_months_that_are_still_sampled():
+    record = wqdesk.read(turned_after_a_cut())
+    assert "sampled only in Jul to Oct" in " ".join(record.trend().answer)
+    both = pd.concat([turned_after_a_cut().assign(station=name) for name in ("Weir", "Ford")])
+    assert "in the last 5 years; Jul to Oct only" in " ".join(wqdesk.read(both).trend().answer)

@@ -72,6 +72,12 @@ class Coverage:
         rows = np.abs(years_of(self.times, year_starts) - centres) <= NEAR_YEARS
         return Coverage(self.series[rows], self.times[rows], self.count)
 
+    @cached_property
+    def latest(self) -> "Coverage":
+        """What each series' last two calendar years cover."""
+        rows = years_of(self.times) >= years_of(self.last[self.series]) - 1
+        return Coverage(self.series[rows], self.times[rows], self.count)
+
     def years(self, year_starts: int = 1) -> pd.DataFrame:
         """A row for each series and year with a result: `series`, `year`, its sampled `months` and `quarters`, and
         whether it is `whole`. Only a whole year, with a sample in each quarter, has a mean of its own."""

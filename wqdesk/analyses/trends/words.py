@@ -118,9 +118,18 @@ def partial_months(found: NetworkTrends, series: np.ndarray) -> np.ndarray:
     return months_texts(found.spans.months[series] & ~found.spans.all_seasons[series, None])
 
 
+def _months_judged(found: NetworkTrends, series: int) -> str:
+    """A series' months, if they lack a season. A recent trend shows only those of the last two years."""
+    (months,) = partial_months(found, np.array([series]))
+    if months or not found.turned[series]:
+        return str(months)
+    latest = found.samples.coverage.latest
+    return str(months_texts((latest.months[[series]] > 0) & ~latest.all_seasons[series])[0])
+
+
 def limits_of_record(found: NetworkTrends, series: int) -> str:
     """What to add to a current trend's name, if its record has a long gap or lacks a season. Empty otherwise."""
-    (months,) = partial_months(found, np.array([series]))
+    months = _months_judged(found, series)
     parts = [years_text(found, series)] if found.spans.gap[series, 0] and not found.spans.is_past[series] else []
     return with_semicolons([*parts, *([tr("{months} only", months=months)] if months else [])])
 
@@ -224,7 +233,7 @@ def series_sentences(found: NetworkTrends, series: int) -> list[str]:
                 last=after - 1,
             )
         )
-    if months := partial_months(found, np.array([series]))[0]:
+    if months := _months_judged(found, series):
         sentences.append(
             tr("Lately it was sampled only in {months}, so this says nothing of other months.", months=months)
         )
