@@ -4,7 +4,10 @@ import numpy as np
 import pandas as pd
 
 import wqdesk
-from tests.rivers import river
+from tests.rivers import data_of, river
+from wqdesk.analyses.trends.analysis import judge_trends
+from wqdesk.analyses.trends.results import TrendSettings
+from wqdesk.analyses.trends.series_chart import series_view
 
 AMMONIA = "Ammonia (mg/L)"
 
@@ -35,3 +38,11 @@ def test_a_recent_trend_names_the_months_that_are_still_sampled():
     assert "sampled only in Jul to Oct" in " ".join(record.trend().answer)
     both = pd.concat([turned_after_a_cut().assign(station=name) for name in ("Weir", "Ford")])
     assert "in the last 5 years; Jul to Oct only" in " ".join(wqdesk.read(both).trend().answer)
+
+
+def test_a_chart_draws_the_recent_trend_that_its_title_names(tmp_path):
+    view = series_view(judge_trends(data_of(turned_after_a_cut(), tmp_path), TrendSettings()), 0)
+    line, measured = view["recent"].values, view["measured"].values
+    assert "in the last 5 years" in view.charts[0].title
+    assert np.isnan(line[:115]).all()
+    assert np.abs(np.log(line / measured)[-30:]).max() < 0.4

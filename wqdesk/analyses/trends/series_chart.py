@@ -10,7 +10,7 @@ from wqdesk.analyses.trends.steps import step_values
 from wqdesk.engine.trends import SIZE_MONTHS
 from wqdesk.engine.trends.network import DatedStep
 from wqdesk.engine.years import decimal_years, years_of
-from wqdesk.language import duration, month_text, paragraph, tr
+from wqdesk.language import duration, month_text, paragraph, tr, with_semicolons
 from wqdesk.presentation.charts import Chart, Trace
 from wqdesk.presentation.colours import BLUE, GREY, INK, ORANGE
 from wqdesk.presentation.columns import column
@@ -29,6 +29,7 @@ def series_view(found: NetworkTrends, series: int) -> View:
     line, step_line = _trend_line(found, series, times), _step_line(found, series, times)
     title, unit = tr("Adjusted for flow") if is_adjusted else tr("Measured"), parameter.unit
     has_step = np.isfinite(step_line).any()
+    recent = _recent_line(found, series, times)
     kind: Kind = "number" if is_adjusted else "exact"
     columns = [
         column("date", tr("Date"), times, "date"),
@@ -36,6 +37,7 @@ def series_view(found: NetworkTrends, series: int) -> View:
         column("censored", tr("< or >, drawn at its limit"), np.where(censored, values, np.nan), kind, unit),
         column("line", tr("Trend line"), line, "number", unit, estimate=True),
         *([column("step", tr("Step"), step_line, "number", unit, estimate=True)] if has_step else []),
+        *([column("recent", recent[0], recent[1], "number", unit, estimate=True)] if recent else []),
         *source_cells(samples, rows),
     ]
     traces = [Trace(title, "date", "measured", "points", GREY)]
@@ -50,6 +52,9 @@ def series_view(found: NetworkTrends, series: int) -> View:
             traces.append(Trace(name, "date", "line", "line", colour, weight=1.6))
         else:
             traces.append(Trace(name, "date", "line", "dashed", INK))
+    if recent:
+        colour = words.COLOURS[found.recent_directions[found.turned[series]][series]]
+        traces.append(Trace(recent[0], "date", "recent", "line", colour, weight=1.6))
     chart = Chart(
         tr("{series}: {verdict}", series=words.series_title(found, series), verdict=_verdict(found, series)),
         tr("Date"),
@@ -65,7 +70,8 @@ def _verdict(found: NetworkTrends, series: int) -> str:
     """The change that the findings name: a firm turn in the last years, or else a step that makes no trend."""
     if years := int(found.turned[series]):
         direction = words.direction_title(found.recent_directions[years][series])
-        return tr("{direction} in the last {span}", direction=direction, span=duration(years, "year"))
+        verdict = tr("{direction} in the last {span}", direction=direction, span=duration(years, "year"))
+        return with_semicolons(filter(None, [verdict, words.limits_of_record(found, series)]))
     if step := _step_instead_of_trend(found, series):
         return tr("A step in {month}", month=month_text(step.month.astype(date)))
     return str(words.verdicts(found)[series])
@@ -90,6 +96,18 @@ def _trend_line(found: NetworkTrends, series: int, times: np.ndarray) -> np.ndar
     if after_gap := found.spans.gap[series, 1]:
         line[np.argmax(years_of(times) >= after_gap)] = np.nan  # it breaks the line
     return np.exp(line) if found.logarithmic[series] else line
+
+
+def _recent_line(found: NetworkTrends, series: int, times: np.ndarray) -> tuple[str, np.ndarray] | None:
+    """The name and the values of the line of the last years, where their trend is the finding."""
+    years = int(found.turned[series])
+    if not (rate := years and words.rate(found, series, years)):
+        return None
+    period, at = found.fit.recent[years], decimal_years(times)
+    line = period.level[series] + period.slopes.rate[series] * (at - period.centre[series])
+    line[at < decimal_years(found.samples.times.max(keepdims=True)) - years] = np.nan
+    name = with_semicolons([rate, tr("in the last {span}", span=duration(years, "year"))])
+    return tr("Trend line: {rate}", rate=name), np.exp(line) if found.logarithmic[series] else line
 
 
 def _step_line(found: NetworkTrends, series: int, times: np.ndarray) -> np.ndarray:
