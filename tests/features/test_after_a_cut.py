@@ -46,3 +46,11 @@ def test_a_chart_draws_the_recent_trend_that_its_title_names(tmp_path):
     assert "in the last 5 years" in view.charts[0].title
     assert np.isnan(line[:115]).all()
     assert np.abs(np.log(line / measured)[-30:]).max() < 0.4
+
+
+def test_a_calendar_does_not_judge_the_month_before_it_was_adopted():
+    table = network()
+    for station in "S1", "S2":
+        short = table[(table["date"] < table["date"].max()) | (table["station"] == station)]
+        adopted = wqdesk.read(short).programme(budget=0.75, option="rotation").adopt()
+        assert not any("planned for" in line for line in adopted.check().answer)

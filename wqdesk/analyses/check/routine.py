@@ -96,7 +96,7 @@ class Routine:
         """Stations × parameters: mark the series that the plan measures in this month, and those that it leaves out."""
         planned, skipped = np.zeros((2, *self._measured.shape[1:]), bool)
         recipe = self._recipe
-        if recipe is None:
+        if recipe is None or (recipe.calendar and month <= recipe.last_step):  # a calendar begins after the last visit
             return planned, skipped
         for (station, at), cell in self._cells.items():
             if recipe.calendar is None:
