@@ -54,3 +54,11 @@ def test_a_calendar_does_not_judge_the_month_before_it_was_adopted():
         short = table[(table["date"] < table["date"].max()) | (table["station"] == station)]
         adopted = wqdesk.read(short).programme(budget=0.75, option="rotation").adopt()
         assert not any("planned for" in line for line in adopted.check().answer)
+
+
+def test_only_stations_with_an_estimate_are_named_as_having_one():
+    table = network(periods=97)
+    is_new = table["date"] == table["date"].max()
+    adopted = wqdesk.read(table[~is_new]).programme(budget=0.5, option="rotation").adopt()
+    found = adopted.check(table[is_new & (table["station"] != "S3")])
+    assert any(line.startswith("2 estimates for S3 (") for line in found.answer)

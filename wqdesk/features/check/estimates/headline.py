@@ -210,12 +210,13 @@ def about_the_skipped(estimation: Estimation) -> list[str]:
         lines.append(tr("An extra visit is worth most at {station} ({why}).", station=station, why=why_to_visit(best)))
     dates = period_dates(np.concatenate([one.steps for one in series]), estimation.period)
     predicted = estimation.unmeasured_estimates
+    unmeasured = [one for one in series if not (one.sampled & estimation.is_programme).all()] or series
     lines.append(
         tr_plural(
             "{count:,} estimate for {stations} ({span}); {withheld:,} withheld or lacking, {warned:,} with a warning.",
             "{count:,} estimates for {stations} ({span}); {withheld:,} withheld or lacking, {warned:,} with a warning.",
             np.isfinite(predicted).sum(),
-            stations=listed(dict.fromkeys(station_name(one.station) for one in series)),
+            stations=listed(dict.fromkeys(station_name(one.station) for one in unmeasured)),
             span=" – ".join(dict.fromkeys(format_value(date, "date") for date in (dates.min(), dates.max()))),
             withheld=np.isnan(predicted).sum(),
             warned=sum(
