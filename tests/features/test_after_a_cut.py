@@ -62,3 +62,12 @@ def test_only_stations_with_an_estimate_are_named_as_having_one():
     adopted = wqdesk.read(table[~is_new]).programme(budget=0.5, option="rotation").adopt()
     found = adopted.check(table[is_new & (table["station"] != "S3")])
     assert any(line.startswith("2 estimates for S3 (") for line in found.answer)
+
+
+def test_an_earlier_event_alone_is_not_said_to_be_another():
+    table = network(stations=6, periods=98)
+    months = table["date"].unique()
+    table.loc[table["date"] == months[-2], AMMONIA] *= 4
+    adopted = wqdesk.read(table[table["date"] < months[-2]]).programme(budget=0.5, option="rotation").adopt()
+    said = " ".join(adopted.check(table[table["date"] >= months[-2]]).river.estimate().answer)
+    assert "Events were measured earlier at" in said

@@ -146,7 +146,10 @@ def _alerts(estimation: Estimation) -> list[str]:
     series, lines = estimation.series, []
     if others := estimation.events[1 if estimation.latest_events else 0 :]:
         places = listed([event_place(estimation, event) for event in others], _MOST_EVENTS_NAMED)
-        lines.append(tr("Events were also measured at {places}.", places=places))
+        if estimation.latest_events:
+            lines.append(tr("Events were also measured at {places}.", places=places))
+        else:
+            lines.append(tr("Events were measured earlier at {places}.", places=places))
     if estimation.inputs_to_check:
         inputs = listed(map(str, reversed(estimation.inputs_to_check)), 3)
         lines.append(tr("Check these implausible inputs, which were not used: {inputs}.", inputs=inputs))
