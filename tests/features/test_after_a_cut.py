@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 
 import wqdesk
-from tests.rivers import data_of, river
+from tests.rivers import data_of, river, saved
 from wqdesk.analyses.trends.analysis import judge_trends
 from wqdesk.analyses.trends.results import TrendSettings
 from wqdesk.analyses.trends.series_chart import series_view
+from wqdesk.main import main
 
 AMMONIA = "Ammonia (mg/L)"
 
@@ -71,3 +72,11 @@ def test_an_earlier_event_alone_is_not_said_to_be_another():
     adopted = wqdesk.read(table[table["date"] < months[-2]]).programme(budget=0.5, option="rotation").adopt()
     said = " ".join(adopted.check(table[table["date"] >= months[-2]]).river.estimate().answer)
     assert "Events were measured earlier at" in said
+
+
+def test_replacing_an_adopted_plan_is_told(tmp_path, capsys):
+    path, project = str(saved(network(), tmp_path / "river.csv")), str(tmp_path / "river.wqdesk")
+    main(["programme", path, "--save", project])
+    assert "replaces" not in capsys.readouterr().err
+    main(["plan", project, "--close", "S2", "--models", "linear", "--save", project])
+    assert "This replaces the plan that is adopted now." in capsys.readouterr().err

@@ -221,6 +221,8 @@ class Request:
         """The answer with its plan in force, if it offers one."""
         if answer.adopt is None:
             return answer
+        if answer.project.adoption:
+            self.tell(tr("This replaces the plan that is adopted now."))
         with self.progress(tr("Adopting the plan")) as progress:
             return replace(answer, project=answer.adopt(progress), adopt=None)
 
