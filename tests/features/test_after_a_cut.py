@@ -80,3 +80,11 @@ def test_replacing_an_adopted_plan_is_told(tmp_path, capsys):
     assert "replaces" not in capsys.readouterr().err
     main(["plan", project, "--close", "S2", "--models", "linear", "--save", project])
     assert "This replaces the plan that is adopted now." in capsys.readouterr().err
+
+
+def test_an_expected_error_under_todays_is_explained():
+    table = network(stations=6)
+    table = table[(table["date"].dt.year < 2005) | table["date"].dt.month.isin([1, 2, 3, 4])]
+    found = wqdesk.read(table).programme(budget=0.8)
+    assert found.options["expected_error"].idxmin() > 0
+    assert any("against sampling every month" in note for note in found.json["notes"])

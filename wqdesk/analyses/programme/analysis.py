@@ -65,6 +65,12 @@ def _while_sampled(panel: Panel, sampled: np.ndarray) -> Panel:
     return panel.rows(slice(rows[0], rows[-1] + 1))
 
 
+def _better_than_today(options: list[Option]) -> list[Reason]:
+    today = options[0]
+    moved = [one for one in options if (one.calendar > today.calendar).any()]
+    return [reasons.BETTER_THAN_TODAY] if any(one.expected_error < today.expected_error for one in moved) else []
+
+
 class ProgrammeDesigner:
     """All that does not depend on the budget. A page keeps one, so that trying another budget or calendar is quick."""
 
@@ -159,7 +165,7 @@ class ProgrammeDesigner:
             options=tuple(options),
             recommended=recommended,
             curve=self._curve(part_of(progress, 3, 5), pool),
-            notes=(*self._notes(options[0]), *doubts, *self.practice.notes),
+            notes=(*self._notes(options[0]), *doubts, *_better_than_today(options), *self.practice.notes),
             suspects=suspects_in(self.data, zip(*np.nonzero(self.practice.judged), strict=True)),
         )
         return self._with_evidence(found, part_of(progress, 4, 5))

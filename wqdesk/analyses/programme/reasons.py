@@ -29,6 +29,13 @@ ONLY_SEASONAL = fixed_reason(
     "programme.only-seasonal",
     tr_noop("Some seasons were never sampled, so there are no annual means. Errors are of the sampled months' means."),
 )
+BETTER_THAN_TODAY = fixed_reason(
+    "programme.better-than-today",
+    tr_noop(
+        "Expected errors are against sampling every month. One is under today's because that calendar moves "
+        "visits to months or stations where they tell more. The replay can test only the visits that were made."
+    ),
+)
 TOO_CLOSE_TO_CALL = fixed_reason(
     "programme.too-close-to-call",
     tr_noop(
