@@ -88,3 +88,13 @@ def test_an_expected_error_under_todays_is_explained():
     found = wqdesk.read(table).programme(budget=0.8)
     assert found.options["expected_error"].idxmin() > 0
     assert any("against sampling every month" in note for note in found.json["notes"])
+
+
+def test_a_stray_analysis_does_not_blank_every_smallest_trend():
+    table = network()
+    is_stray = (table["date"] == "2006-04-01") & (table["station"] == "S1")
+    is_missed = (table["date"] == "2006-05-01") & (table["station"] == "S1")
+    table = table.assign(**{"Zinc (mg/L)": np.where(is_stray, 0.1, np.nan)})
+    table = table[(table["date"].dt.month.isin([2, 5, 8, 11]) & ~is_missed) | is_stray]
+    options = wqdesk.read(table).programme(budget=0.75).options.set_index("option")
+    assert options.loc[["today", "rotation"], "unsampled_series"].tolist() == [0, 0]

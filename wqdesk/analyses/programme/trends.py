@@ -5,7 +5,7 @@ import numpy as np
 from wqdesk.analyses.programme.practice import Practice
 from wqdesk.analyses.programme.results import TREND_YEARS
 from wqdesk.engine.filling.record import MONTHS, Record
-from wqdesk.engine.programme.calendars import Visit, measured_by
+from wqdesk.engine.programme.calendars import measured_by
 from wqdesk.engine.trends.power import planned_detectable_slope
 
 
@@ -27,8 +27,11 @@ class TrendPower:
         self._slopes = np.array([np.nan, *(planned_detectable_slope(n + 1, TREND_YEARS) for n in range(MONTHS))])
 
     def of(self, calendar: np.ndarray) -> tuple[float, int]:
-        """The typical change in a year, over the series that are sampled; and how many are not."""
-        samples = measured_by(calendar, self._practice.judged, self._practice.due).sum(axis=0)
+        """The typical change in a year, over the series that are sampled; and how many of today's are not."""
+        samples = self._samples(calendar)
         slopes = self._slopes[samples] * self._scatter
-        unsampled = int(((samples == 0) & (self._practice.judged > Visit.NONE)).sum())
+        unsampled = int(((samples == 0) & (self._samples(self._practice.calendar) > 0)).sum())
         return self._practice.typical(slopes, self._means), unsampled
+
+    def _samples(self, calendar: np.ndarray) -> np.ndarray:
+        return np.asarray(measured_by(calendar, self._practice.judged, self._practice.due).sum(axis=0))

@@ -178,7 +178,8 @@ def options_view(found: Programme) -> View:
     )
     # An option that leaves series unsampled sees no trend in those, so its figure cannot stand beside the others'.
     trends = [np.nan if one.unsampled else one.trend for one in options]
-    columns.append(_typical_column(found, "trend", tr("Smallest trend"), trends, trend_tip))
+    if np.isfinite(trends).any():
+        columns.append(_typical_column(found, "trend", tr("Smallest trend"), trends, trend_tip))
     missing = [
         tr("Not offered: {option}. {why}", option=tr(headline.TITLES[key]), why=why)
         for key, why in found.unavailable.items()
