@@ -5,7 +5,18 @@ import pandas as pd
 import pytest
 
 from tests.rivers import read, saved
-from wqdesk.data.editing import exclusions, settlements
+from wqdesk.data.changes import Action
+from wqdesk.data.editing import (
+    confirmations,
+    conversions,
+    corrections,
+    exclusions,
+    settlements,
+    with_corrections,
+    with_edits_undone,
+    without_last_file,
+)
+from wqdesk.data.suspects import CONFIRMED
 from wqdesk.presentation.conflicts import conflicts_view
 
 NAMES = ["Chloride (mg/L)", "Sulphate (mg/L)", "Calcium (mg/L)", "Sodium (mg/L)"]
@@ -70,3 +81,34 @@ def test_a_lone_visit_that_equals_an_earlier_one_is_kept(joined):
     later = month(1, "2020-02-03 10:00")
     later.loc[0, NAMES] = month().loc[3, NAMES]
     assert counts(joined(month(), later)) == (64, 0)
+
+
+def values_of(data):
+    return sorted(data.dataset.measurements.results["value"])
+
+
+@pytest.mark.parametrize(("column", "value"), [("Date", pd.Timestamp("2020-01-08 10:00")), ("Station", "Mill")])
+def test_a_visits_edits_go_with_it_to_its_new_date_or_station(joined, column, value):
+    again, last = month(), month()
+    again.loc[0, column], last.loc[0, "Date"] = value, pd.Timestamp("2020-01-09 10:00")
+    data = joined(month(), again, last)
+    whole = data.dataset.measurements
+    first, second, third, _ = whole.results.index[whole.results["sample"] == 0]
+    made = *corrections(whole, [first], [55.5]), *conversions(whole, [second], "g/L"), *confirmations(whole, [third])
+    edited = data.with_edits(made)
+    moved = with_corrections(edited, 1)
+    results = moved.dataset.measurements.results
+    assert values_of(moved) == values_of(edited)
+    assert (moved.dataset.measurements.of_results("place") == 2).sum() == 4
+    assert results[CONFIRMED].sum() == 1
+    assert (moved.dataset.changes["action"] == Action.CORRECTED).sum() == 1
+    assert 55.5 not in values_of(with_edits_undone(moved, [0]))
+    assert values_of(without_last_file(without_last_file(moved))) == values_of(edited)
+
+
+def test_a_new_value_still_replaces_a_correction(joined):
+    again = month()
+    again.loc[0, NAMES[0]] = 99
+    data = joined(month(), again)
+    data = with_corrections(data.with_edits(corrections(data.dataset.measurements, [0], [55.5])), 1)
+    assert values_of(data) == values_of(joined(again))

@@ -51,8 +51,11 @@ def changes_made(imported: Measurements, edits: Sequence[Edit]) -> pd.DataFrame:
         elif edit.factor != 1:
             value[ids] = significant(multiplied(value[ids], edit.factor), CONVERTED_DIGITS)
         which = np.full(len(ids), position), np.full(len(ids), action_of(edit))
-        after = np.array(edit.instead, np.int64)[present] if edit.instead else ids
-        rows.append((ids, *which, *before, value[after], censor[after]))
+        after = value[ids], censor[ids]
+        if edit.instead:
+            later = results.iloc[np.array(edit.instead, np.int64)[present]]
+            after = later["value"].to_numpy(), later["censor"].to_numpy()
+        rows.append((ids, *which, *before, *after))
     ids, *columns = map(np.concatenate, zip(*rows, strict=True))
     names = ("edit", "action", "value", "censor", "new_value", "new_censor")
     return results.iloc[ids].assign(**dict(zip(names, columns, strict=True)))

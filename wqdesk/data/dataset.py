@@ -73,6 +73,7 @@ def combine(
     merged = merge_parameters(raw, file_of_parameter, by_name_only, edits)
     found = [_entries_for(raw, raw.results.iloc[rows], Outcome.CONVERTED, why) for rows, why in merged.converted]
 
+    edits = _following_moves(merged.measurements.results, edits)
     changes = changes_made(merged.measurements, edits)
     excluded = changes.index[changes["action"].isin([Action.EXCLUDED, Action.REPLACED])].to_numpy()
     whole, twins = _once_per_unit(raw, merged, excluded, found)
@@ -123,6 +124,18 @@ def _one_name_per_station(whole: Measurements, edits: Sequence[Edit], notes: lis
     position = {name_key(name): index for index, name in enumerate(stations)}
     recode = np.array([position.get(name_key(name), -1) for name in names], np.int32)
     return replace(whole, samples=whole.samples.assign(station=pd.Categorical.from_codes(recode[codes], stations)))
+
+
+def _following_moves(imported: pd.DataFrame, edits: Sequence[Edit]) -> Sequence[Edit]:
+    """The edits, where those of a result that was replaced by its own value, at another date or place, go with it."""
+    edits = list(edits)
+    for position, edit in enumerate(edits):
+        if edit.instead and max(edit.instead) < len(imported):
+            old, new = np.array(edit.exclude), np.array(edit.instead)
+            same = same_values(imported.iloc[old], imported.iloc[new])
+            if moves := dict(zip(old[same].tolist(), new[same].tolist(), strict=True)):
+                edits[:position] = [earlier.moved(moves) for earlier in edits[:position]]
+    return edits
 
 
 def _once_per_unit(

@@ -2,7 +2,7 @@
 
 import getpass
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -101,6 +101,15 @@ class Edit:
             tuple(key for key in ids if key < end) for ids in (self.exclude, self.keep, self.convert)
         )
         return replace(self, exclude=exclude, keep=keep, convert=convert, new_values=new)
+
+    def moved(self, successors: Mapping[int, int]) -> "Edit":
+        """The edit with what it keeps, converts or corrects passed on to these results' successors."""
+        if self.exclude or not np.isin(self.results, list(successors)).any():
+            return self
+        ids = tuple(successors.get(key, key) for key in self.results.tolist())
+        if self.new_values:
+            return replace(self, new_values=replace(self.new_values, ids=np.array(ids, np.int64)))
+        return replace(self, keep=ids) if self.keep else replace(self, convert=ids)
 
 
 def login_name() -> str:
