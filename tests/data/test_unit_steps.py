@@ -41,6 +41,17 @@ def test_a_sensor_that_sticks_at_a_tenth_is_in_no_other_unit(is_stuck):
     assert len(sonde_data(table).unit_steps) == (not is_stuck)
 
 
+@pytest.mark.parametrize("is_limit", [False, True])
+def test_a_higher_reporting_limit_with_no_sign_is_no_other_unit(tmp_path, is_limit):
+    table = river(parameters=4, gaps=0)
+    table["nitrate"] = np.random.default_rng(0).lognormal(np.log(0.0203), 0.3, len(table)).round(4)
+    shifted = table["date"].between("2008", "2008-12-31")
+    table.loc[shifted, "nitrate"] = 0.09 if is_limit else (table.loc[shifted, "nitrate"] * 4.43).round(2)
+    table.loc[table["date"] == "2008-05-01", "nitrate"] = 0.13
+    table.loc[table["date"] == "2008-09-01", "nitrate"] = 0.11
+    assert len(data_of(table.rename(columns=NAMES), tmp_path).unit_steps) == 6 * (not is_limit)
+
+
 def test_one_year_in_another_unit_at_every_station(tmp_path):
     stations = [f"S{number}" for number in range(1, 7)]
     data = data_of(stepped("nitrate", 4.43, "2004-01-01", "2005-01-01", stations), tmp_path)

@@ -30,6 +30,8 @@ _CONTINUOUS = 15
 """A series with this many readings in a period is a gauge's or a sensor's."""
 _STUCK = 0.9
 """The share of a stretch that has one value."""
+_ROUNDED_FACTOR = 0.05
+"""A laboratory's own factor may differ from the exact one by this share."""
 _LEAST_STATIONS = 3
 _CERTAIN_FACTOR = 100
 """Stations of one network differ by less, so they can tell which side of such a step is the wrong one."""
@@ -50,7 +52,9 @@ def find_unit_steps(measurements: Measurements) -> tuple[UnitStep, ...]:
     spans = {series: search.span_of(series, shift) for series, shift in shifts.items()} | search.jumps_in_readings()
     spans |= search.stretches_in_fahrenheit()
     return tuple(
-        search.step(series, spans[series]) for series in sorted(spans) if not search.is_stuck(series, spans[series])
+        search.step(series, span)
+        for series, span in sorted(spans.items())
+        if not search.is_stuck(series, span) and not search.is_a_limit(series, span)
     )
 
 
@@ -67,6 +71,18 @@ def _is_only_roughly(means: np.ndarray, shift: Shift) -> bool:
     inside = np.arange(shift.first, shift.stop)
     size = means[inside].mean() - np.delete(means, inside).mean()
     return len(means) < _SHORT_SERIES and bool(abs(size - shift.amount) > math.log(_NEAR_FACTOR))
+
+
+def _rests_on_own_value(values: np.ndarray, others: np.ndarray) -> bool:
+    """Whether most values are one number, to which far fewer of the others would be rounded."""
+    distinct, counts = np.unique(values, return_counts=True)
+    if 2 * counts.max(initial=0) <= len(values) or not len(others):
+        return False
+    usual = distinct[counts.argmax()]
+    digits, exponent = f"{usual:.5e}".split("e")
+    last_figure = 10.0 ** (int(exponent) - len(digits.rstrip("0")) + 2)
+    alike = np.abs(others - usual) <= max(last_figure / 2, _ROUNDED_FACTOR * usual)
+    return bool(2 * alike.mean() < counts.max() / len(values))
 
 
 class _Search:
@@ -170,6 +186,18 @@ class _Search:
         shifted = (times >= span[0]) & (times < span[1])
         inside, outside = (np.unique(own, return_counts=True)[1] for own in (logs[shifted], logs[~shifted]))
         return bool(inside.max(initial=0) > _STUCK * inside.sum() and 2 * outside.max(initial=0) < outside.sum())
+
+    def is_a_limit(self, series: int, span: Span) -> bool:
+        """Whether the higher side rests on a reporting limit that is written with no sign, and that the other lacks."""
+        factor = span[2]
+        if factor == FAHRENHEIT or max(factor, 1 / factor) >= _CERTAIN_FACTOR:
+            return False
+        times, logs = self._logs_of(series)
+        shifted = (times >= span[0]) & (times < span[1])
+        inside, outside = np.exp(logs[shifted]), np.exp(logs[~shifted])
+        if factor > 1:
+            return _rests_on_own_value(inside, outside * factor)
+        return _rests_on_own_value(outside, inside / factor)
 
     def step(self, series: int, span: Span) -> UnitStep:
         measurements, (rows, times) = self._measurements, self._results_of(series)
