@@ -112,3 +112,20 @@ def test_a_new_value_still_replaces_a_correction(joined):
     data = joined(month(), again)
     data = with_corrections(data.with_edits(corrections(data.dataset.measurements, [0], [55.5])), 1)
     assert values_of(data) == values_of(joined(again))
+
+
+def with_replicates(*values):
+    table = month()
+    return pd.concat([table, *(table.iloc[:1, :2].assign(**{NAMES[0]: value}) for value in values)])
+
+
+def test_a_replicate_beside_the_held_result_is_no_conflict(joined):
+    assert counts(joined(month(), with_replicates(31.5))) == (33, 0)
+    assert counts(joined(month(), with_replicates(31.5), with_replicates(31.5, 32.5), month())) == (34, 0)
+
+
+@pytest.mark.parametrize("first", [(), (31.5,)])
+def test_a_corrected_replicate_replaces_only_the_one_that_its_file_lacks(joined, first):
+    data = joined(with_replicates(*first), with_replicates(31.5), with_replicates(32.5))
+    assert conflicts_view(data.dataset)["held"].text(0) == "31.5"
+    assert values_of(with_corrections(data, 1)) == values_of(joined(with_replicates(32.5)))

@@ -189,16 +189,35 @@ def _once_each(
         frame.loc[earlier.index, "key"] = key[moved]
         found.append(_entries_for(whole, again, Outcome.MERGED, ALREADY_IMPORTED))
         # Excluding the held result lets the later one take its place.
-        frame = frame[~is_again & frame["kept"]]
-        frame = frame.assign(file=file_of_place[frame["place"]], held=frame.index)
-        held = frame.groupby("key")[["file", "held"]].transform("first")
-        conflicts = frame.assign(held=held["held"]).loc[frame["file"] > held["file"], conflicts.columns]
+        frame = frame.assign(file=file_of_place[frame["place"]])
+        conflicts = _contradictions(frame[~is_again & frame["kept"]], frame[is_again])[conflicts.columns]
         keep &= ~has_id_in(results, again.index.union(conflicts.index))
         as_corrected = same_values(conflicts, edited.loc[conflicts["held"]]) & ~conflicts.index.isin(earlier.index)
         found.append(_entries_for(whole, conflicts[as_corrected], Outcome.MERGED, ALREADY_IMPORTED))
         conflicts = conflicts[~as_corrected]
         found.append(_entries_for(whole, conflicts, Outcome.CONFLICT, EARLIER_FILE_DIFFERS))
     return replace(whole, results=edited if keep.all() else edited[keep]), conflicts
+
+
+def _contradictions(results: pd.DataFrame, again: pd.DataFrame) -> pd.DataFrame:
+    """The results of later files, each with the `held` one that it disputes: one that its file does not give `again`.
+
+    A result that disputes none is a further replicate, and is held from then on.
+    """
+    is_later = results["file"] > results.groupby("key")["file"].transform("first")
+    later, columns = results[is_later], ["key", "value", "censor"]
+    held = results.loc[~is_later & results["key"].isin(later["key"]), columns]
+    found = [later.iloc[:0].assign(held=0)]
+    for file, own in later.groupby("file"):
+        rivals = held.rename_axis("held").reset_index()
+        rivals = rivals.merge(again.loc[again["file"] == file, columns], how="left", indicator=True)
+        rivals = rivals[rivals["_merge"] == "left_only"]
+        # A moved visit's replicates each face their own earlier value.
+        equal = own[columns].merge(rivals.drop_duplicates(columns), how="left")["held"].set_axis(own.index)
+        rival = equal.fillna(own["key"].map(rivals.groupby("key")["held"].first()))
+        found.append(own[rival.notna()].assign(held=rival.dropna().astype(np.int64)))
+        held = pd.concat([held, own.loc[rival.isna(), columns]])
+    return pd.concat(found)
 
 
 def same_values(results: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
