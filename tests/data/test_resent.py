@@ -129,3 +129,23 @@ def test_a_corrected_replicate_replaces_only_the_one_that_its_file_lacks(joined,
     data = joined(with_replicates(*first), with_replicates(31.5), with_replicates(32.5))
     assert conflicts_view(data.dataset)["held"].text(0) == "31.5"
     assert values_of(with_corrections(data, 1)) == values_of(joined(with_replicates(32.5)))
+
+
+def test_a_moved_visits_replicate_keeps_its_correction(joined):
+    again = with_replicates(31.5)
+    again.loc[0, "Date"] = pd.Timestamp("2020-01-08 10:00")
+    data = joined(with_replicates(31.5), again)
+    whole = data.dataset.measurements
+    edited = data.with_edits(corrections(whole, whole.results.index[whole.results["value"] == 31.5], [55.5]))
+    assert values_of(with_corrections(edited, 1)) == values_of(edited)
+
+
+def test_visits_that_come_again_with_a_depth_count_once_and_show_it(joined):
+    first = month()
+    first.loc[7, NAMES[1:]] = np.nan
+    data = joined(first, first.assign(**{"Depth (m)": 0.2}))
+    view = conflicts_view(data.dataset)
+    assert counts(data) == (29, 29)
+    assert view["source"].text(0).endswith("0.2 m")
+    assert view["held_source"].text(0).endswith("no depth")
+    assert counts(with_corrections(data, 1)) == (29, 0)

@@ -1,4 +1,4 @@
-"""Visits that a later file gives again, under another time, date or station.
+"""Visits that a later file gives again, under another time, date, station or depth.
 
 Each function gives positions among the results: for each of the later file's, that of the earlier result.
 """
@@ -18,7 +18,7 @@ _MOST_VISITS_A_DAY = 4
 
 
 def sent_again(whole: Measurements, visits: np.ndarray, files: np.ndarray) -> tuple[pd.Series, pd.Series]:
-    """Results with another time of day, and those with another date or station. The arrays number each sample's."""
+    """Results with another time of day, and those with another date or place. The arrays number each sample's."""
     samples = whole.samples
     days = samples.groupby(
         ["station", samples["time"].dt.floor("D"), "depth", "replicate"], dropna=False, observed=True
@@ -62,7 +62,8 @@ def _on_another_day(whole: Measurements, table: pd.DataFrame) -> pd.Series:
     results = results.assign(mark=marks.to_numpy() >> 16, detected=results["quality"] & (results["censor"] == DETECTED))
     sums = results[results["quality"]].groupby("sample")[["mark", "detected"]].sum()
     table = table.assign(first_file=table.groupby("day")["file"].transform("min"))
-    marked = table.join(sums[sums["detected"] >= _LEAST_EQUAL], how="inner").rename_axis("sample").reset_index()
+    every = table.join(sums, how="inner").rename_axis("sample").reset_index()
+    marked = every[every["detected"] >= _LEAST_EQUAL]
     sizes = marked["file"].value_counts()
     marked = marked.drop_duplicates(["mark", "file"], keep=False)
     marked = marked[marked.groupby("mark")["day"].transform("nunique").gt(1).groupby(marked["file"]).transform("any")]
@@ -70,11 +71,31 @@ def _on_another_day(whole: Measurements, table: pd.DataFrame) -> pd.Series:
     pairs = pairs[pairs["file"] > pairs["file_held"]]
     shared = pairs.groupby(["file", "file_held"])["mark"].transform("size")
     smaller = np.minimum(pairs["file"].map(sizes), pairs["file_held"].map(sizes))
-    is_still_given = pd.MultiIndex.from_frame(pairs[["day_held", "file"]]).isin(
-        pd.MultiIndex.from_frame(table[["day", "file"]])
-    )
-    is_moved = (pairs["first_file"] == pairs["file"]) & ~is_still_given
-    pairs = pairs.loc[is_moved & (shared >= np.maximum(smaller / 2, _LEAST_VISITS)), ["sample", "sample_held"]]
+    pairs = _moved(pairs[shared >= np.maximum(smaller / 2, _LEAST_VISITS)], table)
+    if len(pairs):
+        small = _small_pairs(whole, every[every["detected"] < _LEAST_EQUAL], pairs)
+        pairs = pd.concat([pairs, _moved(small, table)])
+    pairs = pairs[["sample", "sample_held"]]
     own = results.loc[results["sample"].isin(pairs.to_numpy().ravel()), ["sample", "parameter", "at"]]
     held = own.rename(columns={"sample": "sample_held", "at": "at_held"})
     return _earlier_positions(pairs.merge(own, on="sample").merge(held, on=["sample_held", "parameter"]))
+
+
+def _moved(pairs: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+    """The pairs whose later visit is new, and whose earlier one the later file lacks."""
+    is_still_given = pd.MultiIndex.from_frame(pairs[["day_held", "file"]]).isin(
+        pd.MultiIndex.from_frame(table[["day", "file"]])
+    )
+    return pairs[(pairs["first_file"] == pairs["file"]) & ~is_still_given]
+
+
+def _small_pairs(whole: Measurements, small: pd.DataFrame, moved: pd.DataFrame) -> pd.DataFrame:
+    """Equal samples with too few values to tell alone: those of a visit that `moved`, or only at another depth."""
+    samples = whole.samples
+    trips = samples.groupby(["station", samples["time"].dt.floor("D")], observed=True).ngroup().to_numpy()
+    small = small.assign(trip=trips[small["sample"]])
+    files = moved[["file", "file_held"]]
+    ways = files.assign(trip=trips[moved["sample"]], trip_held=trips[moved["sample_held"]])
+    stayed = small[["file", "trip"]].merge(files.drop_duplicates()).assign(trip_held=lambda own: own["trip"])
+    held = small.add_suffix("_held").rename(columns={"mark_held": "mark"})
+    return small.merge(pd.concat([ways, stayed]).drop_duplicates()).merge(held)

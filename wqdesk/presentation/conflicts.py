@@ -8,6 +8,7 @@ from wqdesk.data.names import station_name
 from wqdesk.data.receipt import address
 from wqdesk.language import tr
 from wqdesk.presentation.columns import column
+from wqdesk.presentation.depths import depth_words
 from wqdesk.presentation.imported import result_columns
 from wqdesk.presentation.views import View
 
@@ -30,11 +31,13 @@ def conflicts_view(dataset: Dataset, conflicts: pd.DataFrame | None = None) -> V
 
 
 def sources_beside(whole: Measurements, results: pd.DataFrame, others: pd.DataFrame) -> list[str]:
-    """Each result's file, sheet and cell, with its station or date where the other result has another."""
+    """Each result's file, sheet and cell, with its station, date or depth where the other result has another."""
     own, other = (whole.samples.iloc[part["sample"]] for part in (results, others))
     codes = zip(own["station"], other["station"], strict=True)
     stations = [station_name(code) if code != beside else "" for code, beside in codes]
     dates = zip(own["time"].dt.date, other["time"].dt.date, strict=True)
     days = [str(day) if day != beside else "" for day, beside in dates]
-    cells = zip(own["place"], results["row"], results["column"], stations, days, strict=True)
+    layers = zip(map(depth_words, own["depth"]), map(depth_words, other["depth"]), strict=True)
+    depths = [(depth or tr("no depth")) if depth != beside else "" for depth, beside in layers]
+    cells = zip(own["place"], results["row"], results["column"], stations, days, depths, strict=True)
     return [", ".join(filter(None, [*whole.places[place], address(row, at), *rest])) for place, row, at, *rest in cells]
