@@ -149,3 +149,14 @@ def test_visits_that_come_again_with_a_depth_count_once_and_show_it(joined):
     assert view["source"].text(0).endswith("0.2 m")
     assert view["held_source"].text(0).endswith("no depth")
     assert counts(with_corrections(data, 1)) == (29, 0)
+
+
+@pytest.mark.parametrize(("changed", "expected"), [(1, (40, 5)), (2, (45, 0))])
+def test_a_visit_with_a_new_date_and_a_corrected_value_is_a_conflict(joined, changed, expected):
+    first = month().assign(**{"Potassium (mg/L)": np.arange(8) + 2.5})
+    again = first.copy()
+    again.loc[0, "Date"] = pd.Timestamp("2020-01-08 10:00")
+    again.loc[0, NAMES[:changed]] = 33.3
+    data = joined(first, again, again)
+    assert counts(data) == expected
+    assert changed > 1 or values_of(with_corrections(data, 1)) == values_of(joined(again))

@@ -3,6 +3,8 @@
 Each function gives positions among the results: for each of the later file's, that of the earlier result.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
@@ -15,6 +17,8 @@ _LEAST_EQUAL = 4
 _LEAST_VISITS = 3
 _MOST_VISITS_A_DAY = 4
 """More are a logger's readings, which often repeat."""
+_NEAR = pd.Timedelta(days=31)
+"""A file's first or last visit to a station may have been this far from its new date."""
 
 
 def sent_again(whole: Measurements, visits: np.ndarray, files: np.ndarray) -> tuple[pd.Series, pd.Series]:
@@ -75,7 +79,7 @@ def _on_another_day(whole: Measurements, table: pd.DataFrame) -> pd.Series:
     if len(pairs):
         small = _small_pairs(whole, every[every["detected"] < _LEAST_EQUAL], pairs)
         pairs = pd.concat([pairs, _moved(small, table)])
-    pairs = pairs[["sample", "sample_held"]]
+    pairs = pd.concat([pairs[["sample", "sample_held"]], *_redated_and_corrected(whole, table, results, pairs)])
     own = results.loc[results["sample"].isin(pairs.to_numpy().ravel()), ["sample", "parameter", "at"]]
     held = own.rename(columns={"sample": "sample_held", "at": "at_held"})
     return _earlier_positions(pairs.merge(own, on="sample").merge(held, on=["sample_held", "parameter"]))
@@ -99,3 +103,30 @@ def _small_pairs(whole: Measurements, small: pd.DataFrame, moved: pd.DataFrame) 
     stayed = small[["file", "trip"]].merge(files.drop_duplicates()).assign(trip_held=lambda own: own["trip"])
     held = small.add_suffix("_held").rename(columns={"mark_held": "mark"})
     return small.merge(pd.concat([ways, stayed]).drop_duplicates()).merge(held)
+
+
+def _redated_and_corrected(
+    whole: Measurements, table: pd.DataFrame, results: pd.DataFrame, moved: pd.DataFrame
+) -> Iterator[pd.DataFrame]:
+    """Of each file that gives a station's period again, the new visits with most values of one that it now lacks."""
+    table = table.join(whole.samples[["station", "time"]])
+    first = table[table["file"] == table["first_file"]]
+    for file in table.loc[table["file"] > table["first_file"], "file"].unique():
+        own = table[table["file"] == file]
+        again = own[own["first_file"] < file]
+        held = first[(first["file"] < file) & ~first["day"].isin(own["day"]) & ~first.index.isin(moved["sample_held"])]
+        held = held.join(own.groupby("station", observed=True)["time"].agg(["min", "max"]), on="station")
+        held = held[held["time"].between(held["min"] - _NEAR, held["max"] + _NEAR)]
+        new = own[(own["first_file"] == file) & ~own.index.isin(moved["sample"])]
+        if held.empty or new.empty or len(again) < max(len(own) / 2, _LEAST_VISITS):
+            continue
+        sides = [results[results["quality"]].join(part["station"], on="sample", how="inner") for part in (new, held)]
+        later, earlier = (side.assign(size=side.groupby("sample")["at"].transform("size")) for side in sides)
+        equal = later.merge(earlier, on=["station", "parameter", "value", "censor"], suffixes=("", "_held"))
+        equal = equal.drop_duplicates(["at", "sample_held"])
+        equal["share"] = 1 / equal[["size", "size_held"]].max(axis=1)
+        sums = equal.groupby(["sample", "sample_held"], as_index=False)[["detected", "share"]].sum()
+        pairs = sums.loc[
+            (sums["detected"] >= _LEAST_EQUAL) & (sums["share"].round(6) >= _MOSTLY), ["sample", "sample_held"]
+        ]
+        yield pairs[~pairs["sample"].duplicated(keep=False) & ~pairs["sample_held"].duplicated(keep=False)]
