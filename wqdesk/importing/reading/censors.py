@@ -1,6 +1,11 @@
 """Reading each cell's number, and what its sign, qualifiers and limits say of it."""
 
+import re
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+
 import numpy as np
+import pandas as pd
 
 from wqdesk.data.measurements import ABOVE, BELOW, DETECTED
 from wqdesk.data.names import word_key
@@ -86,9 +91,27 @@ def meanings_beside(cells: ResultCells, index: int) -> np.ndarray:
             return ANSWERS[answered[text]]
         if column.role in _IF_YES:
             return _IF_YES[column.role] if cell_says("yes", text) else Meaning.FINE
-        return meaning_of(text, column.header, cells.layout.legend, column.format_codes)
+        found = meaning_of(text, column.header, cells.layout.legend, column.format_codes)
+        if found == Meaning.UNKNOWN and not column.format_codes and _is_run_of_letters(text, letters):
+            for letter in text:
+                found |= Meaning(meaning(letter)) & (Meaning.LESS_THAN | Meaning.NOT_DETECTED | Meaning.REJECTED)
+        return found
 
+    letters = cache(partial(_one_letter_codes, cells, answered))
     return each_text(cells.grid, cells.beside(index), meaning, np.uint8)
+
+
+def _one_letter_codes(cells: ResultCells, answered: Iterable[str]) -> set[str]:
+    """The letters that stand alone in any of the sheet's columns of codes, or that the analyst has explained."""
+    used = pd.unique(cells.grid.codes[:, cells.layout.all_with(*FLAG_ROLES)].ravel())
+    return {text for text in (*answered, *(as_text(cells.grid.cells[code]) for code in used)) if len(text) == 1}
+
+
+def _is_run_of_letters(text: str, letters: Callable[[], set[str]]) -> bool:
+    """Whether it is one-letter codes written together, as BR or UG. U takes any second letter."""
+    if not re.fullmatch("[A-Z]{2,4}", text):
+        return False
+    return set(text) <= letters() or (len(text) == 2 and text[0] == "U" and "U" in letters())
 
 
 def _list_codes(cells: ResultCells, index: int, meanings: np.ndarray) -> None:
