@@ -25,6 +25,8 @@ from wqdesk.runtime.progress import Progress, no_progress
 
 _DAILY_CYCLE = ("temperature", "air-temperature", "oxygen", "oxygen-saturation", "ph", "redox", "free-ammonia")
 """The substances that follow the sun, so that a visit at another hour finds another value."""
+_SURFACE_METRES = 1.0
+"""Samples down to here are of the same water. In a stream their depth follows the level, not a move of the sampler."""
 
 
 def judge_trends(data: ProjectData, settings: TrendSettings, progress: Progress = no_progress) -> NetworkTrends:
@@ -104,7 +106,7 @@ def _hours(samples: SeriesSamples) -> list[np.ndarray]:
 def _depths(samples: SeriesSamples) -> list[np.ndarray]:
     """Each result's depth, where the files give any. 1 is a metre near the surface, and a tenth of it further down."""
     depths = np.nan_to_num(samples.depths) if is_named(samples.depths).any() else samples.depths  # the surface is at 0
-    return [] if np.isnan(depths).all() else [10 * np.arcsinh(depths / 10)]
+    return [] if np.isnan(depths).all() else [10 * np.arcsinh(np.maximum(depths, _SURFACE_METRES) / 10)]
 
 
 def _with_unmarked_limits(samples: SeriesSamples, is_laboratory: np.ndarray) -> tuple[Bounds, np.ndarray]:
