@@ -13,6 +13,7 @@ from wqdesk.analyses.trends.answer import no_findings_sentence, past_sentences
 from wqdesk.analyses.trends.findings import TrendFinding, ranked_findings
 from wqdesk.analyses.trends.results import IMPROVING, WORSENING
 from wqdesk.data.data_notes import held_out_notes
+from wqdesk.data.names import station_in_words
 from wqdesk.features.overview import headline, troubles
 from wqdesk.features.overview.headline import MOST_NAMED
 from wqdesk.language import listed, month_text, paragraph, tr, tr_plural
@@ -163,8 +164,7 @@ def _attention(found: Overview) -> Iterator[Finding]:
     for stopped in found.stopped:
         by_parameter.setdefault(stopped.parameter, []).append(stopped)
     if own := by_parameter.pop("", None):
-        stations, last = stations_words([one.station for one in own]), month_text(max(one.last for one in own))
-        sentence = tr("No sample since {month} at {stations}.", month=last, stations=stations)
+        sentence = tr("No sample since {month} at {stations}.", **_last_sampled(own))
         yield finding(sentence, "coverage")._replace(rank=rank._replace(smallness=-1))
     names = sorted(by_parameter, key=lambda name: -len(by_parameter[name]))
     if len(names) > 1:
@@ -173,9 +173,16 @@ def _attention(found: Overview) -> Iterator[Finding]:
     elif names:
         own = by_parameter[names[0]]
         sentence = tr(
-            "{parameter} has not been measured since {month} at {stations}.",
-            parameter=names[0],
-            month=month_text(max(one.last for one in own)),
-            stations=stations_words([one.station for one in own]),
+            "{parameter} has not been measured since {month} at {stations}.", parameter=names[0], **_last_sampled(own)
         )
         yield finding(sentence, "coverage", names[0])
+
+
+def _last_sampled(stopped: list[Stopped]) -> dict[str, str]:
+    """The latest month in which any stopped, and the stations, each with its own month where these differ."""
+    latest = sorted(stopped, key=lambda one: one.last, reverse=True)
+    month = month_text(latest[0].last)
+    if month_text(latest[-1].last) == month:
+        return {"month": month, "stations": stations_words([one.station for one in stopped])}
+    names = [f"{station_in_words(one.station)} ({month_text(one.last)})" for one in latest]
+    return {"month": month, "stations": listed(names, MOST_NAMED)}

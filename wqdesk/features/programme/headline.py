@@ -1,5 +1,8 @@
 """A programme's options and its answer, in words and large figures."""
 
+from collections.abc import Sequence
+from itertools import compress
+
 import numpy as np
 
 from wqdesk.analyses.programme import reasons
@@ -141,15 +144,22 @@ def _objections(found: Programme) -> list[str]:
     if closed := found.closed_by(chosen):
         lines.append(tr("It makes no visit to {stations}.", stations=listed_stations(closed, 4)))
     lost = found.occasional & ~found.planned.any(axis=0) & (chosen.calendar == Visit.FULL).any(axis=1)[:, None]
-    if lost.any():
-        lines.append(
-            tr(
-                "It skips every usual month of {parameters} at {stations}.",
-                parameters=listed([found.parameters[at].name for at in np.flatnonzero(lost.any(axis=0))], 3),
-                stations=listed_stations([found.stations[at] for at in np.flatnonzero(lost.any(axis=1))], 4),
-            )
+    return [*lines, *_skipped_sentences(lost, [one.name for one in found.parameters], found.stations)]
+
+
+def _skipped_sentences(lost: np.ndarray, parameters: Sequence[str], stations: Sequence[str]) -> list[str]:
+    """`lost` is stations × parameters. Parameters share a sentence only if they are lost at the same stations."""
+    by_stations: dict[tuple[str, ...], list[str]] = {}
+    for at in np.flatnonzero(lost.any(axis=0)).tolist():
+        by_stations.setdefault(tuple(compress(stations, lost[:, at])), []).append(parameters[at])
+    return [
+        tr(
+            "It skips every usual month of {parameters} at {stations}.",
+            parameters=listed(names, 3),
+            stations=listed_stations(list(where), 4),
         )
-    return lines
+        for where, names in by_stations.items()
+    ]
 
 
 def _wrong_calls(scores: Scores) -> int:
