@@ -68,6 +68,8 @@ def identify(name: str, unit: str = "", fraction: str = "", misspelt: bool = Fal
     unit = unit or own_unit
     words, basis = cut_into_words(name), parse_unit(unit).basis or parse_unit(own_unit).basis
     found = _best_reading(words, unit, basis)
+    if unit == own_unit == "M" and found.substance and "length" not in found.facts.quantities:
+        found = found._replace(unit="")  # “pH-M” is from the middle of the water, not in metres
     if misspelt and not found.substance:
         guess = _best_reading([respelled(word) for word in words], unit, basis)
         found = guess._replace(extra=guess.extra | {word.text for word in words if not word.meanings})
