@@ -98,7 +98,7 @@ def without_limits(data: ProjectData, samples: SeriesSamples) -> Unlimited:
     for series in np.flatnonzero(~has_limit(samples) & ~is_context[samples.parameter]).tolist():
         parameter, why = samples.parameter_of(series), "no_limit"
         if parameter.name in offered[codes[series]] and not data.limits.is_typed(codes[series], parameter):
-            why = "unanswered" if parameter.unit else "no_unit"
+            why = "unanswered" if parameter.unit or parameter.identity.substance == "ph" else "no_unit"
         elif data.limits.is_yearly(codes[series], parameter):
             why = "yearly"
         found[why][parameter.name] = None
