@@ -129,7 +129,7 @@ class Request:
         if with_receipt and data.files and (self._is_first or sources):
             self._tell_of(data)
         if joined:
-            self._check(data, joined, checks_last_file)
+            data = data.with_queries(self._check(data, joined, checks_last_file).suspect_ids)
         return replace(self.held.project, data=data)
 
     def _with_corrections_file(self, data: ProjectData) -> ProjectData:
@@ -202,13 +202,14 @@ class Request:
     def _recipe(self) -> Recipe | None:
         return self.held.project.adoption.recipe if self.held.project.adoption else None
 
-    def _check(self, data: ProjectData, joined: Joined, is_the_answer: bool) -> None:
+    def _check(self, data: ProjectData, joined: Joined, is_the_answer: bool) -> Check:
         """Check the new files, tell what needs action, and stop at any question about them."""
         with self.progress(tr("Checking the new results")) as progress:
             self.checked = check(data, CheckSettings(joined, self._recipe), progress)
         if not is_the_answer or self.checked.open_questions:
             self.tell(*leading_sentences(self.checked, _TOLD_OF_EACH_KIND))
         raise_questions(joined, with_conflicts=is_the_answer or self.command.needs_plan)
+        return self.checked
 
     def run(self, project: Project, settings: Any, feature: Feature | None = None) -> Project:
         """The project with one more run."""

@@ -43,6 +43,8 @@ class ImportedFile:
     """Its parameters join earlier ones only by name, as they did when a version 1 project fitted its models."""
     layout: str = ""
     """The analyst's answers about its columns, as a layout file says them, for the next file from its source."""
+    queried: tuple[int, ...] = ()
+    """The positions of the results that its monthly check suspected. They stay suspect until they are decided."""
 
 
 @dataclass(frozen=True, eq=False)

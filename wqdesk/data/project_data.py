@@ -14,6 +14,7 @@ from wqdesk.data.edits import Edit, renamed_station
 from wqdesk.data.measurements import Measurements, has_id_in
 from wqdesk.data.network import RiverNetwork
 from wqdesk.data.panel import Pairing, Panel, analysed_results, build_panel, judged_results, usual_period
+from wqdesk.data.queried import with_queried, with_queries
 from wqdesk.data.scope import EmptyScopeError, Scope, narrowed
 from wqdesk.data.series_samples import SeriesSamples, in_series
 from wqdesk.data.setup import Rows, Setup
@@ -98,6 +99,14 @@ class ProjectData:
         """The data with more edits to its results. A rename goes through `with_rename`."""
         edits = tuple(edits)
         return replace(self, edits=(*self.edits, *edits)) if edits else self
+
+    def with_queries(self, ids: Collection[int]) -> "ProjectData":
+        """The data with these results kept suspect until they are decided. Its other tables are shared."""
+        if not ids:
+            return self
+        changed = replace(self, files=with_queries(self.files, ids))
+        vars(changed).update({name: table for name, table in vars(self).items() if name not in ("files", "suspects")})
+        return changed
 
     def signed_by(self, analyst: str, earlier: "ProjectData") -> "ProjectData":
         """The data with this name on the edits that it has and `earlier` has not. Its tables are shared."""
@@ -234,7 +243,9 @@ class ProjectData:
     @cached_property
     def suspects(self) -> pd.Series:
         """Why each suspect result is suspect, by result. Each step by a unit's factor has one at least."""
-        return with_step_reasons(suspect_reasons(self.measurements), self.unit_steps, self.measurements.results)
+        results, changes = self.measurements.results, self.dataset.changes
+        reasons = with_queried(suspect_reasons(self.measurements), self.files, results.index, changes.index)
+        return with_step_reasons(reasons, self.unit_steps, results)
 
     @cached_property
     def unit_steps(self) -> tuple[UnitStep, ...]:

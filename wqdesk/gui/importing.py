@@ -147,7 +147,7 @@ class Importer(QObject):
 
         # From here the files no longer wait, or the record's change would have them checked against themselves.
         self.discard()
-        self._use(waiting.joined.data, arrived)
+        self._use(waiting.joined.data.with_queries(waiting.check.suspect_ids), arrived)
 
     def _start_record(self, imported: "Imported", then: Then | None) -> None:
         """Add the project's first files, or a network. Those from one with a doubtful station on are then checked."""

@@ -38,6 +38,7 @@ def write_file(file: ImportedFile) -> Plain:
         "simulated": file.simulated,
         "by_name_only": file.by_name_only,
         "layout": file.layout,
+        "queried": file.queried,
         "places": measurements.places,
         "parameters": measurements.parameters,
         "samples": measurements.samples[_SAMPLE_COLUMNS],
@@ -59,7 +60,8 @@ def read_file(plain: Plain) -> ImportedFile:
     measurements = Measurements(samples, plain["labels"], results, parameters, places)
     about = plain["answers"], plain["simulated"], plain["by_name_only"]
     layout = from_plain(plain.get("layout", ""), str)
-    return ImportedFile(plain["name"], plain["sha256"], measurements, receipt, *about, layout)
+    queried = from_plain(plain.get("queried", ()), tuple[int, ...])
+    return ImportedFile(plain["name"], plain["sha256"], measurements, receipt, *about, layout, queried)
 
 
 def read_data(plain: Plain, edits: tuple[Edit, ...], pairing: Pairing, setup: Setup) -> ProjectData:

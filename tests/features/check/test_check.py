@@ -345,3 +345,17 @@ def test_a_file_that_waits_for_its_check_is_not_dropped_unasked(app, replies, tm
     replies.answers = ["check"]
     assert not app.window.close()
     assert "new.csv" in replies.asked[-1] and app.window.importer.waiting
+
+
+def test_a_slip_that_was_accepted_undecided_stays_suspect_until_it_is_decided(wqdesk, tmp_path):
+    record, month = record_and_month()
+    # The level swings fivefold from month to month at every station, so only the others show the slip.
+    record = record.assign(**{PHOSPHORUS: record[PHOSPHORUS] * 5 ** (record["Date"].dt.month % 2)})
+    month = times(month, ["TR12C"], [PHOSPHORUS], 10)
+    path, files = tmp_path / "p.wqdesk", (saved(record, tmp_path / "old.csv"), saved(month, tmp_path / "new.csv"))
+    wqdesk("set-up", files[0], "--save", path)
+    (finding,) = wqdesk.json("check", path, files[1], "--save", path)["findings"]
+    (suspect,) = wqdesk.json("suspects", path)["suspects"]
+    assert (suspect["id"], suspect["code"]) == (finding["id"], "suspect.queried")
+    assert not wqdesk.json("suspects", path, "--stations=Runnymede")["suspects"]
+    assert not wqdesk.json("suspects", path, "--keep", suspect["id"])["suspects"]

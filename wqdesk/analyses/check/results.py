@@ -135,5 +135,9 @@ class Check:
     def to_act_on(self) -> list[Finding]:
         return [one for one in self.findings if one.needs_action]
 
+    @property
+    def suspect_ids(self) -> list[int]:
+        return [key for one in self.of_kind("suspect") for key in one.result_ids]
+
     def of_kind(self, *kinds: Kind) -> list[Finding]:
         return [one for one in self.findings if one.kind in kinds]
