@@ -91,3 +91,20 @@ def test_the_yearly_report_is_a_brief_even_after_a_workbook(app, replies, tmp_pa
     app.click("Yearly report…")
     assert app.dialog().choices().format == ".docx" and app.dialog().ticks
     app.click("Cancel")
+
+
+def test_a_comparisons_workbook_has_the_correlations_that_were_viewed(app, replies, tmp_path):
+    app.load(saved(river(periods=60), tmp_path / "r.csv"))
+    viewed = app.session.data.measurements.parameters[-1].name
+    choice = app.go("network").parameter
+    choice.choose(viewed)
+    choice.activated.emit(0)
+    app.settle()
+    page = app.go("compare")
+    page.choices.models.tick(["linear"])
+    assert page.parameter.value != viewed
+    app.click("Compare")
+    found = boxes(app)
+    (part,) = [part for part in app.dialog().ticks if part.key == "correlations"]
+    assert found["correlations"].isChecked() and viewed in list(part.build().views[0]["parameter"].values)
+    app.click("Cancel")

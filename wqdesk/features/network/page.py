@@ -45,9 +45,9 @@ class CorrelationsPage(Page):
         super().__init__(context, tr("Update"), tr(context.feature.title))
         self.primary.hide()
         tip = tr("The parameter to correlate.")
-        self.parameter = self.form.add(tr("Parameter"), Choice(), tip).on_pick(self.run)
+        self.parameter = self.form.add(tr("Parameter"), Choice(), tip).on_pick(self._remember_choices)
         self.method = SettingInputs(self.form, CorrelateSettings)
-        self.method.on_pick(self._remember_method)
+        self.method.on_pick(self._remember_choices)
         self.map_link = link(tr("Show the map"), self._show_map)
         self.headline.actions_row.addWidget(self.map_link)
         self._found: Correlations | None = None
@@ -78,10 +78,13 @@ class CorrelationsPage(Page):
     def show_setup(self) -> None:
         self.method.set("method", self.session.project.choices.get(self.feature.key, CorrelateSettings.method))
 
-    def _remember_method(self) -> None:
-        """The report uses it too."""
+    def _remember_choices(self) -> None:
+        """The report uses them too."""
         project = self.session.project
-        choices = project.choices | {self.feature.key: self.method.values()["method"]}
+        choices = project.choices | {
+            self.feature.key: self.method.values()["method"],
+            views.VIEWED_KEY: self.parameter.value,
+        }
         self.session.update(replace(project, choices=choices))
         self.run()
 

@@ -36,6 +36,8 @@ from wqdesk.project.state import Project
 from wqdesk.report.contents import Part
 from wqdesk.settings import setting_lines
 
+VIEWED_KEY = "correlated"
+"""Of the project's choices: the parameter that was last chosen on the page."""
 _MOST_MARKED, _MOST_USUAL_CELLS = 24, 10_000
 
 
@@ -213,9 +215,9 @@ def _correlations_section(project: Project, names: Sequence[str]) -> Section:
 
 
 def background_parts(project: Project, runs: Sequence[Run]) -> list[Part]:
-    """A report's map, distances and correlations. Those are of the compared parameters, or else of all.
+    """A report's map, distances and correlations. A comparison's report has them unless they are large.
 
-    A comparison's report has them unless they are large.
+    The correlations are of the compared parameters and the one last viewed, or else of all.
     """
     data, parts = project.data, []
     series = [one for run in runs if isinstance(run.result, Comparison) for one in run.result.series]
@@ -225,6 +227,8 @@ def background_parts(project: Project, runs: Sequence[Run]) -> list[Part]:
         parts.append(Part("distances", tr("Distances"), partial(distances_section, data), bool(series) and is_small))
     if data.files and not any(run.feature is FEATURE for run in runs):
         compared = list(dict.fromkeys(one.parameter.name for one in series))
+        if compared and (viewed := project.choices.get(VIEWED_KEY)) and viewed not in compared:
+            compared.append(str(viewed))
         names = compared or [parameter.name for parameter in data.measurements.parameters]
         is_small = len(names) * len(data.measurements.stations) ** 2 <= _MOST_USUAL_CELLS
         build = partial(_correlations_section, project, names)
