@@ -87,10 +87,12 @@ def visited_samples(measurements: Measurements) -> pd.DataFrame:
 
 
 def usual_parameter(measurements: Measurements) -> str:
-    """One to start with: the first that is about as well measured, above its limit, as any."""
+    """One to start with: the first that is about as well measured, above its limit, as any known one."""
     counted = (measurements.results["censor"].to_numpy() == DETECTED) & is_quality(measurements)
     detected = measurements.results["parameter"].to_numpy()[counted]
     counts = np.bincount(detected, minlength=len(measurements.parameters))
+    of_known = counts * [bool(one.identity.substance) for one in measurements.parameters]
+    counts = of_known if of_known.any() else counts
     return measurements.parameters[int(np.argmax(counts >= 0.95 * counts.max()))].name
 
 
