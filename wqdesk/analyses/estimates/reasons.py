@@ -240,7 +240,9 @@ def drifting(missed: int, checks: int) -> str:
 
 @reason("estimate.not-modelled")
 def not_modelled(inputs: Names) -> str:
-    return tr("Too few varying results are above the detection limit to estimate {series}.", series=_named(inputs))
+    return tr(
+        "Too few varying results are measured within the method's limits to estimate {series}.", series=_named(inputs)
+    )
 
 
 @reason("estimate.judged-yearly")
