@@ -103,6 +103,8 @@ class Window(QMainWindow):
     def go(self, key: str) -> None:
         """Go to a sidebar entry, or to a feature's page."""
         entry = next((one.sidebar.key for one in self.features if one.key == key and one.sidebar), key)
+        if entry != key and self._can_show(self.entries[entry]):  # so that the first tab is not built on the way
+            self._tabs_of(self.entries[entry]).go(key)
         self.sidebar.go(entry)
         if tabs := self._tabs.get(entry):
             tabs.go(key)
@@ -191,14 +193,16 @@ class Window(QMainWindow):
             self.invitation.set_icon(entry.icon)
             self.stack.setCurrentWidget(self._invited)
         else:
-            tabs = self._tabs.get(entry.key) or self._build(entry)
+            tabs = self._tabs_of(entry)
             tabs.refresh()
             self.stack.setCurrentWidget(tabs)
 
-    def _build(self, entry: SidebarEntry) -> "PageTabs":
+    def _tabs_of(self, entry: SidebarEntry) -> "PageTabs":
         from wqdesk.gui.pages.assembly import PageTabs
         from wqdesk.gui.pages.base import PageContext
 
+        if entry.key in self._tabs:
+            return self._tabs[entry.key]
         contexts = [
             PageContext(one, self.session, self.importer, self.files) for one in self.features if one.sidebar == entry
         ]
