@@ -28,6 +28,7 @@ from wqdesk.data.visits import Visits, build_visits
 from wqdesk.errors import InputError
 from wqdesk.language import tr
 
+_MANY_RESULTS = 500_000
 _OF_THE_FILES = ("dataset", "stations_in_files", "_renamed_network")
 _OF_THE_SCOPE = ("measurements", "_paired", "visits", "suspects", "unit_steps")
 
@@ -135,6 +136,11 @@ class ProjectData:
     def is_worked_out(self) -> bool:
         """Whether the slow tables are ready, so that the window may use them without a worker."""
         return bool(self.files) and {"measurements", "stations_in_files"} <= vars(self).keys()
+
+    @property
+    def is_large(self) -> bool:
+        """Whether its tables take enough memory to be worth freeing at once."""
+        return sum(len(file.measurements.results) for file in self.files) > _MANY_RESULTS
 
     @property
     def scope(self) -> Scope:

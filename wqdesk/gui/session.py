@@ -142,9 +142,11 @@ class Session(QObject):
     def start_over(self, project: "Project | None", file: "SavedFile | None" = None, saved: bool = True) -> None:
         self.file, self.undo_stack, self.redo_stack = file, [], []
         self._waiting = []
+        was_large = self._project is not None and self._project.data.is_large
         self.started_over.emit()
         self._project, self._saved = project, project if saved else None
-        gc.collect()  # so that two projects are not in memory while the pages fill
+        if was_large:
+            gc.collect()  # so that two projects are not in memory while the pages fill
         self._announce()
         if project and project.unreadable:
             self.problem.emit(project.unreadable_notice())

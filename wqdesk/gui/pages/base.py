@@ -33,9 +33,6 @@ from wqdesk.presentation.views import Evidence, Section
 from wqdesk.project.run import Run
 from wqdesk.project.state import Project
 
-_LARGE = 500_000
-"""Results."""
-
 
 class PageContext(NamedTuple):
     """All that a page is given. It never sees the window."""
@@ -114,8 +111,7 @@ class Page(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         """Release a large record, of which each page out of view would keep its own copy."""
-        data = self._shown and self._shown.data
-        if not event.spontaneous() and data and sum(len(one.measurements.results) for one in data.files) > _LARGE:
+        if not event.spontaneous() and self._shown and self._shown.data.is_large:
             self.release()
 
     def release(self) -> None:
