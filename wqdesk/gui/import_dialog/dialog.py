@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from wqdesk.data.dataset import Dataset
 from wqdesk.errors import InputError
 from wqdesk.gui import preferences
 from wqdesk.gui.import_dialog.encodings import EncodingChoices
@@ -49,7 +50,7 @@ from wqdesk.importing.rivers.line_files import without_side_files
 from wqdesk.language import paragraph, tr
 from wqdesk.presentation import imported as views
 from wqdesk.presentation.network_notes import distance_view
-from wqdesk.runtime.progress import part_of
+from wqdesk.runtime.progress import Progress, part_of
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 _MOST_REMEMBERED = 100
@@ -99,6 +100,7 @@ class ImportDialog(QDialog):
         answers = replace(answers or Answers(), roles=remembered_roles())
         paths = without_side_files(list(dict.fromkeys(paths)))
         self.drafts = [Draft(path, answers, len(paths) > 1) for path in paths]
+        self._parameter_lines: dict[Dataset, list[str]] = {}
         self.use, self.runner, self.file, self.sheet = use, Runner(self), 0, -1
 
         self.files = described(QTreeWidget(), tr("Files and sheets"), tr("Untick a sheet to leave it out."))
@@ -228,19 +230,20 @@ class ImportDialog(QDialog):
                 self.banner.say(str(error))
 
     def _attempt(self, jump: bool = False) -> None:
-        drafts = list(self.drafts)
+        drafts, known = list(self.drafts), self._parameter_lines
 
-        def settled(found: list[Draft]) -> None:
-            self.drafts = found
+        def work(progress: Progress) -> tuple[list[Draft], dict[Dataset, list[str]]]:
+            found = [draft.attempt(part_of(progress, at, len(drafts))) for at, draft in enumerate(drafts)]
+            previews = [draft.preview for draft in found if draft.preview]
+            return found, {one: known.get(one) or views.parameter_lines(one.measurements) for one in previews}
+
+        def settled(outcome: tuple[list[Draft], dict[Dataset, list[str]]]) -> None:
+            self.drafts, self._parameter_lines = outcome
             if jump:
-                self.file = next((index for index, draft in enumerate(found) if draft.problem), 0)
+                self.file = next((index for index, draft in enumerate(self.drafts) if draft.problem), 0)
             self._list_files()
 
-        self.runner.start(
-            lambda progress: [draft.attempt(part_of(progress, at, len(drafts))) for at, draft in enumerate(drafts)],
-            settled,
-            self.banner.say,
-        )
+        self.runner.start(work, settled, self.banner.say)
         self.import_button.setEnabled(False)
         self.bar.show()
         if jump:
@@ -335,8 +338,7 @@ class ImportDialog(QDialog):
         counts, *notes = views.receipt_lines(preview.receipt, len(preview.measurements.results)) if preview else [""]
         self.summary.setText(counts)
         if preview:
-            found = views.parameter_lines(preview.measurements)
-            notes = [paragraph(notes[:_MOST_NOTES]), *_first_of(found)]
+            notes = [paragraph(notes[:_MOST_NOTES]), *_first_of(self._parameter_lines[preview])]
         self.account.setText("\n".join(notes))
         self.account.setVisible(bool(notes))
 
