@@ -59,3 +59,10 @@ def test_a_calendar_with_too_few_samples_still_loses_them(wqdesk, tmp_path):
     (tmp_path / "rules.csv").write_text("station,least_visits\n" + "".join(f"S{n},1\n" for n in range(1, 5)))
     options = *five_year_standard(tmp_path), "--costs", tmp_path / "rules.csv", "--budget=25%"
     assert options_of(wqdesk.json("programme", path, *options))["rotation"]["classes_changed"] == 8
+
+
+def test_a_station_that_stopped_in_the_test_years_has_no_class_to_lose(wqdesk, tmp_path):
+    table = clean_river()
+    path = saved(table[(table["station"] != "S4") | (table["date"] < "2011")], tmp_path / "r.csv")
+    options = options_of(wqdesk.json("programme", path, *five_year_standard(tmp_path)))
+    assert (options["rotation"]["classes"], options["rotation"]["classes_changed"]) == (9, 0)

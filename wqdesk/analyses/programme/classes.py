@@ -22,7 +22,8 @@ from wqdesk.data.visits import Visits
 
 
 class YearlyClasses:
-    def __init__(self, data: ProjectData, test_from: date) -> None:
+    def __init__(self, data: ProjectData, test_from: date, is_open: np.ndarray) -> None:
+        """Only the stations marked `is_open` count: one that has stopped has no class to lose."""
         self._full: np.ndarray | None = None
         self._rules = assessed_rules(data) if has_limits(data) else ()
         terms = [match.item.terms for rule in self._rules for match in rule.matches if match.used]
@@ -38,7 +39,7 @@ class YearlyClasses:
             samples, visits.labels[needed], visits.parameters, visits.values[needed], bounds, depths, held
         )
         self._months, self._stations = months[needed], samples["station"].cat.codes.to_numpy()
-        tested = samples.loc[self._months >= 0, ["station", "time"]]
+        tested = samples.loc[(self._months >= 0) & is_open[self._stations], ["station", "time"]]
         years = tested.assign(time=tested["time"].to_numpy().astype("M8[Y]").astype("M8[s]"))
         self._years = years.drop_duplicates(ignore_index=True)
         self._reaches_back = (self._years["time"].dt.year < test_from.year + reach).to_numpy()
