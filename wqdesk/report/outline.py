@@ -98,7 +98,7 @@ class _Outline:
         for section in report.background:
             for view in main_views(section):
                 if is_map(view) and not self.has_map:
-                    yield from self._exhibits(replace(view, note=paragraph([view.note, _in_words(section)])))
+                    yield from self._exhibits(replace(view, note=view.note or _in_words(section)))
 
     def _conditions(self, section: Section) -> Iterator[Block]:
         document = self.report.documents.get(section)
