@@ -228,7 +228,7 @@ def test_the_network_page_answers_clicks_on_cells_and_stations(app, sample):
 
 
 def test_a_page_that_let_go_of_a_large_record_shows_the_same_again(app, monkeypatch):
-    monkeypatch.setattr("wqdesk.gui.pages.base._LARGE", 0)
+    monkeypatch.setattr("wqdesk.data.project_data._MANY_RESULTS", 0)
     app.click("Open the sample")
     keys = ("overview", "data", "trend", "summary", "network", "setup", "classify", "grade")
     app.go("classify").models.tick(["logistic"])
