@@ -227,10 +227,11 @@ def background_parts(project: Project, runs: Sequence[Run]) -> list[Part]:
         parts.append(Part("distances", tr("Distances"), partial(distances_section, data), bool(series) and is_small))
     if data.files and not any(run.feature is FEATURE for run in runs):
         compared = list(dict.fromkeys(one.parameter.name for one in series))
-        if compared and (viewed := project.choices.get(VIEWED_KEY)) and viewed not in compared:
+        viewed, room = project.choices.get(VIEWED_KEY), _MOST_USUAL_CELLS // len(data.measurements.stations) ** 2
+        if viewed and viewed not in compared and 0 < len(compared) < room:
             compared.append(str(viewed))
         names = compared or [parameter.name for parameter in data.measurements.parameters]
-        is_small = len(names) * len(data.measurements.stations) ** 2 <= _MOST_USUAL_CELLS
+        is_small = len(names) <= room
         build = partial(_correlations_section, project, names)
         parts.append(Part("correlations", tr("Correlations"), build, bool(series) and is_small))
     return parts
