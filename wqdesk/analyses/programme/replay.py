@@ -99,7 +99,7 @@ class Replay:
         )
         with_limit = {*self._limits, *varying}
         self._tested = {series: self._in_test_years(breaches.of(series)) for series in with_limit}
-        self._classes = YearlyClasses(data, test_from, practice.calendar.any(axis=1))
+        self._classes = YearlyClasses(data, test_from, np.asarray(practice.calendar.any(axis=1)))
         self._found: dict[bytes, Scores] = {}
 
     @property
