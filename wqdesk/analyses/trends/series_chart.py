@@ -105,7 +105,9 @@ def _recent_line(found: NetworkTrends, series: int, times: np.ndarray) -> tuple[
         return None
     period, at = found.fit.recent[years], decimal_years(times)
     line = period.level[series] + period.slopes.rate[series] * (at - period.centre[series])
-    line[at < decimal_years(found.samples.times.max(keepdims=True)) - years] = np.nan
+    samples = found.samples
+    end = samples.times[(samples.parameter == samples.parameter[series])[samples.series]].max(keepdims=True)
+    line[at < decimal_years(end) - years] = np.nan  # the last years end with the parameter's record
     name = with_semicolons([rate, tr("in the last {span}", span=duration(years, "year"))])
     return tr("Trend line: {rate}", rate=name), np.exp(line) if found.logarithmic[series] else line
 
