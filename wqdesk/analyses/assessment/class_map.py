@@ -1,7 +1,8 @@
 """The map of the stations' classes, which the status page and the Overview share."""
 
 from wqdesk.analyses.assessment.results import SURE, Assessment
-from wqdesk.analyses.assessment.words import grade_title, period_words, worst_first
+from wqdesk.analyses.assessment.rows import worst_first
+from wqdesk.analyses.assessment.words import grade_title, period_words
 from wqdesk.data.names import station_name
 from wqdesk.language import tr
 from wqdesk.presentation.grade_cells import grade_fills, grade_key

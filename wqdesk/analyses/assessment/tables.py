@@ -7,18 +7,15 @@ import pandas as pd
 
 from wqdesk.analyses.assessment.class_map import class_mark
 from wqdesk.analyses.assessment.results import BETTER, FAILED, SURE, WORSE, Assessment
+from wqdesk.analyses.assessment.rows import Row, deciding, item_of, worst_first
 from wqdesk.analyses.assessment.words import (
     MOST_NAMED,
-    Row,
     class_titles,
-    deciding,
     grade_title,
-    item_of,
     limit_words,
     period_words,
     reason,
     value_words,
-    worst_first,
 )
 from wqdesk.data.grading.grades import NOT_MEASURED
 from wqdesk.data.grading.statistics import least_samples

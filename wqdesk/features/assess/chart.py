@@ -3,8 +3,9 @@
 import numpy as np
 
 from wqdesk.analyses.assessment.results import Assessment
+from wqdesk.analyses.assessment.rows import item_of, worst_first
 from wqdesk.analyses.assessment.tables import sampled
-from wqdesk.analyses.assessment.words import grade_title, item_of, reason, worst_first
+from wqdesk.analyses.assessment.words import grade_title, reason
 from wqdesk.data.conditions import sampled_at
 from wqdesk.data.grading.judging import in_item_unit
 from wqdesk.data.grading.record import Periods

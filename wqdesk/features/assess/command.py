@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from wqdesk.analyses.assessment.results import Assessment, AssessmentSettings
-from wqdesk.analyses.assessment.words import class_bounds, item_of, reason
+from wqdesk.analyses.assessment.rows import class_bounds, item_of
+from wqdesk.analyses.assessment.words import reason
 from wqdesk.commands.answer import Answer
 from wqdesk.commands.options import Option
 from wqdesk.commands.reporting_year import REPORTING_YEAR, in_year

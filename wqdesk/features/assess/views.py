@@ -5,6 +5,7 @@ from functools import partial
 from wqdesk.analyses.assessment import tables, words
 from wqdesk.analyses.assessment.class_map import class_map
 from wqdesk.analyses.assessment.results import BETTER, FAILED, SURE, WORSE, Assessment
+from wqdesk.analyses.assessment.rows import deciding, item_of
 from wqdesk.data import matching
 from wqdesk.data.grading.grades import NOT_MEASURED
 from wqdesk.features.assess.chart import samples_view
@@ -101,7 +102,7 @@ def _caveats(found: Assessment) -> list[str]:
             stations=words.stations_words(partial["station"]),
         )
         lines.append(sentence)
-    if len(apart := table.drop(words.deciding(found).index)):
+    if len(apart := table.drop(deciding(found).index)):
         lines.append(tr("Not counted in a station's class: {items}.", items=listed(dict.fromkeys(apart["parameter"]))))
     if found.unclassed:
         sentence = tr(
@@ -110,7 +111,7 @@ def _caveats(found: Assessment) -> list[str]:
         )
         lines.append(sentence)
     matches = [match for rule in found.rules for match in rule.matches]
-    in_window = {words.item_of(found, row).title for row in tables.sampled(found.by_rule).itertuples()}
+    in_window = {item_of(found, row).title for row in tables.sampled(found.by_rule).itertuples()}
     if absent := dict.fromkeys(
         match.item.title
         for match in matches

@@ -7,6 +7,7 @@ import numpy as np
 
 from wqdesk.analyses.assessment import words as status_words
 from wqdesk.analyses.assessment.results import FAILED
+from wqdesk.analyses.assessment.rows import worst_first
 from wqdesk.analyses.assessment.words import stations_words
 from wqdesk.analyses.overview.results import Overview
 from wqdesk.analyses.trends.findings import TrendFinding
@@ -50,7 +51,7 @@ def troubles_of(found: Overview) -> list[Trouble]:
 def _classed(found: Overview) -> list[Trouble]:
     if (status := found.assessment) is None:
         return []
-    table, made = status_words.worst_first(status, status.by_parameter), []
+    table, made = worst_first(status, status.by_parameter), []
     for name, sentence in status_words.parameter_sentences(status).items():
         own = table[table["parameter"] == name]
         if len(failed := own[own["verdict"] == FAILED]):

@@ -7,6 +7,7 @@ import numpy as np
 from wqdesk.analyses.assessment import tables
 from wqdesk.analyses.assessment import words as status_words
 from wqdesk.analyses.assessment.results import WORSE, Assessment
+from wqdesk.analyses.assessment.rows import worst_first
 from wqdesk.analyses.overview.results import Overview
 from wqdesk.analyses.trends.findings import ranked_findings
 from wqdesk.analyses.trends.series_chart import series_view
@@ -63,7 +64,7 @@ def _status(found: Overview, status: Assessment | None) -> Chapter:
 def _stations_view(status: Assessment) -> View:
     """A row for each station with a class. The note names the others, by their reason."""
     view = tables.stations_view(status)
-    table = status_words.worst_first(status, status.by_station).assign(reason=view["reason"].values)
+    table = worst_first(status, status.by_station).assign(reason=view["reason"].values)
     lacking = [
         tr(
             "No class at {stations}: {reason}.",
@@ -76,7 +77,7 @@ def _stations_view(status: Assessment) -> View:
 
 
 def _by_class_view(status: Assessment) -> View:
-    table = status_words.worst_first(status, status.by_station)
+    table = worst_first(status, status.by_station)
     titles = [status_words.grade_title(status.rules[row.rule], row.grade) for row in table.itertuples()]
     groups = [own for _, own in table.assign(title=titles).groupby("title", sort=False)]
     firsts = [next(own.itertuples()) for own in groups]
@@ -124,7 +125,7 @@ def _changes(status: Assessment, summary: list[str]) -> Chapter:
 
 def _changes_view(status: Assessment) -> View:
     """The classes that changed beyond chance, those that fell first."""
-    table = status_words.worst_first(status, status.by_parameter[status.by_parameter["change"] != ""])
+    table = worst_first(status, status.by_parameter[status.by_parameter["change"] != ""])
     is_worse = table["change"] == WORSE
     room = max(_MOST_CHANGES - min((~is_worse).sum(), _MOST_CHANGES // 3), 0)
     shown = [*table[is_worse][:room].itertuples(), *table[~is_worse].itertuples()][:_MOST_CHANGES]
